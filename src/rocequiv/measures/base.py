@@ -1,0 +1,35 @@
+"""What the registry knows about one measure."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+Direction = Literal["higher", "lower"]
+Needs = Literal["counts", "contexts"]
+
+
+@dataclass(frozen=True)
+class Measure:
+    """One association measure.
+
+    `function` gets the candidates' contingency tables when `needs` is "counts", and their shared
+    context statistics when it is "contexts". It returns the formula's values, not oriented.
+    """
+
+    id: str
+    name: str
+    formula: str
+    source: str
+    function: Callable[[Any], NDArray[np.float64]]
+    direction: Direction = "higher"
+    needs: Needs = "counts"
+    number: int | None = None  # in Pecina and Schlesinger 2006
+    aliases: tuple[str, ...] = ()
+    family: str | None = None  # members of one family always rank alike
+    two_sided: bool = False  # strongly repelled pairs score high too
+    direction_is_convention: bool = False
+    departure: str | None = None  # how and why it differs from the printed formula
+    other_names: tuple[tuple[str, str], ...] = ()  # (tool, its name for the measure)
