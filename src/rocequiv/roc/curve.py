@@ -1,0 +1,140 @@
+"""One ROC curve, its area and the area's interval."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rocequiv.roc.confusion import Confusion
+from rocequiv.roc.inputs import check_class_sizes, rank
+from rocequiv.roc.intervals import normal_quantile
+from rocequiv.roc.ranking import Ranking
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class RocCurve:
+    """An exact ROC curve: the point (0, 0), then a point for each distinct score, best first.
+
+    Point i counts the candidates with score >= thresholds[i]. Tied scores make one diagonal segment.
+    """
+
+    ranking: Ranking
+
+    @cached_property
+    def fp(self) -> NDArray[np.int64]:
+        """False positives at each point."""
+        return self.ranking.below[0, -1] - self.ranking.below[0, ::-1]
+
+    @cached_property
+    def tp(self) -> NDArray[np.int64]:
+        """True positives at each point."""
+        return self.ranking.below[1, -1] - self.ranking.below[1, ::-1]
+
+    @cached_property
+    def fpr(self) -> NDArray[np.float64]:
+        """The false positive rate at each point, from 0 to 1."""
+        return self.fp / self.fp[-1]
+
+    @cached_property
+    def tpr(self) -> NDArray[np.float64]:
+        """The true positive rate at each point, from 0 to 1."""
+        return self.tp / self.tp[-1]
+
+    @cached_property
+    def thresholds(self) -> NDArray[np.float64]:
+        """+inf, then the distinct scores in descending order.
+
+        NaN marks a point that no threshold gives: (0, 0) when a score is +inf, since that score passes
+        every threshold, and (1, 1) when scores are missing, since they pass none.
+        """
+        values = self.ranking.values
+        return np.concatenate([[np.nan if values[-1] == np.inf else np.inf], values[::-1]])
+
+    @cached_property
+    def confusion(self) -> Confusion:
+        """The four counts at every point, as arrays, with their thresholds."""
+        fp, tp = self.fp, self.tp
+        return Confusion(tp=tp, fp=fp, tn=fp[-1] - fp, fn=tp[-1] - tp, threshold=self.thresholds)
+
+    @cached_property
+    def corners(self) -> NDArray[np.intp]:
+        """Indexes of the points left once each horizontal or vertical run is cut to its two ends."""
+        flat, upright = np.diff(self.tp) == 0, np.diff(self.fp) == 0
+        inside_a_run = (flat[:-1] & flat[1:]) | (upright[:-1] & upright[1:])
+        return np.flatnonzero(np.concatenate([[True], ~inside_a_run, [True]]))
+
+    @property
+    def auroc(self) -> float:
+        """The area under the curve. A tie between a positive and a negative counts one half."""
+        return self.ranking.auroc
+
+    @cached_property
+    def average_precision(self) -> float:
+        """The mean over the positives of the precision at the end of their tie blocks."""
+        precision = self.tp[1:] / (self.tp[1:] + self.fp[1:])
+        return float(np.sum(np.diff(self.tp) * precision) / self.tp[-1])
+
+    @property
+    def prevalence(self) -> float:
+        """The share of positives: the precision of a random ranking."""
+        return int(self.tp[-1]) / self.ranking.n
+
+    @property
+    def n_missing(self) -> int:
+        """The number of missing scores. They rank last, tied."""
+        return self.ranking.n_missing
+
+    @property
+    def n_distinct(self) -> int:
+        """The number of distinct scores, the missing ones apart."""
+        return len(self.ranking.values) - bool(self.n_missing)
+
+    @property
+    def below_chance(self) -> bool:
+        """Whether the area is below one half. A curve is never turned over to hide that."""
+        return self.auroc < 0.5
+
+    @cached_property
+    def auroc_variance(self) -> float:
+        """DeLong's variance of the area. It needs 2 candidates in each class."""
+        check_class_sizes(self.ranking.labels)
+        n0, n1 = self.ranking.class_sizes
+        # Summed over tie blocks, not rows, so that row order cannot touch the last digit.
+        of_negatives = (self.tpr[:-1] + self.tpr[1:]) / 2 - self.auroc
+        of_positives = 1 - (self.fpr[:-1] + self.fpr[1:]) / 2 - self.auroc
+        return float(
+            np.sum(np.diff(self.fp) * of_negatives**2) / (n0 * (n0 - 1))
+            + np.sum(np.diff(self.tp) * of_positives**2) / (n1 * (n1 - 1))
+        )
+
+    def auroc_interval(self, confidence: float = 0.95) -> tuple[float, float]:
+        """DeLong's interval for the area, cut to [0, 1]."""
+        half_width = normal_quantile(confidence) * self.auroc_variance**0.5
+        return max(self.auroc - half_width, 0.0), min(self.auroc + half_width, 1.0)
+
+    def __repr__(self) -> str:
+        negatives, positives = self.ranking.class_sizes
+        notes = f", missing={self.n_missing}" * bool(self.n_missing) + ", below chance" * self.below_chance
+        return f"RocCurve(auroc={self.auroc:.4f}, positives={positives}, negatives={negatives}{notes})"
+
+
+def roc_curve(y_true: Any, y_score: Any, *, pos_label: Any = None) -> RocCurve:
+    """Compute the exact ROC curve of one scorer.
+
+    Parameters
+    ----------
+    y_true : list, array or Series of shape (n,)
+        Labels. Both classes must occur.
+    y_score : list, array or Series of shape (n,)
+        Larger means positive. Infinities are ordinary scores; missing scores rank below all others.
+    pos_label : optional
+        The positive label, unless labels are False/True, 0/1 or -1/1.
+
+    Examples
+    --------
+    >>> roc_curve([0, 0, 1, 1], [0.1, 0.4, 0.35, 0.8]).auroc
+    0.75
+    """
+    return RocCurve(rank(y_true, y_score, pos_label=pos_label))

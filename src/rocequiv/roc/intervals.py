@@ -1,0 +1,22 @@
+"""Intervals for proportions."""
+
+from statistics import NormalDist
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from rocequiv.roc.inputs import check_share
+
+
+def normal_quantile(confidence: float) -> float:
+    """The z for which [-z, z] holds that share of the standard normal law."""
+    check_share("confidence", confidence)
+    return NormalDist().inv_cdf(0.5 + confidence / 2)
+
+
+def wilson(share: ArrayLike, trials: ArrayLike, z: float) -> tuple[NDArray, NDArray]:
+    """Wilson's score interval, which keeps a width when the share is 0 or 1."""
+    p, pull = np.asarray(share, dtype=np.float64), z**2 / np.asarray(trials, dtype=np.float64)
+    centre = (p + pull / 2) / (1 + pull)
+    half_width = np.sqrt(pull * p * (1 - p) + pull**2 / 4) / (1 + pull)
+    return np.clip(centre - half_width, 0, p), np.clip(centre + half_width, p, 1)
