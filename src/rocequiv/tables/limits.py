@@ -1,0 +1,10 @@
+"""The stated limits on input. All lie well above real use; past one, a file is refused at once."""
+
+MAX_ROWS = 10_000_000
+MAX_LINES = MAX_ROWS + 10_000  # room for a title, comments and the header
+MAX_COLUMNS = 10_000
+MAX_MEASURES = 2_000
+MAX_LINE_LENGTH = 1_000_000  # characters; a table's or a corpus's
+MAX_TABLE_BYTES = 2 * 1024**3  # unpacked
+MAX_WORKBOOK_BYTES = 512 * 1024**2  # unpacked
+MAX_COUNT = 10**15  # sums of a few counts stay exact as floats
