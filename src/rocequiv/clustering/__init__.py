@@ -1,0 +1,6 @@
+"""From the p-values of all pairs to a tree, equivalence classes and groups."""
+
+from rocequiv.clustering.classes import Clustering, cluster
+from rocequiv.clustering.tree import LINKAGES, Tree
+
+__all__ = ["LINKAGES", "Clustering", "Tree", "cluster"]

@@ -1,0 +1,101 @@
+"""The tree of scorers under the distance 1 - p."""
+
+import math
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rocequiv.errors import InputError
+
+Floats = NDArray[np.float64]
+
+LINKAGES = ("complete", "single", "average", "weighted")
+_LN10 = math.log(10)
+_RESOLUTION = 2.0**-53  # 1 - p cannot tell a smaller p from 0
+
+
+@dataclass(frozen=True, eq=False)
+class Tree:
+    """A binary tree in SciPy's numbering: leaves 0..n-1, and merge i makes node n + i.
+
+    Attributes
+    ----------
+    names : the leaves, sorted
+    children : shape (n - 1, 2), lowest merge first; the child with the best AUROC comes first
+    log10_p : each merge's height as log10 p
+    """
+
+    names: tuple[str, ...]
+    children: NDArray[np.intp]
+    log10_p: Floats
+
+    @property
+    def heights(self) -> Floats:
+        """Each merge's height as 1 - p."""
+        return 0.0 - np.expm1(self.log10_p * _LN10)
+
+    @property
+    def leaf_order(self) -> list[int]:
+        n = len(self.names)
+        order, pending = [], [2 * n - 2]
+        while pending:
+            node = pending.pop()
+            if node < n:
+                order.append(node)
+            else:
+                pending.extend(self.children[node - n, ::-1].tolist())
+        return order
+
+    def partition(self, parts: int) -> NDArray[np.intp]:
+        """Each leaf's part when the highest merges are undone, numbered from 1 in leaf order."""
+        n = len(self.names)
+        top = np.arange(2 * n - 1)
+        for merge in reversed(range(n - parts)):
+            top[self.children[merge]] = top[n + merge]
+        numbers = {node: i for i, node in enumerate(dict.fromkeys(top[self.leaf_order].tolist()), start=1)}
+        return np.array([numbers[node] for node in top[:n].tolist()])
+
+    def newick(self, *, log: bool = False) -> str:
+        """The tree with branch lengths in 1 - p, or with `log` in -log10 p."""
+        heights = [0.0] * len(self.names) + (0.0 - self.log10_p if log else self.heights).tolist()
+        texts = [_newick_label(name) for name in self.names]
+        for children in self.children.tolist():
+            height = heights[len(texts)]
+            texts.append("(" + ",".join(f"{texts[c]}:{height - heights[c]!r}" for c in children) + ")")
+        return texts[-1] + ";\n"
+
+
+def _newick_label(name: str) -> str:
+    # Unquoted, an underscore would be read as a space.
+    return name if re.fullmatch(r"[A-Za-z][A-Za-z0-9]*", name) else "'" + name.replace("'", "''") + "'"
+
+
+def build_tree(
+    names: Sequence[str], log10_p: Floats, identical: NDArray[np.bool_], auroc: Floats, linkage: str
+) -> Tree:
+    """Link sorted names, given one value a pair in the order of `itertools.combinations`.
+
+    Identical rankings merge first, and equal distances in the order of the names.
+    """
+    from scipy.cluster import hierarchy
+
+    if linkage not in LINKAGES:
+        raise InputError(f"linkage must be one of {', '.join(LINKAGES)}, not {linkage!r}.")
+    if linkage in ("complete", "single"):
+        # These depend only on the order of the distances, which log p keeps where 1 - p rounds to 1.
+        order = np.lexsort((~identical, -log10_p))
+        merges = hierarchy.linkage(np.argsort(order).astype(np.float64), linkage)
+        heights = log10_p[order[merges[:, 2].astype(np.intp)]]
+    else:
+        distances = np.where(identical, 0.0, np.maximum(-np.expm1(log10_p * _LN10), 1e-300))
+        merges = hierarchy.linkage(distances, linkage)
+        heights = np.log1p(-np.minimum(merges[:, 2], 1 - _RESOLUTION)) / _LN10 + 0.0
+    children = merges[:, :2].astype(np.intp)
+    best = [(-float(area), name) for area, name in zip(auroc, names, strict=True)]
+    for row in children:
+        row[:] = sorted(row, key=best.__getitem__)
+        best.append(best[row[0]])
+    return Tree(tuple(names), children, heights)

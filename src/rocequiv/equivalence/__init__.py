@@ -1,0 +1,24 @@
+"""Tests of whether two ROC curves, measured on the same candidates, are equal."""
+
+from rocequiv.equivalence.api import effect_size, roc_test, tau_process
+from rocequiv.equivalence.comparison import Comparison, compare
+from rocequiv.equivalence.effects import EffectSize
+from rocequiv.equivalence.null import critical_value, log10_survival
+from rocequiv.equivalence.options import TestOptions
+from rocequiv.equivalence.result import HYPOTHESES, METHODS, RocTestResult, TauProcess
+
+__all__ = [
+    "HYPOTHESES",
+    "METHODS",
+    "Comparison",
+    "EffectSize",
+    "RocTestResult",
+    "TauProcess",
+    "TestOptions",
+    "compare",
+    "critical_value",
+    "effect_size",
+    "log10_survival",
+    "roc_test",
+    "tau_process",
+]

@@ -1,0 +1,77 @@
+"""`antoch_paired`: the talk's statistic on the rank scale, with the covariance of paired, tied scores."""
+
+from dataclasses import replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rocequiv.equivalence import nbest
+from rocequiv.equivalence.directions import Direction, both_directions
+from rocequiv.equivalence.quadratic import Process, negligible_on_count_scale
+from rocequiv.equivalence.rank_scale import ClassCount, Cut, class_counts, difference_gram, snapped
+from rocequiv.equivalence.result import RocTestResult
+from rocequiv.equivalence.scorer import Pair, Scorer
+
+Floats = NDArray[np.float64]
+
+
+class _ClassGrid:
+    """A class's counts at the grid, with the window of counts over which a spacing is taken."""
+
+    def __init__(self, members: ClassCount, positions: Floats) -> None:
+        counts = members.at(positions)
+        self.cut = Cut(members, counts)
+        reach = np.minimum(counts, members.size - counts) ** (2 / 3)
+        low = snapped(np.maximum(counts - reach, 0.5))
+        high = snapped(np.minimum(counts + reach, members.size - 0.5))
+        # In a tiny class the window can close up inside its first or last member, where the slope
+        # is constant; any window inside that member then gives it.
+        closed = high - low < 1e-6
+        middle = np.floor(counts) + 0.5
+        low, high = np.where(closed, middle - 0.25, low), np.where(closed, middle + 0.25, high)
+        self.window = high - low
+        self.counts_and_low = np.concatenate((counts, low))
+        self.counts_and_high = np.concatenate((counts, high))
+
+
+class _Grid:
+    def __init__(self, scorer: Scorer) -> None:
+        classes, trim = scorer.shared(class_counts), scorer.options.trim
+        start = max(k.last_position(snapped(np.array([trim * k.size])))[0] for k in classes)
+        end = min(k.first_position(snapped(np.array([(1 - trim) * k.size])))[0] for k in classes)
+        self.empty = end - start <= 1e-9
+        if self.empty:
+            return
+        self.step = float(end - start) / scorer.options.grid
+        self.positions = start + (np.arange(scorer.options.grid) + 0.5) * self.step
+        self.classes = [_ClassGrid(members, self.positions) for members in classes]
+        negatives = classes[0]
+        self.fpr = 1 - self.classes[0].cut.counts / negatives.size
+        low, high = 1 - negatives.at(np.array([end, start])) / negatives.size
+        self.fpr_range = float(low), float(high)
+
+
+def direction(y: Scorer, z: Scorer) -> Direction | None:
+    """y against z, or None where y's classes do not overlap after trimming."""
+    grid = y.shared(_Grid)
+    if grid.empty:
+        return None
+    n, points = y.ranking.n, len(grid.positions)
+    taus, sigma = [], np.zeros((points, points))
+    for own, other in zip(grid.classes, z.shared(class_counts), strict=True):
+        first, last = other.first_position(own.counts_and_low), other.last_position(own.counts_and_high)
+        taus.append(np.minimum(np.maximum(grid.positions, first[:points]), last[:points]))
+        spacing = (last[points:] - first[points:]) / own.window
+        gram = difference_gram(own.cut, Cut(other, own.cut.counts))
+        gram *= spacing[:, None] * spacing
+        sigma += gram
+    process = Process(
+        taus[0] - taus[1], sigma, grid.step / n**2, negligible_on_count_scale(n), grid.fpr_range
+    )
+    return Direction(grid.positions / n, grid.fpr, (taus[0], taus[1]), 1 / n, process)
+
+
+def test(pair: Pair) -> RocTestResult:
+    result = both_directions("antoch_paired", pair, direction)
+    # tau is unstable where a class is sparse, so a rejection needs nbest's consent.
+    return replace(result, log10_pvalue=max(result.log10_pvalue, pair.shared(nbest.form).log10_p))

@@ -1,0 +1,144 @@
+"""Users' arrays in, the result for one pair out."""
+
+import math
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from rocequiv.equivalence import antoch, antoch_paired
+from rocequiv.equivalence.effects import EffectSize, effect
+from rocequiv.equivalence.options import TestOptions
+from rocequiv.equivalence.pairwise import check_method, run_test
+from rocequiv.equivalence.result import RocTestResult, TauProcess
+from rocequiv.equivalence.scorer import Pair, Scorer
+from rocequiv.errors import InputError
+from rocequiv.roc.inputs import as_labels, as_scores, check_aligned, check_class_sizes
+from rocequiv.roc.ranking import Ranking
+from rocequiv.roc.resampling import Resamples
+
+
+def make_scorers(
+    y_true: ArrayLike, scores: Mapping[str, Any], options: TestOptions, *, pos_label: Any, resample: bool
+) -> list[Scorer]:
+    """Validate, rank, and put the rows in an order of their own, so that the caller's cannot matter."""
+    check_aligned(y_true=y_true, **{f"score {name}": values for name, values in scores.items()})
+    labels = as_labels(y_true, pos_label=pos_label)
+    check_class_sizes(labels)
+    rankings = [Ranking.of(labels, as_scores(values, name)) for name, values in scores.items()]
+    order = _canonical_order(rankings)
+    labels = labels[order]
+    draws = Resamples(labels, options.resamples, options.seed) if resample else None
+    scorers = []
+    for name, unordered in zip(scores, rankings, strict=True):
+        ranking = Ranking(labels, unordered.block[order], unordered.values)
+        scorers.append(Scorer(name, ranking, options, draws.curves(ranking) if draws else None))
+    return scorers
+
+
+def _canonical_order(rankings: list[Ranking]) -> np.ndarray:
+    """Rows by label, then by each ranking in turn. Rows that still tie are interchangeable."""
+    key = rankings[0].labels.astype(np.int64)
+    for ranking in rankings:
+        distinct, key = np.unique(key * len(ranking.values) + ranking.block, return_inverse=True)
+        if len(distinct) == len(key):
+            break
+    return np.argsort(key)
+
+
+def _pair(y_true: ArrayLike, a: ArrayLike, b: ArrayLike, options: TestOptions, **how: Any) -> Pair:
+    return Pair(*make_scorers(y_true, {"a": a, "b": b}, options, **how))
+
+
+def roc_test(
+    y_true: ArrayLike,
+    a: ArrayLike,
+    b: ArrayLike,
+    *,
+    method: str = "antoch_paired",
+    pos_label: Any = None,
+    options: TestOptions | None = None,
+    **settings: Any,
+) -> RocTestResult:
+    """Test whether two scores of the same candidates have the same ROC curve.
+
+    Parameters
+    ----------
+    y_true : labels; any but 0/1, -1/1 and booleans need `pos_label`
+    a, b : scores, larger meaning positive. NaN ranks below everything
+    method : "antoch_paired", "antoch", "nbest", "venkatraman", or "delong" (equal areas only)
+    options, **settings : see `TestOptions`; a keyword such as `grid=128` overrides `options`
+
+    Returns
+    -------
+    A `RocTestResult`, which does not depend on the order of the rows.
+
+    Examples
+    --------
+    >>> roc_test([0, 0, 1, 1], [1, 3, 2, 4], [10, 30, 20, 40]).status
+    'identical'
+    """
+    check_method(method)
+    options = (options or TestOptions()).updated(settings)
+    return run_test(_pair(y_true, a, b, options, pos_label=pos_label, resample=False), method)
+
+
+def effect_size(
+    y_true: ArrayLike,
+    a: ArrayLike,
+    b: ArrayLike,
+    *,
+    pos_label: Any = None,
+    options: TestOptions | None = None,
+    **settings: Any,
+) -> EffectSize:
+    """The area between two curves with its upper bound, the AUROC difference and Spearman's rho."""
+    options = (options or TestOptions()).updated(settings)
+    return effect(_pair(y_true, a, b, options, pos_label=pos_label, resample=True))
+
+
+def tau_process(
+    y_true: ArrayLike,
+    a: ArrayLike,
+    b: ArrayLike,
+    *,
+    method: str = "antoch_paired",
+    pos_label: Any = None,
+    options: TestOptions | None = None,
+    **settings: Any,
+) -> TauProcess:
+    """tau_0 and tau_1 of a against b, with a simultaneous band for their difference.
+
+    The band is asymptotic, has the level `confidence` and comes from the test's own covariance.
+    Raises `InputError` where this direction of the test is undefined.
+    """
+    if method not in ("antoch_paired", "antoch"):
+        raise InputError(f"Only antoch_paired and antoch have a tau process, not {method!r}.")
+    options = (options or TestOptions()).updated(settings)
+    pair = _pair(y_true, a, b, options, pos_label=pos_label, resample=False)
+    found = (antoch if method == "antoch" else antoch_paired).direction(pair.a, pair.b)
+    if found is None:
+        raise InputError(
+            f"{method} is undefined for a against b: the classes do not overlap after trimming, "
+            "or scores there are infinite or constant."
+        )
+    scale = "score" if method == "antoch" else "rank / n"
+    tau0, tau1 = (tau * found.unit for tau in found.tau)
+    band = _band(found.process.sigma, options, pair.rng("band")) * found.unit
+    return TauProcess(
+        found.position, found.fpr, tau0, tau1, tau0 - tau1, band, f"first {scale}", f"second {scale}"
+    )
+
+
+def _band(sigma: np.ndarray, options: TestOptions, rng: np.random.Generator) -> np.ndarray:
+    """Pointwise standard errors times the quantile of the largest standardised deviation."""
+    errors = np.sqrt(np.maximum(sigma.diagonal(), 0))
+    varying = errors > 1e-6 * errors.max()
+    if not varying.any():
+        return errors
+    correlation = sigma[np.ix_(varying, varying)] / np.outer(errors[varying], errors[varying])
+    spectrum, vectors = np.linalg.eigh(correlation)
+    paths = rng.standard_normal((options.draws, len(spectrum))) @ (vectors * np.sqrt(spectrum.clip(0))).T
+    largest = np.sort(np.abs(paths).max(axis=1))
+    return errors * largest[math.ceil(options.confidence * options.draws) - 1]

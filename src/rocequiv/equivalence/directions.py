@@ -1,0 +1,54 @@
+"""What the two `antoch` tests share: a statistic with a direction, and a p-value from both."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import partial
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rocequiv.equivalence import nbest
+from rocequiv.equivalence.quadratic import Process, QuadraticForm
+from rocequiv.equivalence.result import RocTestResult
+from rocequiv.equivalence.scorer import Pair, Scorer
+
+Floats = NDArray[np.float64]
+
+
+@dataclass(frozen=True, eq=False)
+class Direction:
+    """One scorer against another. `tau` has a row a class, in units of `unit`, as has the process."""
+
+    position: Floats
+    fpr: Floats
+    tau: tuple[Floats, Floats]
+    unit: float
+    process: Process
+
+
+def both_directions(
+    method: str, pair: Pair, direction: Callable[[Scorer, Scorer], Direction | None]
+) -> RocTestResult:
+    """The geometric mean of the defined directions' p-values; `nbest` if neither is defined."""
+    forms: list[QuadraticForm | None] = []
+    for name, y, z in (("ab", pair.a, pair.b), ("ba", pair.b, pair.a)):
+        found = direction(y, z)
+        form = found and QuadraticForm(found.process, pair.options, partial(pair.rng, f"{method} {name}"))
+        forms.append(None if form is None or form.degenerate else form)
+    defined = [form for form in forms if form]
+    if not defined:
+        return replace(pair.shared(nbest.test), method=method, status="fallback_nbest")
+    ab, ba = forms
+    return RocTestResult(
+        method,
+        statistic=defined[0].statistic,
+        log10_pvalue=sum(form.log10_p for form in defined) / len(defined),
+        critical_value=defined[0].critical_value(),
+        status="ok" if ab and ba else "one_direction",
+        log10_pvalue_ab=ab.log10_p if ab else math.nan,
+        log10_pvalue_ba=ba.log10_p if ba else math.nan,
+        statistic_ba=ba.statistic if ba else math.nan,
+        fpr_range=defined[0].fpr_range,
+        weights=defined[0].weights,
+    )

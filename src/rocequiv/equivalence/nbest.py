@@ -1,0 +1,45 @@
+"""`nbest`: how many more positives does one scorer have among its n best, for every n?"""
+
+import numpy as np
+
+from rocequiv.equivalence.quadratic import Process, QuadraticForm, negligible_on_count_scale
+from rocequiv.equivalence.rank_scale import Cut, class_counts, difference_gram
+from rocequiv.equivalence.result import RocTestResult
+from rocequiv.equivalence.scorer import Pair, Scorer
+
+
+class _Grid:
+    def __init__(self, scorer: Scorer) -> None:
+        n, points = scorer.ranking.n, scorer.options.grid
+        classes = scorer.shared(class_counts)
+        positions = (np.arange(points) + 0.5) * (n / points)
+        self.cuts = [Cut(members, members.at(positions)) for members in classes]
+        reach = max(n / points, n ** (2 / 3) / 2)
+        low, high = np.maximum(positions - reach, 0), np.minimum(positions + reach, n)
+        self.local_precision = (classes[1].at(high) - classes[1].at(low)) / (high - low)
+
+
+def process(a: Scorer, b: Scorer) -> Process:
+    y, z = a.shared(_Grid), b.shared(_Grid)
+    precision = (y.local_precision + z.local_precision) / 2
+    sigma = np.zeros((len(precision), len(precision)))
+    for label, (y_cut, z_cut) in enumerate(zip(y.cuts, z.cuts, strict=True)):
+        delta = y_cut.counts - z_cut.counts
+        centred = difference_gram(y_cut, z_cut) - delta[:, None] * (delta / y_cut.members.size)
+        centred *= (label - precision)[:, None] * (label - precision)
+        sigma += centred
+    # Centring cancels terms of this size, so that much rounding noise is not variance.
+    noise = 1e-13 * float(delta @ delta) / min(a.ranking.class_sizes)
+    return Process(delta, sigma, negligible=max(negligible_on_count_scale(a.ranking.n), noise))
+
+
+def form(pair: Pair) -> QuadraticForm:
+    return QuadraticForm(process(pair.a, pair.b), pair.options, lambda: pair.rng("nbest"))
+
+
+def test(pair: Pair) -> RocTestResult:
+    found = pair.shared(form)
+    status = "degenerate" if found.degenerate else "ok"
+    return RocTestResult(
+        "nbest", found.statistic, found.log10_p, found.critical_value(), status, weights=found.weights
+    )

@@ -1,0 +1,53 @@
+"""Everything that is computed for one pair, as plain rows."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import fields, replace
+from typing import Any
+
+from rocequiv.equivalence import antoch, antoch_paired, delong, nbest, venkatraman
+from rocequiv.equivalence.effects import EffectSize, effect
+from rocequiv.equivalence.result import METHODS, SMALL_CLASS, RocTestResult
+from rocequiv.equivalence.scorer import Pair
+from rocequiv.errors import InputError, did_you_mean
+
+_TESTS: dict[str, Callable[[Pair], RocTestResult]] = {
+    "antoch_paired": antoch_paired.test,
+    "antoch": antoch.test,
+    "nbest": nbest.test,
+    "delong": delong.test,
+    "venkatraman": venkatraman.test,
+}
+
+TEST_COLUMNS = (
+    *("test", "a", "b", "statistic", "log10_p", "critical_value", "status"),
+    *("log10_p_ab", "log10_p_ba", "statistic_ba", "fpr_low", "fpr_high"),
+)
+EFFECT_COLUMNS = tuple(field.name for field in fields(EffectSize))
+
+
+def check_method(method: str) -> None:
+    if method not in METHODS:
+        hint = did_you_mean(str(method), METHODS)
+        raise InputError(f"Unknown test {method!r}; the tests are {', '.join(METHODS)}.{hint}")
+
+
+def run_test(pair: Pair, method: str) -> RocTestResult:
+    if pair.identical:
+        critical = delong.test(pair).critical_value if method == "delong" else 0.0
+        return RocTestResult(method, 0.0, 0.0, critical, "identical")
+    result = pair.shared(_TESTS[method])
+    if result.status == "ok" and min(pair.a.ranking.class_sizes) < SMALL_CLASS:
+        return replace(result, status="small_sample")
+    return result
+
+
+def pair_rows(pair: Pair, methods: Sequence[str], *, effects: bool = True) -> list[tuple[Any, ...]]:
+    """A row a test: `TEST_COLUMNS`, then `EFFECT_COLUMNS` if asked for."""
+    sizes = tuple(vars(effect(pair)).values()) if effects else ()
+    rows = []
+    for method in methods:
+        found = run_test(pair, method)
+        outcome = found.statistic, found.log10_pvalue, found.critical_value, found.status
+        directions = found.log10_pvalue_ab, found.log10_pvalue_ba, found.statistic_ba, *found.fpr_range
+        rows.append((method, pair.a.name, pair.b.name, *outcome, *directions, *sizes))
+    return rows

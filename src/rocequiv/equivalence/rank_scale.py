@@ -1,0 +1,109 @@
+"""One class of one scorer on the rank scale, where a tie block is a straight stretch.
+
+A candidate's membership at position u is the share of its tie block that lies below u. Within a
+class it depends on u only through the class count below u, so a grid is kept as those counts.
+"""
+
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rocequiv.equivalence.scorer import Scorer
+from rocequiv.roc.ranking import Ranking
+
+Floats = NDArray[np.float64]
+
+
+def snapped(counts: Floats) -> Floats:
+    """Make nearly whole counts whole: the inverse jumps there, and rounding must not pick the side."""
+    whole = np.rint(counts)
+    return np.where(np.abs(counts - whole) <= 1e-9 + 1e-14 * whole, whole, counts)
+
+
+class ClassCount:
+    """The number of one class's members below each position, and its inverse."""
+
+    def __init__(self, ranking: Ranking, label: int) -> None:
+        below = ranking.below[label]
+        occupied = np.flatnonzero(below[1:] > below[:-1])
+        self.size = int(below[-1])
+        self.order = np.argsort(ranking.block[ranking.labels == label], kind="stable")
+        # The next three describe the tie blocks that hold members of the class.
+        self.bounds = np.append(below[occupied], self.size).astype(np.float64)
+        self._start = ranking.edges[occupied].astype(np.float64)
+        self._stretch = (ranking.edges[occupied + 1] - self._start) / np.diff(self.bounds)
+
+    def at(self, positions: Floats) -> Floats:
+        j = np.maximum(self._start.searchsorted(positions, "right") - 1, 0)
+        inside = np.maximum(positions - self._start[j], 0) / self._stretch[j]
+        return snapped(np.minimum(self.bounds[j] + inside, self.bounds[j + 1]))
+
+    def first_position(self, counts: Floats) -> Floats:
+        """The lower end of the stretch where the count has this value."""
+        return self._position(counts, self.bounds[1:-1].searchsorted(counts, "left"))
+
+    def last_position(self, counts: Floats) -> Floats:
+        """The upper end of the stretch where the count has this value."""
+        return self._position(counts, self.block_of(counts))
+
+    def block_of(self, counts: Floats) -> NDArray[np.intp]:
+        return self.bounds[1:-1].searchsorted(counts, "right")
+
+    def _position(self, counts: Floats, j: NDArray[np.intp]) -> Floats:
+        return self._start[j] + (counts - self.bounds[j]) * self._stretch[j]
+
+
+def class_counts(scorer: Scorer) -> tuple[ClassCount, ClassCount]:
+    return ClassCount(scorer.ranking, 0), ClassCount(scorer.ranking, 1)
+
+
+class Cut:
+    """A class cut by a grid of p counts into at most 2p + 1 cells, each with one membership row."""
+
+    def __init__(self, members: ClassCount, counts: Floats) -> None:
+        self.members, self.counts = members, counts
+        j = members.block_of(counts)
+        edges = np.concatenate((members.bounds[j], members.bounds[j + 1], (0.0, members.size)))
+        edges.sort()
+        sizes = edges[1:] - edges[:-1]
+        occupied = sizes > 0
+        self.sizes = sizes[occupied]
+        membership = counts - edges[:-1][occupied, None]
+        membership /= self.sizes[:, None]
+        self.membership: Floats = membership.clip(0, 1, out=membership)
+
+    def cells_in_rank_order(self, stride: int = 1) -> NDArray[np.intp]:
+        return np.arange(0, stride * len(self.sizes), stride).repeat(self.sizes.astype(np.intp))
+
+    @cached_property
+    def cell_of_member(self) -> NDArray[np.int16]:
+        cells = np.empty(self.members.size, dtype=np.int16)
+        cells[self.members.order] = self.cells_in_rank_order()
+        return cells
+
+    @cached_property
+    def gram(self) -> Floats:
+        return (self.membership.T * self.sizes) @ self.membership
+
+
+def difference_gram(y: Cut, z: Cut) -> Floats:
+    """The sum over a class of d d^T, where d is a member's row under y less its row under z.
+
+    One two-way count of cells replaces the n-by-p matrix of rows.
+    """
+    rows, columns = len(z.sizes), len(y.sizes)
+    cells = z.cells_in_rank_order(stride=columns)
+    cells += y.cell_of_member.take(z.members.order)
+    table = np.bincount(cells, minlength=rows * columns).reshape(rows, columns).astype(np.float64)
+    cross = z.membership.T @ (table @ y.membership)
+    gram = y.gram + z.gram
+    squares = gram.trace()
+    gram -= cross
+    gram -= cross.T
+    if gram.trace() > 1e-6 * squares:
+        return gram
+    # Nearly equal rankings: the subtraction left rounding noise, and few cells are occupied.
+    in_z, in_y = table.nonzero()
+    differences = y.membership[in_y] - z.membership[in_z]
+    return (differences.T * table[in_z, in_y]) @ differences
