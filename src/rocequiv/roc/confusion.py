@@ -11,7 +11,7 @@ from rocequiv.errors import InputError
 from rocequiv.roc.inputs import as_classes, as_labels, as_scores, check_aligned, listed
 from rocequiv.roc.ranking import Ranking
 
-_KEYS = {"tp": "TruePositive", "fp": "FalsePositive", "tn": "TrueNegative", "fn": "FalseNegative"}
+KEYS = {"tp": "TruePositive", "fp": "FalsePositive", "tn": "TrueNegative", "fn": "FalseNegative"}
 _TWENTIETHS = tuple(step / 20 for step in range(21))
 
 
@@ -30,11 +30,11 @@ class Confusion:
     threshold: Any = None
 
     def __post_init__(self) -> None:
-        for name in (*_KEYS, "threshold"):
+        for name in (*KEYS, "threshold"):
             if name == "threshold" and self.threshold is None:
                 continue
             value = np.asarray(getattr(self, name))
-            if name in _KEYS and (
+            if name in KEYS and (
                 value.dtype.kind not in "iuf" or not np.all(np.isfinite(value) & (value >= 0))
             ):
                 raise InputError(f"{name} must hold counts of 0 or more, not {getattr(self, name)!r}.")
@@ -130,15 +130,15 @@ class Confusion:
     @classmethod
     def from_mapping(cls, counts: Mapping[str, Any]) -> "Confusion":
         """Read the keys TruePositive, FalsePositive, TrueNegative, FalseNegative and any ROCParameter."""
-        absent = [key for key in _KEYS.values() if key not in counts]
+        absent = [key for key in KEYS.values() if key not in counts]
         if absent:
             raise InputError(f"The counts lack {', '.join(absent)}.")
-        return cls(**{name: counts[key] for name, key in _KEYS.items()}, threshold=counts.get("ROCParameter"))
+        return cls(**{name: counts[key] for name, key in KEYS.items()}, threshold=counts.get("ROCParameter"))
 
     @staticmethod
     def is_mapping(counts: Any) -> bool:
         """Whether this is a mapping with the four keys that `from_mapping` needs."""
-        return isinstance(counts, Mapping) and all(key in counts for key in _KEYS.values())
+        return isinstance(counts, Mapping) and all(key in counts for key in KEYS.values())
 
     @classmethod
     def of(cls, counts: Any) -> "Confusion":
@@ -153,12 +153,12 @@ class Confusion:
         parts = [cls.of(part) for part in counts]
         if len({np.shape(part.tp) for part in parts}) > 1:
             raise InputError("The sets of counts differ in length: give them as a mapping of names.")
-        names = [*_KEYS, "threshold"] if all(part.threshold is not None for part in parts) else _KEYS
+        names = [*KEYS, "threshold"] if all(part.threshold is not None for part in parts) else KEYS
         return cls(**{name: np.array([getattr(part, name) for part in parts]) for name in names})
 
     def to_mapping(self) -> dict[str, Any]:
         """The inverse of `from_mapping`."""
-        counts = {key: getattr(self, name) for name, key in _KEYS.items()}
+        counts = {key: getattr(self, name) for name, key in KEYS.items()}
         return counts if self.threshold is None else {**counts, "ROCParameter": self.threshold}
 
     def __len__(self) -> int:
@@ -171,7 +171,7 @@ class Confusion:
 
     def __getitem__(self, index: Any) -> "Confusion":
         threshold = None if self.threshold is None else self.threshold[index]
-        return Confusion(**{name: getattr(self, name)[index] for name in _KEYS}, threshold=threshold)
+        return Confusion(**{name: getattr(self, name)[index] for name in KEYS}, threshold=threshold)
 
     def __iter__(self) -> Iterator["Confusion"]:
         return (self[index] for index in range(len(self)))
@@ -179,7 +179,7 @@ class Confusion:
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Confusion):
             return NotImplemented
-        return all(np.array_equal(getattr(self, name), getattr(other, name)) for name in _KEYS)
+        return all(np.array_equal(getattr(self, name), getattr(other, name)) for name in KEYS)
 
 
 def confusion_matrix(y_true: Any, y_pred: Any, *, classes: Sequence | None = None) -> tuple[NDArray, list]:

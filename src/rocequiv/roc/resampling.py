@@ -81,9 +81,11 @@ def read_off(x: NDArray, y: NDArray, at: ArrayLike) -> NDArray[np.float64]:
     at = snapped(at)
     row = np.arange(rows)[:, None]
     # With each row lifted above the one before, a single search serves them all.
-    lift = row * (int(x[0, -1]) + 1)
-    lifted = np.add(x, lift, order="C").ravel()
-    left = np.searchsorted(lifted, lift + at.astype(np.int64), side="right") - 1 - row * width
+    step = int(x[0, -1]) + 1
+    kind: Any = np.int32 if rows * step < 2**31 else np.int64
+    lift, lifted = (row * step).astype(kind), x.astype(kind, order="C")
+    lifted += lift
+    left = np.searchsorted(lifted.ravel(), lift + at.astype(kind), side="right") - 1 - row * width
     right = np.minimum(left + 1, width - 1)
     x0, y0 = x[row, left].astype(np.float64), y[row, left].astype(np.float64)
     return y0 + (y[row, right] - y0) * (at - x0) / np.maximum(x[row, right] - x0, 1)

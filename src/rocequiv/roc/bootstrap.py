@@ -1,0 +1,120 @@
+"""One curve's resamples, and the uncertainty read from them."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rocequiv.errors import InputError
+from rocequiv.roc.curve import RocCurve
+from rocequiv.roc.inputs import check_share
+from rocequiv.roc.intervals import normal_quantile, wilson
+from rocequiv.roc.resampling import FPR_GRID, Resamples, canonical, read_grid, tpr_on_grid
+
+# From rows of (fp, tp) at a curve's points to some shares, a row each.
+Reading = Callable[[NDArray, NDArray], NDArray]
+
+
+class Bootstrap:
+    """A curve's resampled counts. Pass one to several functions to count only once.
+
+    Without `resamples`, `n_resamples` are drawn from `seed` in a way that ignores row order.
+    """
+
+    def __init__(
+        self, curve: RocCurve, resamples: Resamples | None = None, *, n_resamples: int = 500, seed: int = 0
+    ) -> None:
+        ranking = curve.ranking
+        if resamples is None:
+            ranking = canonical(ranking)
+            resamples = Resamples(ranking.labels, n_resamples, seed)
+        self.curve = curve
+        self._counts = list(resamples.counts(ranking))
+
+    @cached_property
+    def curves(self) -> NDArray[np.float32]:
+        """Each resampled curve's TPR on FPR_GRID, a row a resample."""
+        return self._read(read_grid).astype(np.float32)
+
+    def _read(self, reading: Reading) -> NDArray:
+        return np.vstack([reading(fp, tp) for fp, tp in self._counts])
+
+
+def bootstrap_of(curve: RocCurve, bootstrap: Bootstrap | None) -> Bootstrap:
+    """The caller's Bootstrap if it is this curve's, or else the default one if there is none."""
+    if bootstrap is None:
+        return Bootstrap(curve)
+    if not isinstance(bootstrap, Bootstrap) or bootstrap.curve.confusion != curve.confusion:
+        raise InputError("bootstrap must be a Bootstrap of this same curve.")
+    return bootstrap
+
+
+def estimate(
+    curve: RocCurve,
+    reading: Reading,
+    trials: NDArray | int,
+    confidence: float | None,
+    bootstrap: Bootstrap | None,
+) -> tuple[NDArray, NDArray, NDArray]:
+    """Shares read off the curve, with their lower and upper limits (NaN without a confidence).
+
+    A binomial interval would ignore that the threshold is estimated too, and bootstrap percentiles
+    collapse near 0 and 1. So this is Wilson's interval for the number of trials that has the bootstrap's
+    variance, or for `trials` itself at a share of 0 or 1.
+    """
+    share = reading(curve.fp[None], curve.tp[None])[0]
+    if confidence is None:
+        return share, share * np.nan, share * np.nan
+    z = normal_quantile(confidence)
+    variance = bootstrap_of(curve, bootstrap)._read(reading).var(axis=0, ddof=1)
+    binomial = share * (1 - share)
+    effective = np.where(binomial > 0, binomial / np.maximum(variance, 1e-300), trials)
+    return share, *wilson(share, effective, z)
+
+
+@dataclass(frozen=True, eq=False)
+class Band:
+    """Limits that hold the true curve at all rates `fpr` at once, around the observed `tpr`."""
+
+    fpr: NDArray[np.float64]
+    tpr: NDArray[np.float64]
+    low: NDArray[np.float64]
+    high: NDArray[np.float64]
+    confidence: float
+
+    @property
+    def half_width(self) -> float:
+        """Half the band's mean height."""
+        return float(np.mean(self.high - self.low) / 2)
+
+
+def roc_band(curve: RocCurve, *, confidence: float = 0.95, bootstrap: Bootstrap | None = None) -> Band:
+    """A simultaneous confidence band for the curve on FPR_GRID, narrow where the curve is well known.
+
+    Its width at each rate is a common multiple of the resamples' spread there, on the arcsine scale.
+    """
+    check_share("confidence", confidence)
+    negatives, positives = curve.ranking.class_sizes
+    scale = positives + 3 / 4
+
+    def angle(tpr: NDArray) -> NDArray:  # Anscombe's transform: a binomial share gets variance 1/(4n)
+        return np.arcsin(np.sqrt((tpr.astype(np.float64) * positives + 3 / 8) / scale))
+
+    def back(angles: NDArray) -> NDArray:
+        return (np.sin(np.clip(angles, 0, np.pi / 2)) ** 2 * scale - 3 / 8) / positives
+
+    tpr = tpr_on_grid(curve.ranking)
+    centre = angle(tpr)
+    errors = np.abs(angle(bootstrap_of(curve, bootstrap).curves) - centre)
+    # Resamples stop varying where the curve touches 0 or 1, but the truth is no surer there.
+    spread = np.maximum(np.sqrt(np.mean(errors**2, axis=0)), 0.5 / positives**0.5)
+    multiple = max(np.quantile((errors / spread).max(axis=1), confidence), normal_quantile(confidence))
+    low, high = back(centre - multiple * spread), back(centre + multiple * spread)
+    # No resample reaches past the most extreme negative: where the sample may well have none, claim nothing.
+    low[(1 - FPR_GRID) ** negatives > (1 - confidence) / 2] = 0
+    high[FPR_GRID**negatives > (1 - confidence) / 2] = 1
+    # A ROC curve never falls, so each limit also binds its neighbours.
+    low, high = np.maximum.accumulate(low), np.minimum.accumulate(high[::-1])[::-1]
+    return Band(FPR_GRID, tpr, np.clip(low, 0, tpr), np.clip(high, tpr, 1), confidence)

@@ -1,0 +1,220 @@
+"""Choosing a threshold: at a level, at a power, or the best by some criterion."""
+
+from bisect import bisect_left
+from dataclasses import dataclass, replace
+from math import inf, isfinite, nan
+from numbers import Real
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rocequiv.errors import InputError, did_you_mean
+from rocequiv.roc.bootstrap import Bootstrap, estimate
+from rocequiv.roc.confusion import Confusion
+from rocequiv.roc.curve import RocCurve
+from rocequiv.roc.inputs import check_share
+from rocequiv.roc.precision import n_best_precision
+from rocequiv.roc.rates import rate_table
+from rocequiv.roc.resampling import read_off, snapped
+
+CRITERIA = ("youden", "closest_to_corner", "f1", "cost")
+
+_UNDEFINED = (nan, nan)
+
+
+@dataclass(frozen=True)
+class OperatingPoint:
+    """A threshold and what it gives.
+
+    Attributes
+    ----------
+    threshold : as in RocCurve.thresholds
+    confusion : the counts for score >= threshold
+    fpr, tpr : the point asked for, exactly on the curve. It may lie between two thresholds, as inside
+        a tie, and then differs from the rates of `confusion`.
+    fpr_interval, tpr_interval, threshold_interval : (low, high); NaN where there is none
+    """
+
+    threshold: float
+    confusion: Confusion
+    fpr: float
+    tpr: float
+    fpr_interval: tuple[float, float] = _UNDEFINED
+    tpr_interval: tuple[float, float] = _UNDEFINED
+    threshold_interval: tuple[float, float] = _UNDEFINED
+
+    def row(self) -> dict[str, float]:
+        """A flat dict: the threshold, the counts and rates there, then the point on the curve."""
+
+        def limits(name: str, value: float, interval: tuple[float, float]) -> dict[str, float]:
+            return {name: value, f"{name}_low": interval[0], f"{name}_high": interval[1]}
+
+        return {
+            **limits("threshold", self.threshold, self.threshold_interval),
+            **rate_table(self.confusion),
+            **limits("curve_fpr", self.fpr, self.fpr_interval),
+            **limits("curve_tpr", self.tpr, self.tpr_interval),
+        }
+
+
+def at_level(
+    curve: RocCurve,
+    level: float = 0.05,
+    *,
+    confidence: float | None = 0.95,
+    bootstrap: Bootstrap | None = None,
+) -> OperatingPoint:
+    """The lowest threshold whose FPR is at most `level`, and the curve's TPR at exactly that FPR.
+
+    The TPR and the threshold get intervals, unless `confidence` is None.
+    """
+    check_share("level", level, ends=True)
+    negatives, positives = curve.ranking.class_sizes
+    allowed = snapped([level * negatives])
+    tpr, low, high = estimate(
+        curve, lambda fp, tp: read_off(fp, tp, allowed) / positives, positives, confidence, bootstrap
+    )
+    return replace(
+        _point(curve, np.searchsorted(curve.fp, allowed[0], side="right") - 1),
+        fpr=float(level),
+        tpr=tpr.item(),
+        tpr_interval=(low.item(), high.item()),
+        threshold_interval=_quantile_interval(curve, curve.fp, level, confidence),
+    )
+
+
+def at_power(
+    curve: RocCurve,
+    power: float = 0.95,
+    *,
+    confidence: float | None = 0.95,
+    bootstrap: Bootstrap | None = None,
+) -> OperatingPoint:
+    """The highest threshold whose TPR is at least `power`, and the curve's least FPR at exactly that TPR.
+
+    The FPR and the threshold get intervals, unless `confidence` is None.
+    """
+    check_share("power", power, ends=True)
+    negatives, positives = curve.ranking.class_sizes
+    needed = snapped([power * positives])
+
+    def reading(fp: NDArray, tp: NDArray) -> NDArray:
+        # From the far end, so that a flat stretch gives its least FPR.
+        return read_off(positives - tp[:, ::-1], fp[:, ::-1], positives - needed) / negatives
+
+    fpr, low, high = estimate(curve, reading, negatives, confidence, bootstrap)
+    return replace(
+        _point(curve, np.searchsorted(curve.tp, needed[0])),
+        fpr=fpr.item(),
+        tpr=float(power),
+        fpr_interval=(low.item(), high.item()),
+        threshold_interval=_quantile_interval(curve, curve.tp, power, confidence),
+    )
+
+
+def break_even(
+    curve: RocCurve, *, confidence: float | None = 0.95, bootstrap: Bootstrap | None = None
+) -> OperatingPoint:
+    """Where precision equals recall: the list as long as there are positives.
+
+    The common value is `tpr`, with its interval. The threshold is the score at which that list ends.
+    """
+    negatives, positives = curve.ranking.class_sizes
+    best = n_best_precision(curve, positives, confidence=confidence, bootstrap=bootstrap)
+    return replace(
+        _point(curve, np.searchsorted(curve.tp + curve.fp, positives)),
+        fpr=(positives - best.tp) / negatives,
+        tpr=best.recall,
+        tpr_interval=(best.low, best.high),
+    )
+
+
+def best_thresholds(
+    curve: RocCurve,
+    criterion: str = "youden",
+    *,
+    cost_fp: float = 1,
+    cost_fn: float = 1,
+    prevalence: float | None = None,
+) -> list[OperatingPoint]:
+    """Every threshold that is best by the criterion, highest first.
+
+    Parameters
+    ----------
+    criterion : str
+        "youden": the largest TPR - FPR. "closest_to_corner": the least distance to (0, 1).
+        "f1": the largest F1. "cost": the least expected cost.
+    cost_fp, cost_fn, prevalence : float, for "cost" only
+        The cost of one error of each kind, and the share of positives to expect (the sample's by default).
+
+    Rates at a threshold tuned on the same data are optimistic, so these points carry no intervals.
+    """
+    loss = _loss(curve, criterion, cost_fp, cost_fn, prevalence)
+    return [_point(curve, index) for index in _least(loss)]
+
+
+def best_threshold(
+    curve: RocCurve,
+    criterion: str = "youden",
+    *,
+    cost_fp: float = 1,
+    cost_fn: float = 1,
+    prevalence: float | None = None,
+) -> OperatingPoint:
+    """The highest of `best_thresholds`."""
+    return _point(curve, _least(_loss(curve, criterion, cost_fp, cost_fn, prevalence))[0])
+
+
+def _loss(
+    curve: RocCurve, criterion: str, cost_fp: float, cost_fn: float, prevalence: float | None
+) -> NDArray[np.float64]:
+    if criterion not in CRITERIA:
+        hint = did_you_mean(str(criterion), CRITERIA)
+        raise InputError(f"criterion must be one of {', '.join(CRITERIA)}, not {criterion!r}.{hint}")
+    if criterion != "cost" and (cost_fp, cost_fn, prevalence) != (1, 1, None):
+        raise InputError('cost_fp, cost_fn and prevalence need criterion="cost".')
+    c = curve.confusion
+    fpr, fnr = curve.fpr, c.fn / c.tp[-1]
+    if criterion == "youden":
+        return fpr + fnr
+    if criterion == "closest_to_corner":
+        return fpr**2 + fnr**2
+    if criterion == "f1":
+        return (c.fp + c.fn) / (2 * c.tp + c.fp + c.fn)
+    if not all(isinstance(cost, Real) and isfinite(cost) and cost > 0 for cost in (cost_fp, cost_fn)):
+        raise InputError(f"cost_fp and cost_fn must be positive numbers, not {cost_fp!r} and {cost_fn!r}.")
+    prevalence = curve.prevalence if prevalence is None else prevalence
+    check_share("prevalence", prevalence)
+    return cost_fp * (1 - prevalence) * fpr + cost_fn * prevalence * fnr
+
+
+def _least(loss: NDArray) -> NDArray[np.intp]:
+    return np.flatnonzero(loss <= loss.min() * (1 + 1e-14))  # equal losses may differ by rounding
+
+
+def _point(curve: RocCurve, index: int | np.integer) -> OperatingPoint:
+    counts = curve.confusion[index]
+    return OperatingPoint(counts.threshold, counts, float(curve.fpr[index]), float(curve.tpr[index]))
+
+
+def _quantile_interval(
+    curve: RocCurve, passed: NDArray, share: float, confidence: float | None
+) -> tuple[float, float]:
+    """Two order statistics around the score that this share of a class exceeds, whatever its law."""
+    if confidence is None:
+        return _UNDEFINED
+    from scipy.special import bdtr
+
+    size, tail = int(passed[-1]), (1 - confidence) / 2
+    fewest, most = (
+        bisect_left(range(size + 1), chance, key=lambda count: bdtr(count, size, share))
+        for chance in (tail, 1 - tail)
+    )
+
+    def score(place: int) -> float:
+        if place == 0:
+            return inf
+        value = curve.thresholds[np.searchsorted(passed, place)] if place <= size else nan
+        return -inf if np.isnan(value) else float(value)
+
+    return score(most + 1), score(fewest)
