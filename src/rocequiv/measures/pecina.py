@@ -1,0 +1,415 @@
+"""Measures 1 to 55 of Pecina and Schlesinger 2006: those that need only the 2x2 table."""
+
+from typing import Any
+
+import numpy as np
+
+from rocequiv.measures import arithmetic, families, likelihood
+from rocequiv.measures.base import Measure
+from rocequiv.measures.contingency import table_measure
+
+SOURCE = "Pecina and Schlesinger 2006"
+
+
+def _numbered(number: int, *definition: Any, **details: Any) -> Measure:
+    return table_measure(*definition, number=number, source=SOURCE, **details)
+
+
+PECINA_MEASURES = (
+    _numbered(
+        1,
+        "joint_probability",
+        "Joint probability",
+        "a/N",
+        lambda t: t.a / t.N,
+        family="frequency",
+        aliases=("raw_freq",),
+        other_names=(("NLTK", "raw_freq"),),
+    ),
+    _numbered(2, "conditional_probability", "Conditional probability", "a/R1", lambda t: t.a / t.R1),
+    _numbered(
+        3, "reverse_conditional_probability", "Reverse conditional probability", "a/C1", lambda t: t.a / t.C1
+    ),
+    _numbered(
+        4,
+        "pmi",
+        "Pointwise mutual information",
+        "lg(a/E)",
+        arithmetic.pmi,
+        other_names=(
+            ("NLTK", "pmi"),
+            ("association-measures", "mutual_information (log10)"),
+            ("UCS", "MI (log10)"),
+            ("Sketch Engine", "MI"),
+        ),
+    ),
+    _numbered(
+        5,
+        "mutual_dependency",
+        "Mutual dependency",
+        "lg(a^2/(R1*C1))",
+        lambda t: np.log2(families.ochiai(t)),
+        family="Ochiai",
+    ),
+    _numbered(
+        6,
+        "log_frequency_biased_md",
+        "Log-frequency biased mutual dependency",
+        "lg(a^2/(R1*C1)) + lg(a/N)",
+        lambda t: np.log2(families.mi3(t) / t.N),
+        family="MI3",
+    ),
+    _numbered(
+        7,
+        "normalized_expectation",
+        "Normalized expectation (Dice)",
+        "2*a/(R1+C1)",
+        lambda t: families.share(2 * families.dice(t)),
+        family="Dice",
+        aliases=("dice",),
+        other_names=(
+            ("NLTK", "dice"),
+            ("association-measures", "dice"),
+            ("UCS", "Dice"),
+            ("Sketch Engine", "Dice (times 100)"),
+        ),
+    ),
+    _numbered(
+        8,
+        "mutual_expectation",
+        "Mutual expectation",
+        "2*a/(R1+C1) * a/N",
+        lambda t: 2 * t.a * t.a / ((t.R1 + t.C1) * t.N),
+    ),
+    _numbered(9, "salience", "Salience", "lg(a^2/(R1*C1)) * lg(a)", arithmetic.salience),
+    _numbered(
+        10,
+        "chi_squared",
+        "Pearson's chi-squared",
+        "N*D^2/(R1*R2*C1*C2)",
+        lambda t: t.N * np.abs(families.signed_phi_squared(t)),
+        two_sided=True,
+        aliases=("chi_sq",),
+        other_names=(("NLTK", "chi_sq"),),
+    ),
+    _numbered(
+        11,
+        "fisher_point",
+        "Fisher's exact test (the table's own probability)",
+        "-log10(R1!*R2!*C1!*C2!/(N!*a!*b!*c!*d!))",
+        lambda t: likelihood.table_surprisal(t) / likelihood.LN10,
+        two_sided=True,
+        departure="Given as -log10, because the printed probability underflows. The test "
+        "proper, which sums a tail, is fisher_p.",
+    ),
+    _numbered(
+        12, "t_test", "t test", "(a-E)/sqrt(a*(1-a/N))", lambda t: t.excess / np.sqrt(t.a * (t.N - t.a) / t.N)
+    ),
+    _numbered(
+        13, "z_score", "z score", "(a-E)/sqrt(E*(1-E/N))", lambda t: t.excess / np.sqrt(t.E * (1 - t.E / t.N))
+    ),
+    _numbered(
+        14,
+        "poisson_significance",
+        "Poisson significance",
+        "(E - a*ln(E) + ln(a!))/ln(N)",
+        lambda t: (likelihood.deviance(t.a, t.E, t.excess) + likelihood.stirling_rest(t.a)) / np.log(t.N),
+        two_sided=True,
+        aliases=("poison_significance",),
+    ),
+    _numbered(
+        15,
+        "log_likelihood_ratio",
+        "Log-likelihood ratio",
+        "2*sum(Oij*ln(Oij/Eij))",
+        likelihood.g2,
+        two_sided=True,
+        family="G2",
+        aliases=("likelihood_ratio",),
+        departure="The printed minus sign is dropped, so that larger means more associated.",
+        other_names=(
+            ("NLTK", "likelihood_ratio"),
+            ("association-measures", "log_likelihood (signed=False)"),
+            ("Sketch Engine", "log likelihood"),
+        ),
+    ),
+    _numbered(
+        16,
+        "squared_log_likelihood_ratio",
+        "Squared log-likelihood ratio",
+        "2*sum(ln(Oij^2)/Eij)",
+        arithmetic.squared_log_likelihood_ratio,
+        departure="The print leaves the grouping open; this reading agrees with the measure's "
+        "published rank. The minus sign is dropped, and an empty cell contributes 0.",
+    ),
+    _numbered(
+        17,
+        "russell_rao",
+        "Russell-Rao",
+        "a/(a+b+c+d)",
+        lambda t: t.a / t.N,
+        family="frequency",
+        aliases=("russel_rao",),
+    ),
+    _numbered(
+        18,
+        "sokal_michener",
+        "Sokal-Michener",
+        "(a+d)/N",
+        lambda t: 1 - families.mismatch(t),
+        family="matching",
+        aliases=("sokal_michiner",),
+    ),
+    _numbered(
+        19,
+        "rogers_tanimoto",
+        "Rogers-Tanimoto",
+        "(a+d)/(a+2*b+2*c+d)",
+        lambda t: (1 - families.mismatch(t)) / (1 + families.mismatch(t)),
+        family="matching",
+    ),
+    _numbered(
+        20, "hamann", "Hamann", "((a+d)-(b+c))/N", lambda t: 1 - 2 * families.mismatch(t), family="matching"
+    ),
+    _numbered(
+        21,
+        "third_sokal_sneath",
+        "Third Sokal-Sneath",
+        "(b+c)/(a+d)",
+        lambda t: families.mismatch(t) / (1 - families.mismatch(t)),
+        family="matching",
+        direction="lower",
+    ),
+    _numbered(
+        22,
+        "jaccard",
+        "Jaccard",
+        "a/(a+b+c)",
+        lambda t: families.share(families.dice(t)),
+        family="Dice",
+        other_names=(("NLTK", "jaccard"), ("UCS", "Jaccard")),
+    ),
+    _numbered(
+        23,
+        "first_kulczynski",
+        "First Kulczynski",
+        "a/(b+c)",
+        families.dice,
+        family="Dice",
+        aliases=("first_kulczynsky",),
+    ),
+    _numbered(
+        24,
+        "second_sokal_sneath",
+        "Second Sokal-Sneath",
+        "a/(a+2*(b+c))",
+        lambda t: families.share(families.dice(t) / 2),
+        family="Dice",
+    ),
+    _numbered(
+        25,
+        "second_kulczynski",
+        "Second Kulczynski",
+        "(a/R1 + a/C1)/2",
+        lambda t: arithmetic.mean_conditional(t.a, t.R1, t.C1),
+        aliases=("second_kulczynsky",),
+    ),
+    _numbered(
+        26,
+        "fourth_sokal_sneath",
+        "Fourth Sokal-Sneath",
+        "(a/R1 + a/C1 + d/R2 + d/C2)/4",
+        arithmetic.fourth_sokal_sneath,
+    ),
+    _numbered(
+        27,
+        "odds_ratio",
+        "Odds ratio",
+        "a*d/(b*c)",
+        families.odds,
+        family="odds",
+        other_names=(("UCS", "odds.ratio (its log10)"),),
+    ),
+    _numbered(
+        28,
+        "yule_omega",
+        "Yule's omega",
+        "(sqrt(a*d)-sqrt(b*c))/(sqrt(a*d)+sqrt(b*c))",
+        lambda t: families.yule(np.sqrt(families.odds(t))),
+        family="odds",
+        aliases=("yulle_omega",),
+    ),
+    _numbered(
+        29,
+        "yule_q",
+        "Yule's Q",
+        "(a*d-b*c)/(a*d+b*c)",
+        lambda t: families.yule(families.odds(t)),
+        family="odds",
+        aliases=("yulle_q",),
+    ),
+    _numbered(
+        30,
+        "driver_kroeber",
+        "Driver-Kroeber (Ochiai)",
+        "a/sqrt(R1*C1)",
+        lambda t: np.sqrt(families.ochiai(t)),
+        family="Ochiai",
+        aliases=("ochiai", "gmean"),
+        other_names=(("UCS", "gmean"),),
+    ),
+    _numbered(
+        31,
+        "fifth_sokal_sneath",
+        "Fifth Sokal-Sneath",
+        "a*d/sqrt(R1*R2*C1*C2)",
+        lambda t: t.a * t.d / np.sqrt(t.margin_product),
+    ),
+    _numbered(32, "pearson", "Pearson", "D/sqrt(R1*R2*C1*C2)", families.phi, family="phi"),
+    _numbered(
+        33, "baroni_urbani", "Baroni-Urbani", "(a+sqrt(a*d))/(a+b+c+sqrt(a*d))", arithmetic.baroni_urbani
+    ),
+    _numbered(
+        34,
+        "braun_blanquet",
+        "Braun-Blanquet",
+        "a/max(R1,C1)",
+        families.smaller_conditional,
+        family="smaller conditional",
+    ),
+    _numbered(
+        35, "simpson", "Simpson", "a/min(R1,C1)", families.larger_conditional, family="larger conditional"
+    ),
+    _numbered(
+        36,
+        "michael",
+        "Michael",
+        "4*D/((a+d)^2+(b+c)^2)",
+        lambda t: 4 * t.D / ((t.a + t.d) ** 2 + (t.b + t.c) ** 2),
+    ),
+    _numbered(
+        37,
+        "mountford",
+        "Mountford",
+        "2*a/(2*b*c + a*b + a*c)",
+        lambda t: 2 * t.a / (2 * (t.b * t.c) + t.a * (t.b + t.c)),
+    ),
+    _numbered(
+        38,
+        "fager",
+        "Fager",
+        "a/sqrt(R1*C1) - 1/(2*sqrt(max(R1,C1)))",
+        arithmetic.fager,
+        departure="Fager and McGowan's penalty replaces the printed max(b,c)/2, a raw count that drowns the "
+        "first term. The printed form is fager_printed.",
+    ),
+    _numbered(
+        39,
+        "unigram_subtuples",
+        "Unigram subtuples",
+        "ln(a*d/(b*c)) - 3.29*sqrt(1/a+1/b+1/c+1/d)",
+        arithmetic.unigram_subtuples,
+    ),
+    _numbered(40, "u_cost", "U cost", "lg(1 + min(R1,C1)/max(R1,C1))", arithmetic.u_cost),
+    _numbered(
+        41,
+        "s_cost",
+        "S cost",
+        "1/sqrt(lg(2 + min(b,c)/(a+1)))",
+        arithmetic.s_cost,
+        departure="Tulloss's constant 2 replaces the printed 1, which gives infinity when b or c is 0. The "
+        "ranking is unchanged.",
+    ),
+    _numbered(42, "r_cost", "R cost", "lg(1+a/R1) * lg(1+a/C1)", arithmetic.r_cost),
+    _numbered(
+        43,
+        "t_combined_cost",
+        "T combined cost",
+        "sqrt(u_cost*s_cost*r_cost)",
+        lambda t: np.sqrt(arithmetic.u_cost(t) * arithmetic.s_cost(t) * arithmetic.r_cost(t)),
+        departure="Uses the corrected s_cost, which changes the ranking slightly.",
+    ),
+    _numbered(44, "phi", "Phi", "D/sqrt(R1*R2*C1*C2)", families.phi, family="phi"),
+    _numbered(45, "kappa", "Kappa", "2*D/(R1*C2+R2*C1)", lambda t: 2 * t.D / (t.R1 * t.C2 + t.R2 * t.C1)),
+    _numbered(
+        46,
+        "j_measure",
+        "J measure",
+        "(a*lg(a/E) + max(b*lg(b/E12), c*lg(c/E21)))/N",
+        likelihood.j_measure,
+        two_sided=True,
+    ),
+    _numbered(
+        47,
+        "gini_index",
+        "Gini index",
+        "2*D^2/(N^2*min(R1*R2, C1*C2))",
+        lambda t: 2 * t.excess**2 / np.minimum(t.R1 * t.R2, t.C1 * t.C2),
+        two_sided=True,
+    ),
+    _numbered(
+        48,
+        "confidence",
+        "Confidence",
+        "max(a/R1, a/C1)",
+        families.larger_conditional,
+        family="larger conditional",
+    ),
+    _numbered(
+        49,
+        "laplace",
+        "Laplace",
+        "max((a+1)/(R1+2), (a+1)/(C1+2))",
+        lambda t: (t.a + 1) / (np.minimum(t.R1, t.C1) + 2),
+    ),
+    _numbered(
+        50,
+        "conviction",
+        "Conviction",
+        "max(R1*C2/(N*b), R2*C1/(N*c))",
+        families.conviction,
+        family="certainty",
+        departure="Restores a negation that the first printed term lacks (C2, not C1).",
+    ),
+    _numbered(
+        51,
+        "piatetsky_shapiro",
+        "Piatetsky-Shapiro",
+        "D/N^2",
+        lambda t: t.D / (t.N * t.N),
+        aliases=("piatersky_shapiro",),
+    ),
+    _numbered(
+        52,
+        "certainty_factor",
+        "Certainty factor",
+        "max(D/(R1*C2), D/(R2*C1))",
+        lambda t: families.share(families.conviction(t) - 1),
+        family="certainty",
+        aliases=("certainity_factor",),
+    ),
+    _numbered(53, "added_value", "Added value", "max(a/R1 - C1/N, a/C1 - R1/N)", arithmetic.added_value),
+    _numbered(
+        54,
+        "collective_strength",
+        "Collective strength",
+        "(a+d)*(R1*C2+R2*C1)/((R1*C1+R2*C2)*(b+c))",
+        arithmetic.collective_strength,
+        departure="Restores a negation that the printed chance agreement lacks, making it that of kappa.",
+    ),
+    _numbered(
+        55,
+        "klosgen",
+        "Klösgen",
+        "sqrt(a/N) * max(a/R1 - C1/N, a/C1 - R1/N)",
+        lambda t: np.sqrt(t.a / t.N) * arithmetic.added_value(t),
+    ),
+)
+
+FAGER_PRINTED = table_measure(
+    "fager_printed",
+    "Fager, as printed",
+    "a/sqrt(R1*C1) - max(b,c)/2",
+    lambda t: np.sqrt(families.ochiai(t)) - np.maximum(t.b, t.c) / 2,
+    source=SOURCE,
+)

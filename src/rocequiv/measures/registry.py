@@ -1,0 +1,103 @@
+"""All built-in measures by name, and the choice of those that a run uses."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from types import MappingProxyType
+
+from rocequiv.errors import InputError, did_you_mean
+from rocequiv.measures.base import Direction, Measure
+from rocequiv.measures.modern import MODERN_MEASURES
+from rocequiv.measures.pecina import FAGER_PRINTED, PECINA_MEASURES
+
+_PECINA = PECINA_MEASURES
+
+REGISTRY: Mapping[str, Measure] = MappingProxyType(
+    {measure.id: measure for measure in (*_PECINA, FAGER_PRINTED, *MODERN_MEASURES)}
+)
+SETS: Mapping[str, tuple[str, ...]] = MappingProxyType(
+    {
+        "pecina": tuple(measure.id for measure in _PECINA),
+        "modern": tuple(measure.id for measure in MODERN_MEASURES),
+        "all": tuple(REGISTRY),
+    }
+)
+
+_BY_NAME = {name.casefold(): m for m in REGISTRY.values() for name in (m.id, *m.aliases)}
+_LACKING = {
+    "counts": "needs counts (f, f1, f2, N or a, b, c, d), which the input lacks",
+    "contexts": "needs contexts (input.contexts or input.corpus), which the input lacks",
+}
+
+
+@dataclass(frozen=True)
+class Selection:
+    """The measures to compute, and why others that a set brought in were left out (by id)."""
+
+    measures: tuple[Measure, ...]
+    left_out: dict[str, str]
+
+
+def get_measure(name: str) -> Measure:
+    """The built-in measure with this id or alias, in any letter case. InputError if there is none."""
+    return _find(name, ())
+
+
+def is_taken(name: str) -> bool:
+    """Whether `name` means a built-in measure or set."""
+    return name.casefold() in _BY_NAME or name.casefold() in SETS
+
+
+def check_direction(direction: object) -> Direction:
+    if direction not in ("higher", "lower"):
+        raise InputError(f"the direction must be 'higher' or 'lower', not {direction!r}.")
+    return "higher" if direction == "higher" else "lower"
+
+
+def select(
+    names: str | Measure | Iterable[str | Measure],
+    *,
+    has_counts: bool,
+    has_contexts: bool,
+    formulas: Iterable[Measure] = (),
+) -> Selection:
+    """Resolve ids, aliases, sets and Measure objects, in the order given and without repeats.
+
+    `formulas` are always selected: where `names` mentions them, or else at the end. A measure that
+    the input cannot support is left out if a set brought it in, and is an InputError otherwise.
+    Context measures need the counts too.
+    """
+    own = {measure.id: measure for measure in formulas}
+    chosen: dict[str, Measure] = {}
+    left_out: dict[str, str] = {}
+    for name in [*([names] if isinstance(names, str | Measure) else names), *own.values()]:
+        members = SETS.get(name.casefold()) if isinstance(name, str) else None
+        for measure in [REGISTRY[id] for id in members] if members else [_resolve(name, own)]:
+            if measure.needs == "contexts" and not has_contexts:
+                reason = _LACKING["contexts"]
+            elif not has_counts:
+                reason = _LACKING["counts"]
+            elif chosen.setdefault(measure.id, measure) != measure:
+                raise InputError(f"Two different measures are named {measure.id!r}.")
+            else:
+                continue
+            if not members:
+                raise InputError(f"The measure {measure.id!r} {reason}.")
+            left_out[measure.id] = reason
+    return Selection(tuple(chosen.values()), left_out)
+
+
+def _resolve(name: str | Measure, own: Mapping[str, Measure]) -> Measure:
+    if isinstance(name, Measure):
+        return name
+    by_folded = {id.casefold(): measure for id, measure in own.items()}
+    name = str(name)
+    return own.get(name) or by_folded.get(name.casefold()) or _find(name, (*SETS, *own))
+
+
+def _find(name: str, also_valid: Iterable[str]) -> Measure:
+    if measure := _BY_NAME.get(name.casefold()):
+        return measure
+    hint = did_you_mean(name, (*_BY_NAME, *also_valid))
+    for alias, measure in _BY_NAME.items():  # suggest the id, never a misspelling kept as an alias
+        hint = hint.replace(repr(alias), repr(measure.id))
+    raise InputError(f"Unknown measure {name!r}.{hint} `rocequiv measures` lists them all.")
