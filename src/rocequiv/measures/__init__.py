@@ -4,6 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from rocequiv.measures.base import Direction, Measure
+from rocequiv.measures.context import ContextSettings, ContextStatistics
 from rocequiv.measures.contingency import Contingency
 from rocequiv.measures.formulas import formula_measures
 from rocequiv.measures.registry import REGISTRY, SETS, Selection, get_measure, select
@@ -15,6 +16,8 @@ if TYPE_CHECKING:
 __all__ = [
     "REGISTRY",
     "SETS",
+    "ContextSettings",
+    "ContextStatistics",
     "Contingency",
     "Direction",
     "Measure",

@@ -6,10 +6,11 @@ from types import MappingProxyType
 
 from rocequiv.errors import InputError, did_you_mean
 from rocequiv.measures.base import Direction, Measure
+from rocequiv.measures.context import CONTEXT_MEASURES
 from rocequiv.measures.modern import MODERN_MEASURES
 from rocequiv.measures.pecina import FAGER_PRINTED, PECINA_MEASURES
 
-_PECINA = PECINA_MEASURES
+_PECINA = (*PECINA_MEASURES, *CONTEXT_MEASURES)
 
 REGISTRY: Mapping[str, Measure] = MappingProxyType(
     {measure.id: measure for measure in (*_PECINA, FAGER_PRINTED, *MODERN_MEASURES)}

@@ -6,8 +6,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from rocequiv.corpus.contexts import Contexts
 from rocequiv.errors import InputError
 from rocequiv.measures.base import Measure
+from rocequiv.measures.context import ContextSettings, ContextStatistics
 from rocequiv.measures.contingency import Contingency
 from rocequiv.measures.registry import check_direction, get_measure, select
 
@@ -16,15 +18,15 @@ def score(
     counts: pd.DataFrame,
     measures: str | Measure | Iterable[str | Measure] | None = None,
     *,
-    contexts: Any = None,
-    context_settings: Any = None,
+    contexts: Contexts | None = None,
+    context_settings: ContextSettings | None = None,
     list_size: int | None = None,
 ) -> pd.DataFrame:
     """Score every candidate with every measure.
 
     Parameters
     ----------
-    counts : the columns f, f1, f2, N or a, b, c, d; for context measures, w1 and w2 too.
+    counts : the columns f, f1, f2, N or a, b, c, d; context measures need w1, w2, f, f1, f2, N.
     measures : ids, aliases, sets or Measure objects. None means all that the input supports.
     contexts, context_settings : the corpus's context counts, and how context measures use them.
     list_size : the number of candidates for which `lrc` corrects, by default the number of rows.
@@ -39,11 +41,8 @@ def score(
     inputs: dict[str, Any] = {"counts": Contingency.from_frame(counts, list_size=list_size)}
     names = "all" if measures is None else measures
     chosen = select(names, has_counts=True, has_contexts=contexts is not None).measures
-    if any(measure.needs == "contexts" for measure in chosen):
-        from rocequiv.measures.context import ContextSettings, ContextStatistics
-
-        settings = context_settings or ContextSettings.from_config({})
-        inputs["contexts"] = ContextStatistics(contexts, counts, settings)
+    if contexts is not None and any(measure.needs == "contexts" for measure in chosen):
+        inputs["contexts"] = ContextStatistics(contexts, counts, context_settings)
     return pd.DataFrame({m.id: m.function(inputs[m.needs]) for m in chosen}, index=counts.index)
 
 

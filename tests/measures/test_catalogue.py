@@ -1,0 +1,28 @@
+import subprocess
+import sys
+from pathlib import Path
+
+from rocequiv.measures import REGISTRY, catalogue_table, catalogue_text, formula_measures
+
+
+def test_the_committed_page_is_current():
+    command = [sys.executable, "-W", "error::RuntimeWarning", "-m", "rocequiv.measures.catalogue"]
+    page = subprocess.run(command, capture_output=True, check=True).stdout.decode()
+    committed = (Path(__file__).parents[2] / "docs" / "measures.md").read_text(encoding="utf-8")
+    assert page == committed, "run: python -m rocequiv.measures.catalogue > docs/measures.md"
+    assert all(f"| `{id}` | {measure.name} |" in page for id, measure in REGISTRY.items())
+
+
+def test_the_text_is_aligned():
+    header, *lines = catalogue_text().splitlines()
+    for line, measure in zip(lines[: len(REGISTRY)], REGISTRY.values(), strict=True):
+        assert line[header.index("measure") :].split()[0] == measure.id
+        assert line[header.index("formula") :] == measure.formula
+
+
+def test_the_table():
+    table = catalogue_table().set_index("measure")
+    assert list(table.index) == list(REGISTRY)
+    row = table.loc["third_sokal_sneath"]
+    assert list(row[["number", "direction", "family", "set"]]) == [21, "lower", "matching", "pecina"]
+    assert catalogue_table(formula_measures({"own": "a / E"})).formula.tolist() == ["a / E"]
