@@ -197,6 +197,8 @@ def test_against_mpmath(n):
             "certainty_factor": lambda x: 2.0**-50,
             "mutual_dependency": lambda x: 2.0**-43,  # a logarithm's error is absolute
             "salience": lambda x: 2.0**-43 * np.log2(n),
+            "log_ratio": lambda x: 2.0**-50,
+            "log_odds_ratio_disc": lambda x: 2.0**-50,
             "yule_q": lambda x: 1e-14,
             "yule_omega": lambda x: 1e-14 + 2.0**-46 / (1 - abs(x)),
         }.get(id, lambda x: 1e-50)(x)

@@ -17,7 +17,7 @@ LONGEST = 1000
 DEEPEST = 100
 
 # The columns of candidates.tsv, beside which scores.tsv puts a column for each measure.
-RESERVED = ("w1", "w2", "f", "f1", "f2", "N", "label", "pattern", "relation")
+RESERVED = ("w1", "w2", "f", "f1", "f2", "N", "label", "pos", "relation")
 
 VARIABLES = {name: name for name in ("a", "b", "c", "d", "N", "E", "R1", "R2", "C1", "C2", "D")} | {
     "f": "a",
