@@ -1,0 +1,112 @@
+"""Reading CoNLL-U and its extension CUPT."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
+
+from rocequiv.corpus.options import ExtractOptions
+from rocequiv.corpus.sentence import EMPTY, Sentence, Unit, bad_line, check_forms, parse_heads
+
+MWE_COLUMN = "PARSEME:MWE"
+CONLLU_COLUMNS = ("ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "HEAD", "DEPREL", "DEPS", "MISC")
+CUPT_COLUMNS = (*CONLLU_COLUMNS, MWE_COLUMN)
+COLUMNS_COMMENT = re.compile(r"#\s*global\.columns\s*=(.*)")
+_NEW_DOCUMENT = re.compile(r"#\s*newdoc\b")
+_RANGE_OR_EMPTY_NODE = re.compile(r"\d+[-.]\d+")
+_MWE_CODE = re.compile(r"(\d+)(?::(\S+))?")
+
+
+def read_conllu(
+    lines: Iterable[str], source: str, options: ExtractOptions, *, cupt: bool
+) -> Iterator[Sentence]:
+    """Yield the sentences. Ranges (1-2) and empty nodes (1.1) are skipped: syntactic words remain."""
+    columns: Sequence[str] = CUPT_COLUMNS if cupt else CONLLU_COLUMNS
+    width, id_column = len(columns), 0
+    rows: list[list[str]] = []
+    numbers: list[int] = []
+    starts_document = True
+    for number, line in enumerate(chain(lines, [""]), 1):
+        line = line.rstrip()
+        fields = line.split("\t")
+        is_comment = line.startswith("#") and (id_column == 0 or len(fields) != width)
+        if len(fields) == width and line and not is_comment:
+            if fields[id_column] == str(len(rows) + 1):
+                rows.append(fields)
+                numbers.append(number)
+            elif not _RANGE_OR_EMPTY_NODE.fullmatch(fields[id_column]):
+                raise bad_line(source, number, _wrong_id(fields[id_column], len(rows) + 1))
+        elif not line:
+            if rows:
+                by_name = dict(zip(columns, zip(*rows, strict=True), strict=True))
+                yield _sentence(by_name, numbers, starts_document, source, options, cupt)
+                rows, numbers, starts_document = [], [], False
+        elif not is_comment:
+            hint = " Fields are separated by tabs, not spaces." if len(fields) == 1 and " " in line else ""
+            cause = f"expected {width} fields ({' '.join(columns)}), found {len(fields)}.{hint}"
+            raise bad_line(source, number, cause)
+        elif _NEW_DOCUMENT.match(line):
+            if rows:
+                raise bad_line(source, number, "a document starts inside a sentence. Add a blank line.")
+            starts_document = True
+        elif declared := COLUMNS_COMMENT.match(line):
+            if rows:
+                raise bad_line(source, number, "columns are declared inside a sentence. Add a blank line.")
+            columns = declared[1].split()
+            for name in ("ID", "FORM", MWE_COLUMN) if cupt else ("ID", "FORM"):
+                if name not in columns:
+                    raise bad_line(source, number, f"global.columns lacks {name}.")
+            width, id_column = len(columns), columns.index("ID")
+
+
+def _wrong_id(found: str, expected: int) -> str:
+    hint = " Is the blank line between two sentences missing?" if found == "1" else ""
+    return f"expected the word number {expected}, found {found!r}.{hint}"
+
+
+def _sentence(
+    column: dict[str, tuple[str, ...]],
+    lines: list[int],
+    starts_document: bool,
+    source: str,
+    options: ExtractOptions,
+    cupt: bool,
+) -> Sentence:
+    check_forms(column["FORM"], lines, source)
+    blank = (EMPTY,) * len(lines)
+    tags: Sequence[str] = column.get("XPOS", blank)
+    if options.tag_column == "upos":
+        universal = column.get("UPOS", blank)
+        if EMPTY in universal:
+            tags = [x if u == EMPTY else u for u, x in zip(universal, tags, strict=True)]
+        else:
+            tags = universal
+    return Sentence(
+        lines[0],
+        starts_document,
+        column["FORM"],
+        column.get("LEMMA", blank),
+        tags,
+        parse_heads(column["ID"], column.get("HEAD", blank), lines, source),
+        column.get("DEPREL", blank),
+        _units(column[MWE_COLUMN], lines, source) if cupt else None,
+    )
+
+
+def _units(codes: Sequence[str], lines: list[int], source: str) -> list[Unit] | None:
+    members: dict[str, list[int]] = {}
+    categories: dict[str, str] = {}
+    for position, field in enumerate(codes):
+        if field in ("*", EMPTY):
+            continue
+        for code in field.split(";"):
+            if not (parts := _MWE_CODE.fullmatch(code)):
+                cause = (
+                    f"{field!r} is no multiword code. Expected *, _ or codes such as 1:VID, 1 and 1;2:LVC."
+                )
+                raise bad_line(source, lines[position], cause)
+            members.setdefault(parts[1], []).append(position)
+            if parts[2]:
+                categories.setdefault(parts[1], parts[2])
+    if EMPTY in codes:
+        return None
+    return [Unit(categories.get(key, EMPTY), sorted(set(found))) for key, found in members.items()]

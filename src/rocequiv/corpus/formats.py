@@ -1,0 +1,174 @@
+"""Finding a corpus file's format, and what its annotation allows."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import chain, islice
+from os import PathLike
+from pathlib import Path
+
+from rocequiv.corpus.conllu import COLUMNS_COMMENT, CUPT_COLUMNS, MWE_COLUMN, read_conllu
+from rocequiv.corpus.options import ExtractOptions
+from rocequiv.corpus.sentence import EMPTY, Sentence, bad_line
+from rocequiv.corpus.text import read_text
+from rocequiv.corpus.vertical import STRUCTURE, find_columns, read_vertical
+from rocequiv.errors import InputError
+from rocequiv.tables.streams import TextStream
+
+Paths = str | PathLike[str] | Iterable[str | PathLike[str]]
+
+_FIRST_LINES = 2000
+_BY_SUFFIX = {".conllu": "conllu", ".cupt": "cupt", ".vert": "vertical", ".vrt": "vertical"}
+_CONLLU_ROW = re.compile(r"\d+([-.]\d+)?(\t[^\t]*){9}")
+
+
+@dataclass
+class FileFacts:
+    """What a file offers. Its start decides on trees and annotation; exceptions are noted by line."""
+
+    format: str
+    columns: Sequence[str] = ()  # of a vertical file
+    guessed_encoding: str | None = None
+    has_lemmas: bool = False
+    has_trees: bool | None = None
+    has_annotation: bool | None = None
+    line_without_tree: int | None = None
+    line_without_annotation: int | None = None
+
+    def note(self, sentence: Sentence) -> None:
+        self.has_lemmas = self.has_lemmas or sentence.lemmas.count(EMPTY) < len(sentence.lemmas)
+        if len(sentence.forms) > 1:  # a single word shows nothing about trees, and needs none
+            if self.has_trees is None:
+                self.has_trees = sentence.heads is not None
+            if sentence.heads is None and self.line_without_tree is None:
+                self.line_without_tree = sentence.line
+        if self.has_annotation is None:
+            self.has_annotation = sentence.units is not None
+        if sentence.units is None and self.line_without_annotation is None:
+            self.line_without_annotation = sentence.line
+
+
+@dataclass(frozen=True)
+class CorpusPeek:
+    """What the start of a corpus shows: `bigrams` is the kind that extraction will count."""
+
+    format: str
+    has_trees: bool
+    bigrams: str
+    has_annotation: bool
+
+
+def as_paths(paths: Paths) -> list[Path]:
+    found = [Path(paths)] if isinstance(paths, str | PathLike) else [Path(path) for path in paths]
+    if not found:
+        raise InputError("No corpus file is given.")
+    return found
+
+
+def corpus_paths(paths: Paths) -> list[Path]:
+    """The files of a corpus, none of which may be there twice."""
+    found, seen = as_paths(paths), set()
+    for path in found:
+        if path.resolve() in seen:
+            raise InputError(f"{path}: the corpus lists this file twice, which would double its counts.")
+        seen.add(path.resolve())
+    return found
+
+
+def find_format(path: Path, first_lines: Sequence[str]) -> str:
+    """Tell the format by the content, and where that is not plain by the file's name."""
+    lines = [line.rstrip() for line in first_lines if line.strip()]
+    for line in lines:
+        if declared := COLUMNS_COMMENT.match(line):
+            return "cupt" if MWE_COLUMN in declared[1].split() else "conllu"
+    named = next((_BY_SUFFIX[s.lower()] for s in reversed(path.suffixes) if s.lower() in _BY_SUFFIX), None)
+    data = [line for line in lines if not line.startswith("#")]
+    tokens = [line for line in data if not STRUCTURE.fullmatch(line)]
+    has_structure = len(tokens) < len(data)
+    if not has_structure and named != "vertical":
+        rows = [line for line in tokens if _CONLLU_ROW.match(line)]
+        if 2 * len(rows) > len(tokens):
+            wide = sum(line.count("\t") + 1 == len(CUPT_COLUMNS) for line in rows)
+            return "cupt" if 2 * wide > len(rows) else "conllu"
+    if named:
+        return named
+    if any(line.startswith(("# sent_id", "# newdoc")) for line in lines):
+        return "conllu"
+    one_token = sum(" " not in line.strip().partition("\t")[0] for line in tokens)
+    if 10 * one_token > 9 * len(tokens):
+        return "vertical"
+    if has_structure and STRUCTURE.fullmatch(lines[0]):
+        raise InputError(
+            f"{path}: this looks like XML or HTML, but not with one token a line. Convert it, or set "
+            "extract.format to text to read the markup as words."
+        )
+    return "text"
+
+
+def read_sentences(
+    path: Path, options: ExtractOptions, on_progress: Callable[[int], object] | None = None
+) -> tuple[FileFacts, Iterator[Sentence]]:
+    """Open a file as a stream of sentences. The facts fill in as the stream is read."""
+    source = str(path)
+    text = TextStream(path, options.encoding, on_progress, setting="extract.encoding")
+    stream = text.lines()
+    first_lines = list(islice(stream, _FIRST_LINES))
+    facts = FileFacts(options.format or find_format(path, first_lines))
+    lines = chain(first_lines, stream)
+    if options.vertical_columns and facts.format != "vertical":
+        raise InputError(
+            f"{source}: extract.vertical_columns is set, but the file is read as {facts.format}. "
+            "Set extract.format to vertical, or drop the columns."
+        )
+    if facts.format == "vertical":
+        facts.columns = options.vertical_columns or find_columns(first_lines, source)
+        sentences = read_vertical(lines, source, facts.columns)
+    elif facts.format == "text":
+        sentences = read_text(lines, wrapped=options.wrapped_lines)
+    else:
+        sentences = read_conllu(lines, source, options, cupt=facts.format == "cupt")
+
+    def noted() -> Iterator[Sentence]:
+        for sentence in sentences:
+            facts.note(sentence)
+            yield sentence
+        facts.guessed_encoding = text.encoding if text.guessed else None
+        if facts.has_annotation is None:
+            raise InputError(f"{source}: the file holds no words.")
+
+    return facts, noted()
+
+
+def resolve(files: Sequence[tuple[str, FileFacts]], options: ExtractOptions) -> CorpusPeek:
+    """Decide what named files allow together, or say which of them stands in the way."""
+    first_name, first = files[0]
+    for name, facts in files:
+        if facts.format != first.format:
+            raise InputError(
+                f"{name} is read as {facts.format}, but {first_name} as {first.format}. A corpus has one "
+                "format: convert the files, or set extract.format."
+            )
+    has_trees = any(facts.has_trees for _, facts in files)
+    bigrams = options.bigrams or ("dependency" if has_trees else "adjacent")
+    if bigrams == "dependency" or options.relations:
+        needs, remedy = (
+            ("dependency bigrams need", "set extract.bigrams to adjacent or window")
+            if bigrams == "dependency"
+            else ("extract.relations needs", "drop that setting")
+        )
+        for name, facts in files:
+            if facts.line_without_tree is not None:
+                cause = f"{needs} trees, and this sentence has none. Parse the corpus, or {remedy}."
+                raise bad_line(name, facts.line_without_tree, cause)
+    return CorpusPeek(first.format, has_trees, bigrams, any(facts.has_annotation for _, facts in files))
+
+
+def peek_corpus(paths: Paths, options: ExtractOptions | None = None) -> CorpusPeek:
+    """Tell from the first lines of each file what extraction will do. Raises InputError as it would."""
+    options = options or ExtractOptions()
+    files = []
+    for path in corpus_paths(paths):
+        facts, sentences = read_sentences(path, options)
+        next((sentence for sentence in sentences if len(sentence.forms) > 1), None)
+        files.append((str(path), facts))
+    return resolve(files, options)
