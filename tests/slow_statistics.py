@@ -9,7 +9,7 @@ from scipy import stats
 
 def intervals(scores):
     """Each candidate's tie block on the rank scale; a missing score lies below everything."""
-    keys = [(0, 0.0) if math.isnan(s) else (1, s) for s in scores]
+    keys = [(0, 0.0) if math.isnan(s) else (1, float(s)) for s in scores]
     return [(sum(other < key for other in keys), sum(other <= key for other in keys)) for key in keys]
 
 

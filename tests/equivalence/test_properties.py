@@ -95,11 +95,11 @@ def test_a_constant_against_a_perfect_score_has_no_variance(sizes):
 
 
 def test_one_separating_score_leaves_one_direction():
-    y, a, _ = slow.awkward_pair(0, n=100)
-    result = roc_test(y, a + 100 * y, a)
+    y, a, b = slow.awkward_pair(0, n=100)
+    result = roc_test(y, b + 100 * y, a)
     assert result.status == "one_direction"
     assert math.isnan(result.log10_pvalue_ab)
-    assert result.statistic == result.statistic_ba == roc_test(y, a, a + 100 * y).statistic
+    assert result.statistic == result.statistic_ba == roc_test(y, a, b + 100 * y).statistic
 
 
 def test_reordering_within_the_classes_keeps_the_curve():
@@ -159,7 +159,7 @@ def test_verdicts():
 
 
 def test_adjustments_against_their_definitions():
-    p = np.random.default_rng(0).random(40).round(2) ** 4 + 1e-9
+    p = np.random.default_rng(0).random(40).round(2) ** 4 * 0.9 + 1e-9
     np.testing.assert_allclose(10 ** adjusted(np.log10(p), "bh"), stats.false_discovery_control(p))
     holm = [min(1, max((p >= q).sum() * q for q in p[p <= value])) for value in p]
     np.testing.assert_allclose(10 ** adjusted(np.log10(p), "holm"), holm)
