@@ -1,6 +1,36 @@
 """Users' candidate tables and gold lists into typed values, and the format of result tables."""
 
+from rocequiv.tables.candidates import Candidates, write_candidates
+from rocequiv.tables.gold import Gold, label_from_gold, read_gold
+from rocequiv.tables.labels import NO_LABEL, Agreement
+from rocequiv.tables.options import TableOptions
+from rocequiv.tables.ordering import TEXT_COLUMNS, canonical_order
+from rocequiv.tables.reading import Layout, peek, read_candidates
 from rocequiv.tables.streams import TextStream, open_binary, text_lines
+from rocequiv.tables.summary import GoldMatch, Summary
 from rocequiv.tables.tsv import read_tsv, write_tsv
+from rocequiv.tables.workbook import write_sheet
 
-__all__ = ["TextStream", "open_binary", "read_tsv", "text_lines", "write_tsv"]
+__all__ = [
+    "NO_LABEL",
+    "TEXT_COLUMNS",
+    "Agreement",
+    "Candidates",
+    "Gold",
+    "GoldMatch",
+    "Layout",
+    "Summary",
+    "TableOptions",
+    "TextStream",
+    "canonical_order",
+    "label_from_gold",
+    "open_binary",
+    "peek",
+    "read_candidates",
+    "read_gold",
+    "read_tsv",
+    "text_lines",
+    "write_candidates",
+    "write_sheet",
+    "write_tsv",
+]

@@ -10,6 +10,9 @@ import pandas as pd
 from rocequiv.files import atomic
 
 MISSING = "NA"
+# From 3.1 on pandas always reads floats exactly, and warns of this option.
+_PANDAS = tuple(int(part) for part in pd.__version__.split(".")[:2])
+EXACT_FLOATS = {"float_precision": "round_trip"} if _PANDAS < (3, 1) else {}
 _CELLS_PER_BLOCK = 500_000
 _NEEDS_QUOTES = re.compile(r'[\t\n\r]|^["\ufeff]')
 
@@ -84,9 +87,9 @@ def read_tsv(path: str | Path, text_columns: Iterable[str] = ()) -> pd.DataFrame
         dtype={number: str for number, name in enumerate(names) if name in texts},
         keep_default_na=False,
         na_values={number: [MISSING] for number, name in enumerate(names) if name not in texts},
-        float_precision="round_trip",
         low_memory=False,
         compression=None,
+        **EXACT_FLOATS,
     )
     frame.columns = names
     return frame

@@ -1,0 +1,202 @@
+"""Finding a table's separator and header from its first lines."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass
+
+from rocequiv.errors import InputError
+from rocequiv.tables import limits, names, numbers
+from rocequiv.tables.fields import Splitter
+from rocequiv.tables.options import SEPARATORS, TableOptions, as_list
+from rocequiv.tables.source import Source
+
+_SAMPLE_ROWS = 60
+_NSP_NAMES = ["w1", "w2", "f", "f1", "f2"]
+RULE = re.compile(r"(?=.*(---|===))[-=+:|\s]*")  # a line drawn under a header
+
+
+@dataclass(frozen=True)
+class Dialect:
+    """How a table is laid out. Without a header, every name is empty."""
+
+    separator: str
+    names: list[str]
+    header_line: int | None  # counted from 1
+    first_line: int  # the data start here or later
+
+
+@dataclass(frozen=True)
+class _Row:
+    line: int
+    cells: list[str]
+    comment: bool
+
+    @property
+    def filled(self) -> int:
+        return sum(map(bool, self.cells))
+
+
+class _Trial:
+    """The first lines under one separator."""
+
+    def __init__(self, source: Source, separator: str, options: TableOptions, word_list: bool) -> None:
+        self.separator, self.word_list = separator, word_list
+        asked = [name for value in options.columns.values() for name in as_list(value)]
+        asked += [name for name, _ in options.score_directions or []]
+        self._asked = {names.fold(name) for name in asked if isinstance(name, str)}
+        self.rows = _sample(source.head, Splitter(separator), max((options.header or 0) - 1, 0))
+        body = [row for row in self.rows if not row.comment] or self.rows
+        self._body = body[len(body) // 3 :]  # past any title
+        widths = Counter(len(row.cells) for row in self._body)
+        self.width = max(widths, key=lambda width: (widths[width], width), default=0)
+        if source.format == "xlsx":  # rows end at their last filled cell
+            self.width = max(widths, default=0)
+        self.regular = sum(len(row.cells) > 1 for row in self._body) / max(len(self._body), 1)
+        self.even = widths[self.width] / max(len(self._body), 1)
+        self._valued = [
+            column
+            for column in range(min(self.width, 40))
+            if _mostly_values([row.cells[column] for row in self._body if column < len(row.cells)])
+        ]
+        self.header, self.first = self._find_header()
+
+    def merit(self) -> tuple[bool, int, bool, bool]:
+        hits = self._hits(self.header) if self.header else 0
+        return self.regular > 0.5, min(hits, 2), self.even > 0.5, bool(self.header and self._valued)
+
+    def _find_header(self) -> tuple[_Row | None, int]:
+        """The header, if any, and the line of the first data row."""
+        if self.word_list and (named := next(filter(self._names_words, self.rows[:20]), None)):
+            return named, named.line + 1
+        data = next((at for at, row in enumerate(self.rows) if self._is_data(row)), None)
+        if data is None and self.word_list:
+            return None, 1
+        above = self.rows[:data]
+        if data is not None and not self._valued:
+            return None, self.rows[data].line
+        fitting = [row for row in above if self._fits(row)]
+        # The nearest line wins a tie; but where no row looks like data, the first does.
+        best = max(fitting if data is None else reversed(fitting), key=self._rank, default=None)
+        if best and (self._hits(best) or not best.comment):
+            return best, best.line + 1
+        return None, 1 if data is None else self.rows[data].line
+
+    def _rank(self, row: _Row) -> tuple[int, bool, int]:
+        return self._hits(row), not row.comment, min(row.filled, self.width)
+
+    def _fits(self, row: _Row) -> bool:
+        cells = _uncommented(row, self.separator)
+        wide_enough = len(cells) >= self.width - 1 or self._hits(row) >= 2
+        narrow_enough = len(cells) <= self.width or not row.comment
+        return wide_enough and narrow_enough and row.filled >= min(2, self.width)
+
+    def _hits(self, row: _Row) -> int:
+        return len(set(filter(self._is_name, _uncommented(row, self.separator)[:200] + row.cells[-20:])))
+
+    def _is_name(self, cell: str) -> bool:
+        return names.is_known(cell) or names.fold(cell) in self._asked
+
+    def _is_data(self, row: _Row) -> bool:
+        if row.comment and (len(row.cells) != self.width or row.filled < 2):
+            return False
+        cells = [row.cells[column] for column in self._valued if column < len(row.cells)]
+        if any(self._is_name(cell) and not self._could_be_label(cell, row) for cell in cells):
+            return False
+        values = sum(map(_is_value, cells))
+        gaps = sum(map(numbers.is_missing, cells))
+        if row.comment:
+            return values > 0 and values + gaps == len(self._valued)
+        return values > 0 and 2 * values > len(self._valued) - gaps and 2 * row.filled >= min(self.width, 4)
+
+    def _could_be_label(self, cell: str, row: _Row) -> bool:
+        """f, n and y are names in a header and labels below it."""
+        at = row.cells.index(cell)
+        return names.is_yes_or_no(cell) and any(
+            other is not row and other.cells[at : at + 1] == [cell] for other in self.rows
+        )
+
+    def _names_words(self, row: _Row) -> bool:
+        keys = {names.key(cell) for cell in _uncommented(row, self.separator) if cell}
+        if all(keys & set(names.ALIASES[role]) for role in ("w1", "w2")):
+            return True
+        if self._asked and self._asked <= set(map(names.fold, row.cells)):
+            return True
+        first = row is next((other for other in self.rows if not other.comment), None)
+        pair = any(keys >= set(pair) for pair in names.WORD_PAIRS)
+        return first and (pair or (bool(keys & set(names.ALIASES["bigram"])) and self.separator != " "))
+
+
+def _is_value(cell: str) -> bool:
+    return numbers.is_number(cell) or names.is_yes_or_no(cell)
+
+
+def _mostly_values(cells: list[str]) -> bool:
+    verdicts = [_is_value(cell) for cell in cells if not numbers.is_missing(cell)]
+    return 2 * sum(verdicts) > len(verdicts)
+
+
+def _sample(head: list[str], splitter: Splitter, skip: int) -> list[_Row]:
+    rows, plain = [], 0
+    for number, line in enumerate(head[skip:], skip + 1):
+        if line.count(splitter.separator) > 10 * limits.MAX_COLUMNS:
+            line = line[: 10 * limits.MAX_COLUMNS]
+        cells = [cell.strip() for cell in splitter.split(line)]
+        if any(cells) and not RULE.fullmatch(line):
+            rows.append(_Row(number, cells, cells[0].startswith("#")))
+            plain += not rows[-1].comment
+            if plain == _SAMPLE_ROWS:
+                break
+    return rows
+
+
+def _uncommented(row: _Row, separator: str) -> list[str]:
+    """The cells of a header that may be written as a comment."""
+    first = row.cells[0].lstrip("# ")
+    if row.comment and not first and separator == " ":
+        return row.cells[1:]
+    return [first, *row.cells[1:]] if row.comment and names.is_known(first) else row.cells
+
+
+def find_dialect(source: Source, options: TableOptions, *, word_list: bool = False) -> Dialect:
+    """Work out the layout. A `word_list` may be all words, and often has no header."""
+    if source.format == "nsp":
+        return Dialect("\t", _NSP_NAMES, None, 1)
+    fixed = source.separator or options.separator_mark
+    text = "\n".join(source.head[:300])
+    marks = [fixed] if fixed else [mark for mark in SEPARATORS.values() if mark in text] or ["\t"]
+    trials = [_Trial(source, mark, options, word_list) for mark in marks]
+    trial = max(trials, key=_Trial.merit)
+    if not fixed and trial.regular <= 0.5:  # a single column
+        trial = _Trial(source, "\t", options, word_list)
+    if not trial.rows:
+        line = f" from line {options.header} on ({options.key('header')})" if options.header else ""
+        raise InputError(f"{source.place}: the file is empty{line}.")
+
+    header, first = trial.header, trial.first
+    if options.header is False or options.header == 0:
+        header, first = None, first if header is None else 1
+    elif options.header:
+        header = trial.rows[0]
+        if header.line != options.header and options.header is not True:
+            raise InputError(
+                f"{source.place}, line {options.header}: empty, but set as {options.key('header')}."
+            )
+    titles = [""] * trial.width
+    if header:
+        titles, first = _titles(header, trial, source), header.line + 1
+    if len(titles) > limits.MAX_COLUMNS:
+        raise InputError(f"{source.place}: more than the limit of {limits.MAX_COLUMNS:,} columns.")
+    return Dialect(trial.separator, titles, header.line if header else None, first)
+
+
+def _titles(header: _Row, trial: _Trial, source: Source) -> list[str]:
+    titles = _uncommented(header, trial.separator)
+    below = [row.cells for row in trial.rows if row.line > header.line and len(row.cells) == trial.width]
+    # R leaves out the name of its column of row names.
+    if len(titles) == trial.width - 1 and source.format == "text" and below:
+        row_names = [cells[0] for cells in below]
+        if len(set(row_names)) == len(row_names) and all(cells[-1] for cells in below):
+            return ["", *titles]
+    padding = trial.width - len(titles)
+    spare = source.format == "xlsx" or not any(any(cells[len(titles) :]) for cells in below)
+    return titles + [""] * (padding if spare else 0)

@@ -1,0 +1,68 @@
+"""Splitting lines into fields, where a quotation mark may be quoting or may be a word."""
+
+import re
+from collections.abc import Callable
+
+_MOST_LINES_IN_A_FIELD = 100
+
+
+class Splitter:
+    """Splits on one separator. " " stands for any run of spaces and tabs."""
+
+    def __init__(self, separator: str) -> None:
+        self.separator = separator
+        mark, padding = re.escape(separator), "" if separator == " " else " *+"
+        end = rf'"{padding}(?={mark}|\Z)'
+        # Inside quotes a quotation mark is doubled, or, as R writes it, follows a backslash.
+        self._field = re.compile(
+            rf'{padding}"(?:(?P<doubled>(?:[^"]|"")*+){end}|(?P<escaped>(?:\\"|[^"])*+){end})|[^{mark}]*'
+        )
+        self._opening = re.compile(rf'(?:\A|{mark}){padding}"(?:[^"]|"")*+\Z')
+
+    def split(self, line: str) -> list[str]:
+        """The fields, with the quoting taken off those that are properly quoted."""
+        line = self._tidy(line)
+        if '"' not in line:
+            return line.split(self.separator)
+        cells, position = [], 0
+        while position <= len(line) and (match := self._field.match(line, position)):
+            if match["doubled"] is not None:
+                cells.append(match["doubled"].replace('""', '"'))
+            else:
+                cells.append(match[0] if match["escaped"] is None else match["escaped"].replace('\\"', '"'))
+            position = match.end() + 1
+        return cells
+
+    def record(self, line: str, width: int, following: Callable[[int], str | None]) -> tuple[list[str], int]:
+        """The fields of the row that starts with this line, and how many further lines it takes up.
+
+        Of the ways to read the quotation marks, the one that gives `width` fields wins. A field runs on
+        to the line `following(1)` only if the two are not whole rows as they stand, so that two lone
+        quotation marks cannot swallow the rows between them.
+        """
+        alone = self._whole_row(line, width)
+        if '"' in line and self._opening.search(self._tidy(line)):
+            joined = line
+            for ahead in range(1, _MOST_LINES_IN_A_FIELD):
+                more = following(ahead)
+                if more is None or (alone and self._whole_row(more, width)):
+                    break
+                joined += "\n" + more
+                if '"' in more and joined.count('"') % 2 == 0:
+                    cells = self.split(joined)
+                    if len(cells) == width and not any(cell.count('"') % 2 for cell in cells if "\n" in cell):
+                        return cells, ahead
+                    break
+        return alone or self.split(line), 0
+
+    def _whole_row(self, line: str, width: int) -> list[str] | None:
+        cells = self.split(line)
+        if len(cells) < width and '"' in line:
+            literal = self._tidy(line).split(self.separator)
+            # A short row with a quoted separator must not pass for a whole one.
+            if self.separator == "\t" or all(cell == '"' for cell in literal if cell.count('"') % 2):
+                cells = literal
+        return cells if len(cells) == width else None
+
+    def _tidy(self, line: str) -> str:
+        return re.sub(r"[ \t]+", " ", line).strip(" ") if self.separator == " " else line

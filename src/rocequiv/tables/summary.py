@@ -1,0 +1,186 @@
+"""The account of what was understood of a table."""
+
+from dataclasses import asdict, dataclass, field
+from typing import Any
+
+from rocequiv.tables.labels import Agreement
+from rocequiv.tables.options import SEPARATORS, TableOptions
+from rocequiv.tables.problems import counted, listing, show
+from rocequiv.tables.source import Source
+
+
+@dataclass(frozen=True)
+class GoldMatch:
+    """How much of a gold list matched the candidates. The four reasons add up to the rest."""
+
+    labelled: bool
+    entries: int
+    matched: int
+    other_case: int  # a candidate but for letter case
+    reversed: int  # a candidate with its words swapped
+    unknown_word: int  # has a word that no candidate has in that position
+    not_together: int  # both words occur, but in no candidate together
+    not_bigrams: int  # not counted among the entries
+    unlabelled: int  # candidates that a labelled list leaves out
+    examples: list[str]  # of entries that did not match
+
+    def reasons(self) -> str:
+        """Why the other entries did not match; empty if all did."""
+        reasons = {
+            "a word that no candidate has in that place": self.unknown_word,
+            "words that form no candidate together": self.not_together,
+            "another letter case": self.other_case,
+            "the words in the other order": self.reversed,
+        }
+        parts = [f"{number:,} with {reason}" for reason, number in reasons.items() if number]
+        return f"Not matched: {'; '.join(parts)}." if parts else ""
+
+    def lines(self) -> list[str]:
+        rest = "have no label" if self.labelled else "are negative"
+        lines = [
+            f"Gold list: {self.matched:,} of {self.entries:,} entries matched; unlisted candidates {rest}."
+        ]
+        if self.not_bigrams:
+            lines[0] += f" Passed over, as not two words: {self.not_bigrams:,}."
+        return [*lines, *filter(None, [self.reasons()])]
+
+    def to_dict(self) -> dict[str, Any]:
+        return asdict(self)
+
+
+@dataclass(frozen=True)
+class Column:
+    """One column of the input and its role."""
+
+    number: int
+    name: str
+    role: str
+
+
+@dataclass(frozen=True)
+class Summary:
+    """What was understood. It never holds the file's path."""
+
+    candidates: int
+    positives: int | None = None  # None without labels
+    negatives: int | None = None
+    format: str | None = None  # text, xlsx or nsp
+    sheet: str | None = None
+    encoding: str | None = None
+    encoding_guessed: bool = False
+    separator: str | None = None
+    decimal: str | None = None
+    header_line: int | None = None
+    columns: list[Column] = field(default_factory=list)
+    label_values: dict[str, list[str]] = field(default_factory=dict)
+    unlabelled: int = 0  # rows left out
+    repeats: int = 0  # rows left out
+    comments: int = 0  # lines passed over among the rows
+    missing_scores: dict[str, int] = field(default_factory=dict)
+    agreement: Agreement | None = None
+    gold: GoldMatch | None = None
+    warnings: list[str] = field(default_factory=list)
+
+    def lines(self) -> list[str]:
+        """The few lines that a run prints. The warnings are not among them."""
+        used = [column for column in self.columns if not column.role.startswith("not used")]
+        scores = [show(column.name) for column in used if "score" in column.role]
+        roles = [_role(column) for column in used if not column.role.startswith("score")]
+        unused = [show(column.name) for column in self.columns if column not in used and column.name]
+        parts = [
+            listing(roles, 20),
+            scores and f"scores {listing(scores)}",
+            unused and f"not used {listing(unused, 5)}",
+        ]
+        columns = [f"Columns: {'; '.join(str(part) for part in parts if part)}."] if self.columns else []
+        return [*self._form(), *columns, *self._findings()]
+
+    def details(self) -> list[str]:
+        """The fuller account of `rocequiv check`. The warnings are not in it."""
+        lines = self._form()
+        if self.columns:
+            where = "row" if self.format == "xlsx" else "line"
+            lines.append(
+                f"Columns ({f'header on {where} {self.header_line}' if self.header_line else 'no header'}):"
+            )
+        shown = [show(column.name) if column.name else "(no name)" for column in self.columns]
+        width = max(map(len, shown), default=0)
+        lines += [
+            f"  {c.number:>3}  {name:<{width}}  {c.role}" for c, name in zip(self.columns, shown, strict=True)
+        ]
+        if classes := [
+            f"{name} {listing(map(show, texts))}" for name, texts in self.label_values.items() if texts
+        ]:
+            lines.append(f"Labels: {'; '.join(classes)}.")
+        lines += self._findings()
+        for pair in self.agreement.cohen if self.agreement else []:
+            lines.append(
+                f"  Cohen's kappa of {show(pair.first)} and {show(pair.second)}: {_kappa(pair.kappa)} "
+                f"on {counted(pair.rows, 'row')}"
+            )
+        if self.gold and self.gold.examples:
+            lines.append(f"Gold entries not matched include {listing(map(show, self.gold.examples))}.")
+        return lines
+
+    def to_dict(self) -> dict[str, Any]:
+        """Every field, ready for JSON."""
+        return asdict(self)
+
+    def _form(self) -> list[str]:
+        if self.format is None:
+            return []
+        if self.format == "xlsx":
+            return [f"Format: Excel workbook, sheet {show(str(self.sheet))}."]
+        kind = "Ngram Statistics Package output" if self.format == "nsp" else f"{self.separator}-separated"
+        encoding = f"{self.encoding}{' (guessed)' * self.encoding_guessed}"
+        return [f"Format: {kind}, encoding {encoding}{', decimal comma' * (self.decimal == ',')}."]
+
+    def _findings(self) -> list[str]:
+        classes = (
+            "no labels"
+            if self.positives is None
+            else f"{self.positives:,} positive, {self.negatives:,} negative"
+        )
+        lines = [f"{counted(self.candidates, 'candidate')}: {classes}."]
+        left_out = {
+            f"{counted(self.unlabelled, 'row')} with no label": self.unlabelled,
+            counted(self.repeats, "repeated row"): self.repeats,
+            counted(self.comments, "comment line"): self.comments,
+        }
+        if any(left_out.values()):
+            lines.append(f"Left out: {', '.join(text for text, number in left_out.items() if number)}.")
+        if self.missing_scores:
+            missing = listing(f"{number:,} in {show(name)}" for name, number in self.missing_scores.items())
+            lines.append(f"Missing scores, which rank lowest: {missing}.")
+        if votes := self.agreement:
+            cohen = f"Cohen's kappa {_kappa(votes.cohen[0].kappa)}, " * (len(votes.cohen) == 1)
+            lines.append(
+                f"{len(votes.annotators)} annotators, rule {votes.rule}: {cohen}Fleiss's kappa {_kappa(votes.fleiss)}; "
+                f"{counted(votes.disputed_rows, 'row')} disputed, {votes.partial_rows:,} not labelled by all."
+            )
+        return lines + (self.gold.lines() if self.gold else [])
+
+
+def separator_name(mark: str) -> str:
+    return next((name for name, known in SEPARATORS.items() if known == mark), repr(mark))
+
+
+def guess_warning(source: Source, options: TableOptions, whose: str = "The") -> list[str]:
+    """The announcement of a guessed encoding, with words to judge it by."""
+    if not source.guessed:
+        return []
+    cells = "\n".join(source.head).translate(dict.fromkeys(map(ord, ',;|"'), " ")).split()
+    examples = listing(map(show, [*dict.fromkeys(cell for cell in cells if not cell.isascii())][:3]))
+    return [
+        f"{whose} encoding is guessed to be {source.encoding}{f', which gives {examples}' if examples else ''}. "
+        f"If that is wrong, set {options.key('encoding')}."
+    ]
+
+
+def _role(column: Column) -> str:
+    role = column.role.split(" and ")[0]
+    return role if role == column.name else f"{role} = {show(column.name) if column.name else column.number}"
+
+
+def _kappa(value: float | None) -> str:
+    return "undefined" if value is None else f"{value:.3f}"

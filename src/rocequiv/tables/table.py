@@ -1,0 +1,140 @@
+"""A table's header and first rows, and looking columns up in them."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import islice
+
+from rocequiv.errors import InputError, did_you_mean
+from rocequiv.tables import names, numbers
+from rocequiv.tables.dialect import Dialect, find_dialect
+from rocequiv.tables.fields import Splitter
+from rocequiv.tables.options import Reference, TableOptions
+from rocequiv.tables.problems import counted, listing, show
+from rocequiv.tables.source import Source
+
+_SAMPLE_CELLS = 100
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """What the start of a file shows. Columns are referred to by their index from 0."""
+
+    source: Source
+    dialect: Dialect
+    options: TableOptions
+
+    @classmethod
+    def of(cls, source: Source, options: TableOptions, *, word_list: bool = False) -> "Table":
+        return cls(source, find_dialect(source, options, word_list=word_list), options)
+
+    @property
+    def columns(self) -> range:
+        return range(len(self.dialect.names))
+
+    @property
+    def has_header(self) -> bool:
+        return any(self.dialect.names)
+
+    @cached_property
+    def keys(self) -> list[str]:
+        return [names.key(name) for name in self.dialect.names]
+
+    @cached_property
+    def rows(self) -> list[list[str]]:
+        """The first rows that are sound enough to judge the columns by."""
+        head, width, rows = self.source.head, len(self.columns), []
+        splitter, at = Splitter(self.dialect.separator), self.dialect.first_line - 1
+
+        def following(ahead: int) -> str | None:
+            return head[at + ahead] if at + ahead < len(head) else None
+
+        while at < len(head):
+            cells, more = splitter.record(head[at], width, following)
+            filled = [cell for cell in cells if cell.strip()]
+            comment = filled and filled[0].startswith("#") and (len(filled) == 1 or len(cells) != width)
+            if filled and not comment and cells != self.dialect.names:
+                rows.append(cells + [""] * (width - len(cells)))
+            at += 1 + more
+        return rows
+
+    def sample(self, column: int) -> list[str]:
+        """The column's first cells that hold anything."""
+        cells = (row[column].strip() for row in self.rows if not numbers.is_missing(row[column]))
+        return list(islice(cells, _SAMPLE_CELLS))
+
+    def is_numeric(self, column: int) -> bool | None:
+        """Whether the column's first cells are mostly numbers; None if they are all empty."""
+        return numbers.mostly_numbers(self.sample(column))
+
+    def holds_counts(self, column: int) -> bool:
+        cells = self.sample(column)
+        return 2 * sum(any(map(numbers.is_whole, numbers.readings(cell))) for cell in cells) >= len(cells)
+
+    def label_values(self, column: int) -> set[str]:
+        return set(map(names.label_value, self.sample(column)))
+
+    def name(self, column: int) -> str:
+        return self.dialect.names[column] or f"column {column + 1}"
+
+    def title(self, column: int) -> str:
+        """How messages name the column, after the word "column"."""
+        return show(self.dialect.names[column]) if self.dialect.names[column] else str(column + 1)
+
+    def titles(self, columns: Iterable[int]) -> str:
+        return listing(map(self.title, columns), 20)
+
+    def error(self, text: str) -> InputError:
+        """An error about the columns, placed at the header."""
+        line = self.dialect.header_line
+        return InputError(f"{self.source.place}{f', {self.source.unit} {line}' if line else ''}: {text}")
+
+    def matching(self, name: str) -> list[int]:
+        """The columns with this name: exactly, or else in any letter case."""
+        exact = [column for column in self.columns if self.name(column) == name]
+        return exact or [
+            column for column in self.columns if names.fold(self.name(column)) == names.fold(name)
+        ]
+
+    def locate(self, reference: Reference, setting: str) -> int:
+        """The column that a setting names or numbers."""
+        key = self.options.key(setting)
+        if isinstance(reference, int):
+            if reference <= len(self.columns):
+                return reference - 1
+            if not self.matching(str(reference)):
+                raise self.error(
+                    f"{key} is {reference}, but there are {counted(len(self.columns), 'column')}."
+                )
+        found = self.matching(str(reference))
+        if len(found) > 1:
+            raise self.error(f"several columns are named {show(str(reference))}. Give {key} as a number.")
+        if not found and not self.has_header:
+            raise self.error(
+                f"found no header with the column {show(str(reference))} ({key}). Give the column's number, or "
+                f"set {self.options.key('header')} to the header's line."
+            )
+        if not found:
+            raise self.error(
+                f"no column {show(str(reference))} ({key}). The columns are {self.titles(self.columns)}."
+                + did_you_mean(str(reference), filter(None, self.dialect.names))
+            )
+        return found[0]
+
+    def by_alias(self, aliases: Iterable[str], free: Iterable[int]) -> list[int]:
+        """The free columns that bear the first of the aliases to occur; several if that is ambiguous."""
+        free = list(free)
+        for alias in aliases:
+            if found := [column for column in free if self.keys[column] == alias]:
+                spelled = "N" if alias == "n" else alias
+                return [column for column in found if self.dialect.names[column] == spelled] or found
+        return []
+
+    def single(self, found: list[int], role: str) -> int:
+        """The one column found for a role."""
+        if len(found) > 1:
+            places = listing(f"{column + 1} ({show(self.name(column))})" for column in found)
+            raise self.error(
+                f"the columns {places} could each be {role}. Choose with {self.options.key('columns.' + role)}."
+            )
+        return found[0]

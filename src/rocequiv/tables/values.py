@@ -1,0 +1,196 @@
+"""Columns of cells into words, counts and scores, each fault noted with its line."""
+
+import math
+import re
+from collections.abc import Callable, Iterable
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rocequiv.tables import limits, names, numbers
+from rocequiv.tables.grid import Cells
+from rocequiv.tables.problems import show
+from rocequiv.tables.table import Table
+
+Counts = dict[str, NDArray[np.int64]]
+_Outcome = float | str  # a cell's number, or what is wrong with it
+
+
+def decimal_mark(table: Table, columns: Iterable[int]) -> str | None:
+    """The decimal mark that the settings give, or that the first cells of these columns prove."""
+    if table.options.decimal_mark:
+        return table.options.decimal_mark
+    marks = numbers.proven_marks(cell for column in list(columns)[:50] for cell in table.sample(column))
+    return marks.pop() if len(marks) == 1 else None
+
+
+def as_words(cells: Cells, convert: Callable[[str], str] = names.word) -> Cells:
+    """The converted cells, with the values sorted, so that the codes order the rows."""
+    words = list(map(convert, cells.values))
+    order = sorted(range(len(words)), key=words.__getitem__)
+    ordered = np.array(words, dtype=object)[order]
+    is_new = np.ones(len(words), bool)
+    is_new[1:] = ordered[1:] != ordered[:-1]
+    ranks = np.empty(len(words), np.intp)
+    ranks[order] = np.cumsum(is_new) - 1
+    return Cells(ranks[cells.codes], ordered[is_new].tolist())
+
+
+def word_pairs(columns: dict[str, Cells]) -> dict[str, Cells]:
+    """w1 and w2, from two columns or from a bigram column. What is not two words gives empty ones."""
+    if "bigram" not in columns:
+        return {role: as_words(columns[role]) for role in ("w1", "w2")}
+    bigrams = columns["bigram"]
+    pairs = [names.split_bigram(text) or ("", "") for text in bigrams.values]
+    return {
+        role: as_words(Cells(bigrams.codes, [pair[side] for pair in pairs]), str)
+        for side, role in enumerate(("w1", "w2"))
+    }
+
+
+def are_empty(words: Cells) -> NDArray[np.bool_]:
+    """Which rows of sorted words are empty."""
+    return (words.codes == 0) & (words.values[:1] == [""])
+
+
+class Converter:
+    """Converts the columns of one table, collecting what is wrong in `.problems`."""
+
+    def __init__(self, table: Table, lines: NDArray[np.intp], decimal: str | None) -> None:
+        self.table, self.lines, self.decimal = table, lines, decimal
+        self.problems = table.source.problems()
+        self.notes: list[str] = []
+
+    def check_words(self, words: dict[str, Cells], roles: dict[str, int], columns: dict[int, Any]) -> None:
+        for role, column in roles.items():
+            expected = "two words, separated by a space" if role == "bigram" else "a word"
+            empty = are_empty(words.get(role, words["w1"]))
+            self._note_cells(column, columns[column], empty, f"expected {expected}")
+
+    def scores(self, column: int, cells: Any) -> NDArray[np.float64]:
+        """NaN where a score is missing."""
+        if not isinstance(cells, Cells):
+            return cells.astype(np.float64) + 0.0  # -0.0 ties with 0.0, so row order could pick the sign
+        own = numbers.proven_marks(cells.values)
+        mark = self.table.options.decimal_mark or (
+            own.pop() if len(own) == 1 else None if own else self.decimal
+        )
+        if mark is None and not own:
+            with_comma = any("," in text for text in cells.values)
+            mark = {";": ",", ",": "."}.get(self.table.dialect.separator) if with_comma else "."
+
+        def convert(text: str) -> _Outcome:
+            if numbers.is_missing(text):
+                return math.nan
+            return self._number(text, mark, "expected a number, or an empty cell or NA for a missing score")
+
+        return self._convert(column, cells, convert) + 0.0
+
+    def counts(self, roles: dict[str, int], columns: dict[int, Any]) -> Counts:
+        cells = {role: columns[column] for role, column in roles.items()}
+        mark = self._count_mark(cells)
+        expected = "expected a count: a whole number from 0 to 10^15"
+
+        def convert(text: str) -> _Outcome:
+            value = self._number(text, mark, expected) if "%" not in text else expected
+            fits = isinstance(value, str) or (numbers.is_whole(value) and value <= limits.MAX_COUNT)
+            return value if fits else expected
+
+        counts = {}
+        for role, column in roles.items():
+            values = cells[role]
+            if isinstance(values, Cells):
+                values = self._convert(column, values, convert).astype(np.int64)
+            else:
+                self._note_cells(column, values, (values < 0) | (values > limits.MAX_COUNT), expected)
+            counts[role] = values
+        return counts
+
+    def signature(self, counts: Counts, roles: dict[str, int]) -> Counts:
+        """f, f1, f2 and N, from either form of counts, checked to make a 2x2 table."""
+        options = self.table.options
+        size = options.sample_size or self.table.source.sample_size
+        total = counts.get("N", np.full(len(self.lines), size or 0, np.int64))
+        if "a" in counts:
+            a, b, c = counts["a"], counts["b"], counts["c"]
+            counts = {
+                "f": a,
+                "f1": a + b,
+                "f2": a + c,
+                "N": a + b + c + counts["d"] if "d" in counts else total,
+            }
+        f, f1, f2, n = counts["f"], counts["f1"], counts["f2"], counts.get("N", total)
+
+        def note(bad: NDArray[np.bool_], role: str, describe: Callable[[int], str]) -> None:
+            self.problems.add_rows(
+                self.lines, bad, describe, self.table.title(roles[role]) if role in roles else ""
+            )
+
+        why = "a pair cannot be more frequent than one of its words."
+        note(f > f1, "f", lambda row: f"f exceeds f1 ({f[row]} > {f1[row]}); {why}")
+        note((f > f2) & (f <= f1), "f", lambda row: f"f exceeds f2 ({f[row]} > {f2[row]}); {why}")
+        note(
+            f1 + f2 - f > n,
+            "N",
+            lambda row: (
+                f"f1 + f2 - f exceeds N ({f1[row]} + {f2[row]} - {f[row]} > {n[row]}), which makes the cell d "
+                "negative. The margins and N must all count bigram tokens."
+            ),
+        )
+        note((n == 0) & (f1 + f2 == 0), "N", lambda row: "N is 0; expected a positive sample size.")
+        if options.sample_size:
+            note(n != size, "N", lambda row: f"N is {n[row]}, but {options.key('N')} is {size}.")
+        return {"f": f, "f1": f1, "f2": f2, "N": n}
+
+    def _count_mark(self, columns: dict[str, Any]) -> str | None:
+        """The decimal mark of the counts, which tells whether 1.000 is one or a thousand."""
+        texts = {role: cells.values for role, cells in columns.items() if isinstance(cells, Cells)}
+        every = [text.strip() for values in texts.values() for text in values]
+        own = numbers.proven_marks(every)
+        if self.table.options.decimal_mark or own:
+            return self.table.options.decimal_mark or (own.pop() if len(own) == 1 else None)
+        used = {mark for text in every for mark in ".," if mark in text and numbers.is_number(text)}
+        if self.decimal or len(used) != 1:
+            return self.decimal
+        mark = used.pop()
+        zeros = {
+            role for role, values in texts.items() if all(v.strip().endswith(mark + "000") for v in values)
+        }
+        if zeros == columns.keys():
+            return mark
+        ungrouped = any(re.fullmatch(r"\d{4,}", text) for text in every)
+        ungrouped |= any(cells.max() >= 1000 for role, cells in columns.items() if role not in texts)
+        if zeros - {"N"} or (ungrouped and (mark == "." or self.table.dialect.separator == ";")):
+            return None
+        example = min(text for text in every if mark in text)
+        self.notes.append(f"In counts such as {example}, '{mark}' is read as a thousands separator.")
+        return "," if mark == "." else "."
+
+    def _number(self, text: str, mark: str | None, expected: str) -> _Outcome:
+        options = self.table.options
+        if mark and (value := numbers.parse(text, mark)) is not None:
+            return value
+        found = {value for value in numbers.readings(text) if value is not None}
+        if found and options.decimal_mark:
+            return f"{expected}, with the decimal mark '{mark}' ({options.key('decimal')})"
+        if len(found) > 1:
+            return f"this may be {min(found):g} or {max(found):g}. Set {options.key('decimal')} to '.' or ','"
+        return found.pop() if found else expected
+
+    def _convert(self, column: int, cells: Cells, convert: Callable[[str], _Outcome]) -> NDArray[np.float64]:
+        outcomes = list(map(convert, cells.values))
+        bad = np.array([isinstance(outcome, str) for outcome in outcomes], bool)[cells.codes]
+        self._note_cells(column, cells, bad, lambda row: str(outcomes[cells.codes[row]]))
+        return np.array([0 if isinstance(outcome, str) else outcome for outcome in outcomes], float)[
+            cells.codes
+        ]
+
+    def _note_cells(
+        self, column: int, cells: Any, bad: NDArray[np.bool_], why: str | Callable[[int], str]
+    ) -> None:
+        def describe(row: int) -> str:
+            found = show(str(cells[row])) if str(cells[row]).strip() else "an empty cell"
+            return f"found {found}; {why if isinstance(why, str) else why(row)}."
+
+        self.problems.add_rows(self.lines, bad, describe, self.table.title(column))
