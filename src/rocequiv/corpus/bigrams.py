@@ -109,7 +109,7 @@ class Bigrams:
     def count(self) -> Counts:
         size = len(self.index.words)
         as_first, as_second = np.zeros((2, size), dtype=np.int64)
-        kept = [np.zeros(0, dtype=np.int64)]
+        kept: list[Numbers] = [np.zeros(0, dtype=np.int64)]
         for left, right in self._batches():
             as_first += np.bincount(self.index.word[left], minlength=size)
             as_second += np.bincount(self.index.word[right], minlength=size)

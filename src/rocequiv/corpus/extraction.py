@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
@@ -20,9 +19,7 @@ from rocequiv.corpus.sentence import EMPTY, bad_line
 from rocequiv.corpus.summary import ExtractionSummary
 from rocequiv.corpus.tagsets import content_tags
 from rocequiv.errors import InputError
-
-if TYPE_CHECKING:
-    from rocequiv.tables import Gold
+from rocequiv.tables import NO_LABEL, Gold, read_gold
 
 Files = Sequence[tuple[str, FileFacts]]
 
@@ -47,7 +44,7 @@ def extract(
     index_paths: Paths,
     options: ExtractOptions,
     *,
-    gold: "Gold | None" = None,
+    gold: Gold | None = None,
     names: Sequence[str | PathLike[str]] | None = None,
 ) -> Extraction:
     """Merge the files that `index_file` wrote, and count, filter and label their bigrams.
@@ -64,13 +61,11 @@ def extract(
 
 
 def extract_corpus(
-    paths: Paths, options: ExtractOptions | None = None, gold: "Gold | str | PathLike[str] | None" = None
+    paths: Paths, options: ExtractOptions | None = None, gold: Gold | str | PathLike[str] | None = None
 ) -> Extraction:
     """Read one or more corpus files and extract their candidates. `gold` may be a gold list's path."""
     options = options or ExtractOptions()
     if isinstance(gold, str | PathLike):
-        from rocequiv.tables import read_gold
-
         gold = read_gold(Path(gold))
     files, parts = [], []
     for path in corpus_paths(paths):
@@ -82,7 +77,7 @@ def extract_corpus(
     return _extract(index, files, options, gold)
 
 
-def _extract(index: Index, files: Files, options: ExtractOptions, gold: "Gold | None") -> Extraction:
+def _extract(index: Index, files: Files, options: ExtractOptions, gold: Gold | None) -> Extraction:
     corpus = resolve(files, options)
     bigrams = Bigrams(index, corpus.bigrams, options)
     counts = bigrams.count()
@@ -90,18 +85,8 @@ def _extract(index: Index, files: Files, options: ExtractOptions, gold: "Gold | 
     if not frequent.any():
         raise _no_candidates(files, counts, options)
     keys, f = counts.keys[frequent], counts.frequency[frequent]
+    occurrences = bigrams.occurrences(keys)
     first, second = np.divmod(keys, len(index.words))
-    occurrences = candidate, left, right = bigrams.occurrences(keys)
-
-    judged = np.ones(len(keys), dtype=bool)
-    labels = origin = rule = report = None
-    if gold is not None:
-        judged, labels, report = labels_from_gold(gold, bigrams, counts, keys, options)
-        origin, rule = "gold", "as the gold list labels them" if gold.labelled else "those in the gold list"
-    elif corpus.has_annotation:
-        _check_annotated(files)
-        origin, (labels, rule) = "annotation", labels_from_annotation(index, occurrences, f, options)
-
     settings = {"bigrams": corpus.bigrams, "unit": options.unit, "lowercase": options.lowercase}
     contexts = gather_contexts(
         index,
@@ -114,22 +99,19 @@ def _extract(index: Index, files: Files, options: ExtractOptions, gold: "Gold | 
         n=counts.n,
         settings=settings | ({"span": options.span} if corpus.bigrams == "window" else {}),
     )
-    tags = len(index.tags)
-    patterns = _commonest(candidate, index.tag[left].astype(np.int64) * tags + index.tag[right])
-    columns = {
-        "w1": [index.words[word] for word in first.tolist()],
-        "w2": [index.words[word] for word in second.tolist()],
-        "f": f,
-        "f1": contexts.f1,
-        "f2": contexts.f2,
-        "N": counts.n,
-        **({} if labels is None else {"label": labels.astype(np.int64)}),
-        "pos": [f"{index.tags[both // tags]} {index.tags[both % tags]}" for both in patterns.tolist()],
-        "relation": [
-            index.relations[r] for r in _commonest(candidate, bigrams.relation(left, right)).tolist()
-        ],
-    }
-    candidates = pd.DataFrame(columns)[judged].reset_index(drop=True)
+    candidates = _table(contexts, bigrams, occurrences)
+
+    labels = origin = rule = report = None
+    if gold is not None:
+        labels, report = labels_from_gold(gold, candidates, bigrams, counts, options)
+        origin, rule = "gold", "as the gold list labels them" if gold.labelled else "those in the gold list"
+    elif corpus.has_annotation:
+        _check_annotated(files)
+        origin, (labels, rule) = "annotation", labels_from_annotation(index, occurrences, f, options)
+    if labels is not None:
+        candidates.insert(candidates.columns.get_loc("pos"), "label", labels)
+        candidates = candidates[labels != NO_LABEL].reset_index(drop=True)
+
     summary = ExtractionSummary(
         format=corpus.format,
         documents=len(index.document_length),
@@ -144,11 +126,32 @@ def _extract(index: Index, files: Files, options: ExtractOptions, gold: "Gold | 
         candidates=len(candidates),
         labels=origin,
         label_rule=rule,
-        positives=None if labels is None else int(labels.sum()),
+        positives=None if labels is None else int((labels == 1).sum()),
         gold=report,
-        notes=_notes(index, files),
+        notes=_notes(index, files) + (gold.warnings if gold else []),
     )
     return Extraction(candidates, contexts, summary)
+
+
+def _table(
+    contexts: Contexts, bigrams: Bigrams, occurrences: tuple[Numbers, Numbers, Numbers]
+) -> pd.DataFrame:
+    index, (candidate, left, right) = bigrams.index, occurrences
+    tags = len(index.tags)
+    patterns = _commonest(candidate, index.tag[left].astype(np.int64) * tags + index.tag[right])
+    relations = _commonest(candidate, bigrams.relation(left, right))
+    return pd.DataFrame(
+        {
+            "w1": [index.words[word] for word in contexts.first.tolist()],
+            "w2": [index.words[word] for word in contexts.second.tolist()],
+            "f": contexts.f,
+            "f1": contexts.f1,
+            "f2": contexts.f2,
+            "N": contexts.n,
+            "pos": [f"{index.tags[both // tags]} {index.tags[both % tags]}" for both in patterns.tolist()],
+            "relation": [index.relations[relation] for relation in relations.tolist()],
+        }
+    )
 
 
 def _commonest(candidate: Numbers, values: Numbers) -> Numbers:

@@ -94,7 +94,11 @@ def find_format(path: Path, first_lines: Sequence[str]) -> str:
         return named
     if any(line.startswith(("# sent_id", "# newdoc")) for line in lines):
         return "conllu"
-    one_token = sum(" " not in line.strip().partition("\t")[0] for line in tokens)
+    # Later fields may hold spaces, but "12<tab>A numbered sentence of text." is no token.
+    one_token = sum(
+        " " not in line.strip().partition("\t")[0] and (has_structure or line.count(" ") < 3)
+        for line in tokens
+    )
     if 10 * one_token > 9 * len(tokens):
         return "vertical"
     if has_structure and STRUCTURE.fullmatch(lines[0]):

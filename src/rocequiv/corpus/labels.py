@@ -1,8 +1,9 @@
 """Labels for the candidates: from a gold list, or from the corpus's own multiword annotation."""
 
-from typing import TYPE_CHECKING
+from dataclasses import asdict, replace
 
 import numpy as np
+import pandas as pd
 from numpy.typing import NDArray
 
 from rocequiv.corpus.bigrams import Bigrams, Counts, find, match_subtypes
@@ -10,70 +11,56 @@ from rocequiv.corpus.index import Index, Numbers
 from rocequiv.corpus.options import ExtractOptions
 from rocequiv.corpus.sentence import bad_line
 from rocequiv.corpus.summary import UNMATCHED_REASONS, GoldReport
-from rocequiv.errors import InputError
-
-if TYPE_CHECKING:
-    from rocequiv.tables import Gold
+from rocequiv.tables import Gold, label_from_gold
 
 _EXAMPLES = 3
 
 
-def _entries(gold: "Gold", source: str, options: ExtractOptions) -> dict[tuple[str, str], tuple[bool, int]]:
-    """Each pair as the corpus spells it, with its label and line, sorted."""
-    entries: dict[tuple[str, str], tuple[bool, int]] = {}
-    for w1, w2, label, line in gold.frame[["w1", "w2", "label", "line"]].itertuples(index=False):
-        pair = options.normalise(w1), options.normalise(w2)
-        earlier_label, earlier_line = entries.setdefault(pair, (bool(label), line))
-        if earlier_label != bool(label):
-            cause = f"{' '.join(pair)!r} has the other label on line {earlier_line}"
-            raise bad_line(source, line, f"{cause}, once case is ignored. See extract.lowercase.")
-    return dict(sorted(entries.items()))
-
-
 def labels_from_gold(
-    gold: "Gold", bigrams: Bigrams, counts: Counts, keys: Numbers, options: ExtractOptions
-) -> tuple[NDArray[np.bool_], NDArray[np.bool_], GoldReport]:
-    """Return which of the candidates `keys` the list judges, their labels, and a report."""
-    source = str(getattr(gold, "source", "the gold list"))
-    entries = _entries(gold, source, options)
-    number = bigrams.index.word_number
-    first, second = np.array([(number.get(x, -1), number.get(y, -1)) for x, y in entries]).reshape(-1, 2).T
-    known = (first >= 0) & (second >= 0)
-    wanted = np.where(known, bigrams.key(first, second), -1)
-    place = find(keys, wanted)
-    matched = place >= 0
-
-    forward, reverse = bigrams.occur(np.concatenate([wanted, bigrams.key(second, first)])).reshape(2, -1)
-    reason = np.select(
-        [matched, ~known, find(counts.keys, wanted) >= 0, forward, reverse],
-        ["", "word_absent", "too_rare", "filtered", "reverse_order"],
-        "never_a_bigram",
-    )
-    pairs = list(entries)
+    gold: Gold, candidates: pd.DataFrame, bigrams: Bigrams, counts: Counts, options: ExtractOptions
+) -> tuple[NDArray[np.int64], GoldReport]:
+    """Return the candidates' labels, NO_LABEL where the list does not judge, and a report."""
+    line_of: dict[tuple[str, str], int] = {}
+    for w1, w2, line in gold.frame[["w1", "w2", "line"]].itertuples(index=False):
+        line_of.setdefault((options.normalise(w1), options.normalise(w2)), line)
+    pairs = sorted(line_of)
+    reason = _why_unmatched(pairs, bigrams, counts, options.min_frequency)
     rows = {name: np.flatnonzero(reason == name) for name in UNMATCHED_REASONS}
-    judged = np.full(len(keys), not gold.labelled)
-    judged[place[matched]] = True
-    labels = np.zeros(len(keys), dtype=bool)
-    labels[place[matched]] = np.array([label for label, _ in entries.values()], dtype=bool)[matched]
     report = GoldReport(
-        entries=len(entries),
-        matched=int(matched.sum()),
+        entries=len(pairs),
+        matched=int((reason == "").sum()),
         unmatched={name: len(found) for name, found in rows.items()},
         examples={name: [" ".join(pairs[row]) for row in _spread(found)] for name, found in rows.items()},
-        unlisted_dropped=int((~judged).sum()),
+        not_bigrams=gold.not_bigrams,
+        agreement=asdict(gold.agreement) if gold.agreement else None,
     )
-    if not entries:
-        raise InputError(f"{source}: the gold list is empty.")
     if not report.matched:
-        row = min(range(len(pairs)), key=lambda row: entries[pairs[row]][1])
+        first = next(iter(line_of))
         raise bad_line(
-            source,
-            entries[pairs[row]][1],
-            f"{' '.join(pairs[row])!r} is no candidate ({UNMATCHED_REASONS[reason[row]]}), and the gold list "
-            f"matches nothing else either. Of its entries, {'; '.join(report.reasons())}. Check "
+            gold.place,
+            line_of[first],
+            f"{' '.join(first)!r} is no candidate ({UNMATCHED_REASONS[reason[pairs.index(first)]]}), and the "
+            f"gold list matches nothing else either. Of its entries, {'; '.join(report.reasons())}. Check "
             "extract.unit, extract.lowercase and extract.min_frequency.",
         )
-    return judged, labels, report
+    labels, match = label_from_gold(candidates, gold, options.normalise)
+    return labels, replace(report, unlisted_dropped=match.unlabelled)
+
+
+def _why_unmatched(pairs: list[tuple[str, str]], bigrams: Bigrams, counts: Counts, least: int) -> NDArray:
+    """For each pair a key of UNMATCHED_REASONS, or "" if it is a candidate."""
+    number = bigrams.index.word_number
+    first, second = np.array([(number.get(x, -1), number.get(y, -1)) for x, y in pairs]).T
+    known = (first >= 0) & (second >= 0)
+    keys = bigrams.key(first, second)
+    place = find(counts.keys, keys)
+    f = np.where(place >= 0, counts.frequency[place], 0)
+    forward, reverse = bigrams.occur(np.concatenate([keys, bigrams.key(second, first)])).reshape(2, -1)
+    return np.select(
+        [~known, f >= least, f > 0, forward, reverse],
+        ["word_absent", "", "too_rare", "filtered", "reverse_order"],
+        "never_a_bigram",
+    )
 
 
 def _spread(rows: Numbers) -> Numbers:
@@ -85,7 +72,7 @@ def _spread(rows: Numbers) -> Numbers:
 
 def labels_from_annotation(
     index: Index, occurrences: tuple[Numbers, Numbers, Numbers], f: Numbers, options: ExtractOptions
-) -> tuple[NDArray[np.bool_], str]:
+) -> tuple[NDArray[np.int64], str]:
     """Return the candidates' labels, and the rule in words."""
     counted = index.marked_length == 2 if options.whole_units else np.ones(len(index.marked_length), bool)
     if options.mwe_categories:
@@ -103,4 +90,4 @@ def labels_from_annotation(
         + (f" ({', '.join(options.mwe_categories)})" if options.mwe_categories else "")
         + f" {how_often}"
     )
-    return (times > 0) & (times / f >= options.marked_share), rule
+    return ((times > 0) & (times / f >= options.marked_share)).astype(np.int64), rule

@@ -82,6 +82,10 @@ class ExtractOptions(Settings):
         self._check_whole("span", 1)
         self._check_whole("min_frequency", 1)
         self._check_share("marked_share")
+        if not isinstance(self.stop_list, str | Path | None):
+            self._refuse("stop_list", "the path of a file (a list of words goes in extract.stop_words)")
+        if not isinstance(self.encoding, str | None):
+            self._refuse("encoding", "a name such as utf-8 or windows-1250")
         if self.span != DEFAULT_SPAN and self.bigrams != "window":
             raise InputError("extract.span applies to window bigrams only. Set extract.bigrams to window.")
         for pattern in self.pos_patterns:

@@ -21,6 +21,8 @@ class GoldReport:
     unmatched: dict[str, int]
     examples: dict[str, list[str]]
     unlisted_dropped: int = 0  # candidates that a list with labels does not judge
+    not_bigrams: int = 0  # entries of one word or of more than two, which `entries` does not count
+    agreement: dict[str, Any] | None = None  # of several annotators, as rocequiv.tables.Agreement
 
     def reasons(self) -> list[str]:
         return [
@@ -35,6 +37,10 @@ class GoldReport:
             f"({self.matched / self.entries:.1%})." + (" The rest:" if self.matched < self.entries else ""),
             *(f"  {reason}" for reason in self.reasons()),
         ]
+        if self.not_bigrams:
+            lines.append(f"{self.not_bigrams:,} further entries are not two words, and are passed over.")
+        if self.agreement and self.agreement["fleiss"] is not None:
+            lines.append(f"The annotators agree with Fleiss's kappa {self.agreement['fleiss']:.3f}.")
         if self.unlisted_dropped:
             lines.append(f"{self.unlisted_dropped:,} candidates have no label in the list and are left out.")
         return lines
