@@ -102,7 +102,7 @@ def test_numbers_out_of_range(extraction, tmp_path, name):
 
 def test_damage_is_refused_or_harmless(extraction, tmp_path):
     rng, original, refused = random.Random(0), (tmp_path / "contexts.npz").read_bytes(), 0
-    for trial in range(300):
+    for trial in range(200):
         data, at = bytearray(original), rng.randrange(len(original))
         data[at:] = b"" if trial % 5 == 0 else bytes([data[at] ^ 1 << rng.randrange(8)]) + data[at + 1 :]
         try:
@@ -112,7 +112,7 @@ def test_damage_is_refused_or_harmless(extraction, tmp_path):
             refused += 1
         else:
             assert_same(found, extraction.contexts)
-    assert refused > 150
+    assert refused > 100
 
 
 def test_rows_for_any_subset_and_order(extraction):

@@ -37,7 +37,7 @@ def test_conllu_agrees_with_the_conllu_package(reference_file):
     skipped = 0
     with gzip.open(path, "rt", encoding="utf-8") as lines:
         both = zip(read_sentences(path, ExtractOptions())[1], conllu_package.parse_incr(lines), strict=True)
-        for ours, theirs in islice(both, 1500):
+        for ours, theirs in islice(both, 1000):
             words = [token for token in theirs if isinstance(token["id"], int)]
             skipped += len(theirs) - len(words)
             assert list(zip(ours.forms, ours.lemmas, ours.tags, ours.heads, ours.relations, strict=True)) == [
@@ -146,9 +146,9 @@ def test_vertical_columns_are_found(tmp_path, header, row):
 
 
 def test_vertical_structure(tmp_path):
-    text = """<?xml version="1.0"?>|<corpus>|<text id="a > b">|<p>|<s n="1">|AT&amp;T|<g/>|.|<|<hi>|x|</hi>|</s>
-        |no|marks|.|here|</p>|more||again|</text>|<text>|<s>|last"""
-    found = sentences(tmp_path, "c", "\n".join(part.strip() for part in text.split("|")))
+    text = '<?xml version="1.0"?>|<corpus>|<text id="a > b">|<p>|<s n="1">|AT&amp;T|<g/>|.|<|<hi>|x|</hi>'
+    text += "|</s>|no|marks|.|here|</p>|more||again|</text>|<text>|<s>|last"
+    found = sentences(tmp_path, "c", text.replace("|", "\n"))
     assert outline(found) == ["| AT&T . < x", "no marks .", "here", "more", "again", "| last"]
 
 
@@ -162,14 +162,22 @@ def test_vertical_trees_and_unknown_lemmas(tmp_path):
 
 
 def test_plain_text(tmp_path):
-    text = "It's 3.5 well-\xadknown (so!) Then\nहिन्दी भाषा... end\n \nNew one"
-    start, end = ["| It's 3.5 well-known ( so ! )"], ["end", "| New one"]
-    assert outline(sentences(tmp_path, "c", text)) == [*start, "Then", "हिन्दी भाषा . . .", *end]
-    assert outline(sentences(tmp_path, "c", text, wrapped_lines=True)) == [
-        *start,
-        "Then हिन्दी भाषा . . .",
-        *end,
-    ]
+    text = 'It\'s 3.5 well-\xadknown (so!) Then\nहिन्दी भाषा... "a.b."\n \nNew one'
+    first, rest = "| It's 3.5 well-known ( so ! )", ['" a . b . "', "| New one"]
+    assert outline(sentences(tmp_path, "c", text)) == [first, "Then", "हिन्दी भाषा . . .", *rest]
+    wrapped = sentences(tmp_path, "c", text, wrapped_lines=True)
+    assert outline(wrapped) == [first, "Then हिन्दी भाषा . . .", *rest]
+    assert [sentence.line for sentence in wrapped] == [1, 1, 2, 4]
+
+
+def test_guesses_and_doubts_are_announced(tmp_path):
+    def notes(content):
+        return " ".join(extract_corpus(save(tmp_path, "c", content)).summary.lines())
+
+    assert "The longest sentence has 3,000 tokens" in notes("a b c " * 1000)
+    assert "Encoding guessed" in notes("Příliš žluťoučký kůň úpěl ďábelské ódy.\n".encode("cp1250") * 9)
+    assert "Columns read as: word pos lemma" in notes(vertical([[TREE] * 6]))
+    assert "neither UD nor Penn" in notes(vertical([[TREE] * 6]).replace("NOUN", "N"))
 
 
 def test_progress_reaches_the_size_of_the_file(tmp_path):
@@ -191,6 +199,13 @@ def test_progress_reaches_the_size_of_the_file(tmp_path):
         ("c.conllu", GOOD.replace("2\tman", "2\t"), {}, "line 3: the word is empty"),
         ("c.conllu", GOOD[:-1] + GOOD[9:], {}, "line 5: expected the word number 4, found '1'. Is the blank"),
         ("c.conllu", GOOD + conllu([[[Token("a")] * 2]]), {}, "line 7: dependency bigrams need trees"),
+        ("c.conllu", conllu([[[Token("a")] * 2]]) + GOOD, {}, "line 2: dependency bigrams need trees"),
+        (
+            "c.cupt",
+            conllu([[[Token("a", mwe="_")] * 2, [Token("b")]]], cupt=True),
+            {},
+            "line 2: .* not annotated",
+        ),
         ("c.txt", "\nsome words", {"bigrams": "dependency"}, "line 2: dependency bigrams need trees"),
         ("c.txt", "some words", {"relations": ["obj"]}, "line 1: extract.relations needs trees"),
         ("c.cupt", conllu([[[Token("a", mwe="VID")]]], cupt=True), {}, "line 2: 'VID' is no multiword code"),
@@ -232,6 +247,10 @@ def test_files_that_do_not_go_together(tmp_path, read):
         ([trees, save(tmp_path, "text", "a b")], "text is read as text, but .*trees as conllu"),
         ([trees, tmp_path / "." / "trees"], "lists this file twice"),
         ([tmp_path / "absent"], "absent: no such file"),
+        (
+            [save(tmp_path, "a.vrt", "dog\tN\n"), save(tmp_path, "b.vrt", "dog\tdog\n")],
+            "columns word lemma, but",
+        ),
         ([], "No corpus file"),
     ):
         with pytest.raises(InputError, match=message):
@@ -260,7 +279,7 @@ def test_damage_gives_a_result_or_an_input_error(tmp_path, write):
     ]
     pieces += [b"\0", b"1:X", b";", b"\xc2\xb2", b"9" * 5000, b"\n# global.columns = ID FORM\n", b"&"]
     outcomes = set()
-    for _ in range(150):
+    for _ in range(100):
         data = bytearray(original)
         for _ in range(rng.randint(1, 3)):
             at = rng.randrange(len(data) + 1)

@@ -107,6 +107,6 @@ def _units(codes: Sequence[str], lines: list[int], source: str) -> list[Unit] | 
             members.setdefault(parts[1], []).append(position)
             if parts[2]:
                 categories.setdefault(parts[1], parts[2])
-    if EMPTY in codes:
+    if EMPTY in codes and not members:
         return None
     return [Unit(categories.get(key, EMPTY), sorted(set(found))) for key, found in members.items()]

@@ -23,6 +23,8 @@ from rocequiv.tables import NO_LABEL, Gold, read_gold
 
 Files = Sequence[tuple[str, FileFacts]]
 
+_LONG_SENTENCE = 2000
+
 
 @dataclass(frozen=True, eq=False)
 class Extraction:
@@ -201,5 +203,10 @@ def _notes(index: Index, files: Files) -> list[str]:
             if index.tags == (EMPTY,)
             else "The tags are neither UD nor Penn, so every word but punctuation counts in a context "
             "unless contexts.open_classes is set."
+        )
+    if (longest := int(index.sentence_length.max())) > _LONG_SENTENCE:
+        notes.add(
+            f"The longest sentence has {longest:,} tokens. Are sentence ends missing? Context windows are "
+            "whole sentences, and such long ones take much memory."
         )
     return sorted(notes)

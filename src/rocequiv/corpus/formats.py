@@ -24,27 +24,29 @@ _CONLLU_ROW = re.compile(r"\d+([-.]\d+)?(\t[^\t]*){9}")
 
 @dataclass
 class FileFacts:
-    """What a file offers. Its start decides on trees and annotation; exceptions are noted by line."""
+    """What a file offers in at least one sentence, and the first sentence that lacks it."""
 
     format: str
     columns: Sequence[str] = ()  # of a vertical file
     guessed_encoding: str | None = None
+    has_words: bool = False
     has_lemmas: bool = False
-    has_trees: bool | None = None
-    has_annotation: bool | None = None
+    has_trees: bool = False
+    has_annotation: bool = False
     line_without_tree: int | None = None
     line_without_annotation: int | None = None
 
     def note(self, sentence: Sentence) -> None:
+        self.has_words = True
         self.has_lemmas = self.has_lemmas or sentence.lemmas.count(EMPTY) < len(sentence.lemmas)
         if len(sentence.forms) > 1:  # a single word shows nothing about trees, and needs none
-            if self.has_trees is None:
-                self.has_trees = sentence.heads is not None
-            if sentence.heads is None and self.line_without_tree is None:
+            if sentence.heads is not None:
+                self.has_trees = True
+            elif self.line_without_tree is None:
                 self.line_without_tree = sentence.line
-        if self.has_annotation is None:
-            self.has_annotation = sentence.units is not None
-        if sentence.units is None and self.line_without_annotation is None:
+        if sentence.units is not None:
+            self.has_annotation = True
+        elif self.line_without_annotation is None:
             self.line_without_annotation = sentence.line
 
 
@@ -137,7 +139,7 @@ def read_sentences(
             facts.note(sentence)
             yield sentence
         facts.guessed_encoding = text.encoding if text.guessed else None
-        if facts.has_annotation is None:
+        if not facts.has_words:
             raise InputError(f"{source}: the file holds no words.")
 
     return facts, noted()
@@ -151,6 +153,11 @@ def resolve(files: Sequence[tuple[str, FileFacts]], options: ExtractOptions) -> 
             raise InputError(
                 f"{name} is read as {facts.format}, but {first_name} as {first.format}. A corpus has one "
                 "format: convert the files, or set extract.format."
+            )
+        if list(facts.columns) != list(first.columns):
+            raise InputError(
+                f"{name} seems to have the columns {' '.join(facts.columns)}, but {first_name} "
+                f"{' '.join(first.columns)}. Set extract.vertical_columns."
             )
     has_trees = any(facts.has_trees for _, facts in files)
     bigrams = options.bigrams or ("dependency" if has_trees else "adjacent")
@@ -168,7 +175,10 @@ def resolve(files: Sequence[tuple[str, FileFacts]], options: ExtractOptions) -> 
 
 
 def peek_corpus(paths: Paths, options: ExtractOptions | None = None) -> CorpusPeek:
-    """Tell from the first lines of each file what extraction will do. Raises InputError as it would."""
+    """Tell from the first lines of each file what extraction will do.
+
+    Raises InputError as extraction would. If later sentences contradict the answer, extraction raises too.
+    """
     options = options or ExtractOptions()
     files = []
     for path in corpus_paths(paths):

@@ -8,8 +8,9 @@ from itertools import chain
 
 from rocequiv.corpus.sentence import EMPTY, Sentence
 
-SENTENCE_ENDS = frozenset(".!?…。！？।؟")
-_CLOSERS = SENTENCE_ENDS | frozenset(")]}”’»")
+_FINAL = ".!?…。！？।؟"
+SENTENCE_ENDS = frozenset(_FINAL)
+_SENTENCE_END = re.compile(rf"""[{_FINAL}][)\]}}"'”“’‘»«]*(?!\S)""")
 
 
 @cache
@@ -28,24 +29,15 @@ def tokenise(text: str) -> list[str]:
 def read_text(lines: Iterable[str], *, wrapped: bool) -> Iterator[Sentence]:
     """Yield the sentences. A blank line ends a document, and any line a sentence unless `wrapped`."""
     words: list[str] = []
-    first_line, starts_document, ended = 0, True, False
-
-    def take() -> Sentence:
-        nonlocal words, starts_document, ended
-        blank = (EMPTY,) * len(words)
-        sentence = Sentence(first_line, starts_document, words, blank, blank)
-        words, starts_document, ended = [], False, False
-        return sentence
-
+    first_line, starts_document = 0, True
     for number, line in enumerate(chain(lines, [""]), 1):
-        tokens = tokenise(line)
-        for token in tokens:
-            if ended and token not in _CLOSERS:
-                yield take()
-            if not words:
-                first_line = number
-            words.append(token)
-            ended = ended or token in SENTENCE_ENDS
-        if words and not (wrapped and tokens):
-            yield take()
-        starts_document = starts_document or not tokens
+        is_blank = not line.strip()
+        *finished, rest = _SENTENCE_END.sub("\\g<0>\n", line).split("\n")
+        for piece, ends in (*((piece, True) for piece in finished), (rest, is_blank or not wrapped)):
+            first_line = first_line if words else number
+            words += tokenise(piece)
+            if ends and words:
+                blank = (EMPTY,) * len(words)
+                yield Sentence(first_line, starts_document, words, blank, blank)
+                words, starts_document = [], False
+        starts_document = starts_document or is_blank
