@@ -1,0 +1,158 @@
+"""From the folds' results to the table that compares the models."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+
+from rocequiv.combine.folds import FoldResult, fit_fold, fit_model
+from rocequiv.combine.model import Model
+from rocequiv.combine.options import LEARNERS, SELECTIONS, CombineOptions
+from rocequiv.combine.scale import Floats
+from rocequiv.equivalence import TestOptions, delong
+from rocequiv.equivalence.scorer import Pair, Scorer
+from rocequiv.errors import InputError
+from rocequiv.roc import RocCurve, pecina_average_precision, roc_curve
+from rocequiv.roc.inputs import as_labels, check_share
+from rocequiv.roc.intervals import normal_quantile
+
+RESAMPLES = 1000
+
+
+@dataclass(frozen=True, eq=False)
+class Combination:
+    """The outcome of cross-validation.
+
+    Attributes
+    ----------
+    table : a row a model, as in combined.tsv, beginning with `best_single` and `combined`
+    predictions : a row a candidate: `fold`, `label`, the `probability` that `combined` gives it, and
+        its percentile within the fold under each model, from which `table` is computed. All out of fold
+    selections : `fold selection measure`, a row for each measure that a fold chose
+    model : `combined` refitted on all candidates; None if `merge_folds` was not given it
+    """
+
+    table: pd.DataFrame
+    predictions: pd.DataFrame
+    selections: pd.DataFrame
+    model: Model | None
+
+
+def cross_validate(
+    y_true: ArrayLike,
+    scores: pd.DataFrame,
+    options: CombineOptions | None = None,
+    *,
+    method: str = "antoch_paired",
+    test_options: TestOptions | None = None,
+    alpha: float = 0.05,
+    groups: int = 8,
+    linkage: str = "complete",
+    adjust: str = "none",
+    confidence: float = 0.95,
+    seed: int = 0,
+    metadata: Mapping[str, Any] | None = None,
+) -> Combination:
+    """Combine the measures in several ways, and compare each out of fold with the best single one.
+
+    Parameters
+    ----------
+    y_true : labels, as 0/1, -1/1 or booleans
+    scores : a column a measure, larger meaning positive; missing and infinite scores are fine
+    method, test_options, alpha, groups, linkage, adjust : how each training set compares and clusters
+        the measures; see `compare` and `cluster`
+    metadata : JSON data to keep in the model
+
+    The result depends on the order of the rows and on `seed`, and not on the order of the columns.
+    It equals that of `fit_fold` for each fold, `fit_model` and `merge_folds`.
+    """
+    check_share("confidence", confidence)
+    options = options or CombineOptions()
+    settings: dict[str, Any] = {"method": method, "test_options": test_options, "seed": seed}
+    settings |= {"alpha": alpha, "groups": groups, "linkage": linkage, "adjust": adjust}
+    folds = [fit_fold(y_true, scores, fold, options, **settings) for fold in range(1, options.folds + 1)]
+    model = fit_model(y_true, scores, options, metadata=metadata, **settings)
+    combination = merge_folds(y_true, folds, model, confidence=confidence, seed=seed)
+    combination.predictions.index = pd.DataFrame(scores).index
+    return combination
+
+
+def merge_folds(
+    y_true: ArrayLike,
+    folds: Iterable[FoldResult],
+    model: Model | None = None,
+    *,
+    confidence: float = 0.95,
+    seed: int = 0,
+) -> Combination:
+    """Pool the results of all folds, given in any order. `seed` draws the resamples."""
+    labels, folds = as_labels(y_true), sorted(folds, key=lambda result: result.fold)
+    rows = np.concatenate([np.empty(0, dtype=np.intp), *(result.rows for result in folds)])
+    if not np.array_equal(np.sort(rows), np.arange(len(labels))) or len({f.combined for f in folds}) != 1:
+        raise InputError("The folds must come from one cross-validation and hold every candidate once.")
+    recipes = {"best_single": ("best_single", "none"), "combined": folds[0].combined}
+    recipes["best_single_by_precision"] = ("best_single_by_precision", "none")
+    recipes |= {f"{chosen}_{learner}": (chosen, learner) for chosen in SELECTIONS for learner in LEARNERS}
+
+    def out_of_fold(result: FoldResult) -> pd.DataFrame:
+        percentiles = result.percentiles | {"combined": result.percentiles["_".join(result.combined)]}
+        leading = {"fold": result.fold, "label": labels[result.rows] * 1, "probability": result.probabilities}
+        return pd.DataFrame(leading | {name: percentiles[name] for name in recipes}, index=result.rows)
+
+    predictions = pd.concat(map(out_of_fold, folds)).sort_index().reset_index(drop=True)
+    selections = pd.DataFrame(
+        [(f.fold, chosen, name) for f in folds for chosen, names in f.measures.items() for name in names],
+        columns=["fold", "selection", "measure"],
+    )
+    table = _evaluate({name: roc_curve(labels, predictions[name]) for name in recipes}, confidence, seed)
+    table[["selection", "learner"]] = list(recipes.values())
+    table["n_measures"] = table["selection"].map(selections["selection"].value_counts() / len(folds))
+    return Combination(table, predictions, selections, model)
+
+
+def _evaluate(curves: Mapping[str, RocCurve], confidence: float, seed: int) -> pd.DataFrame:
+    z, ends = normal_quantile(confidence), [(1 - confidence) / 2, (1 + confidence) / 2]
+    resampled = _resampled_average_precision(curves, seed)
+    scorers = {name: Scorer(name, curve.ranking, TestOptions()) for name, curve in curves.items()}
+    rows = []
+    for name, curve in curves.items():
+        gain, error = delong.difference(Pair(scorers[name], scorers["best_single"]))
+        precision_gain = curve.average_precision - curves["best_single"].average_precision
+        precision_gains = resampled[name] - resampled["best_single"]
+        rows.append(
+            {
+                "model": name,
+                "auroc": curve.auroc,
+                "average_precision": curve.average_precision,
+                **_limits("auroc", curve.auroc_interval(confidence)),
+                **_limits("average_precision", np.quantile(resampled[name], ends)),
+                "auroc_gain": gain,
+                **_limits("auroc_gain", (gain - z * error, gain + z * error)),
+                "average_precision_gain": precision_gain,
+                **_limits("average_precision_gain", np.quantile(precision_gains, ends)),
+                "pecina_average_precision": pecina_average_precision(curve),
+            }
+        )
+    return pd.DataFrame(rows)
+
+
+def _limits(name: str, interval: Iterable[float]) -> dict[str, float]:
+    return dict(zip((f"{name}_low", f"{name}_high"), interval, strict=True))
+
+
+def _resampled_average_precision(curves: Mapping[str, RocCurve], seed: int) -> dict[str, Floats]:
+    """Resample within the classes, with the same draws for every model."""
+    rng, labels = np.random.default_rng(seed), curves["best_single"].ranking.labels
+    classes = np.flatnonzero(~labels), np.flatnonzero(labels)
+    values = {name: np.empty(RESAMPLES) for name in curves}
+    for resample in range(RESAMPLES):
+        drawn = [rng.choice(members, len(members)) for members in classes]
+        for name, curve in curves.items():
+            block, blocks = curve.ranking.block, len(curve.ranking.values)
+            misses, hits = (np.bincount(block[rows], minlength=blocks)[::-1] for rows in drawn)
+            precision = np.cumsum(hits) / np.maximum(np.cumsum(hits + misses), 1)
+            values[name][resample] = np.sum(hits * precision) / len(drawn[1])
+    return values

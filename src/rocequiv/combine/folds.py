@@ -1,0 +1,151 @@
+"""One fold of the cross-validation, and the final fit on all candidates."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike, NDArray
+from scipy.special import expit
+
+from rocequiv.combine import stored
+from rocequiv.combine.model import Model, score_columns
+from rocequiv.combine.options import LEARNERS, SELECTIONS, CombineOptions, SelectionSettings
+from rocequiv.combine.scale import Floats
+from rocequiv.combine.training import Training
+from rocequiv.errors import InputError
+from rocequiv.roc.inputs import as_labels, check_aligned, check_class_sizes
+from rocequiv.roc.ranking import Ranking
+
+KIND, VERSION = "fold result", 1
+
+
+@dataclass(frozen=True, eq=False)
+class FoldResult:
+    """What the models trained on the other folds say about one fold.
+
+    Attributes
+    ----------
+    fold : its number, from 1
+    rows : the positions of its candidates
+    percentiles : for each model, the candidates' midranks within the fold over the fold's size.
+        Unlike the scores of different measures or fits, these can be pooled over folds
+    probabilities : those of the model `combined`
+    measures : those that each selection chose, and the best single ones
+    combined : the selection and the learner of the model `combined`
+    """
+
+    fold: int
+    rows: NDArray[np.intp]
+    percentiles: dict[str, Floats]
+    probabilities: Floats
+    measures: dict[str, tuple[str, ...]]
+    combined: tuple[str, str]
+
+    def save(self, path: str | Path) -> None:
+        """Write the result as JSON."""
+        lists = {
+            "rows": self.rows.tolist(),
+            "percentiles": {model: values.tolist() for model, values in self.percentiles.items()},
+            "probabilities": self.probabilities.tolist(),
+        }
+        stored.save(path, KIND, VERSION, vars(self) | lists)
+
+    @classmethod
+    def load(cls, path: str | Path) -> "FoldResult":
+        def build(document: dict[str, Any]) -> "FoldResult":
+            selection, learner = document["combined"]
+            return cls(
+                document["fold"],
+                np.array(document["rows"], dtype=np.intp),
+                {model: np.array(values) for model, values in document["percentiles"].items()},
+                np.array(document["probabilities"]),
+                {name: tuple(measures) for name, measures in document["measures"].items()},
+                (selection, learner),
+            )
+
+        return stored.load(path, KIND, VERSION, build)
+
+
+def assign_folds(y_true: ArrayLike, folds: int, seed: int = 0) -> NDArray[np.intp]:
+    """Each candidate's fold, from 1, with both classes spread evenly.
+
+    Raises InputError unless every fold gets a candidate of each class and leaves two to train on.
+    """
+    labels = as_labels(y_true)
+    least = max(folds, math.ceil(2 * folds / (folds - 1)))
+    try:
+        check_class_sizes(labels, least)
+    except InputError as error:
+        advice = "Lower combine.folds, or label" if folds > 3 else "Label"
+        raise InputError(f"Cannot combine measures in {folds} folds. {error} {advice} more.") from None
+    shuffled = np.random.default_rng(seed).permutation(len(labels))
+    assigned = np.empty(len(labels), dtype=np.intp)
+    assigned[shuffled[np.argsort(labels[shuffled], kind="stable")]] = np.arange(len(labels)) % folds + 1
+    return assigned
+
+
+def fit_fold(
+    y_true: ArrayLike, scores: pd.DataFrame, fold: int, options: CombineOptions | None = None, **settings: Any
+) -> FoldResult:
+    """Choose measures and fit every model without fold `fold` (1 to `options.folds`), then score it.
+
+    `scores` holds all candidates, oriented. `settings` are those of `SelectionSettings`.
+    """
+    options, how = options or CombineOptions(), SelectionSettings(**settings)
+    if fold not in range(1, options.folds + 1):
+        raise InputError(f"fold must be from 1 to {options.folds}, not {fold!r}.")
+    labels, columns = _checked(y_true, scores)
+    held_out = assign_folds(labels, options.folds, how.seed) == fold
+    training = Training(
+        labels[~held_out], {name: values[~held_out] for name, values in columns.items()}, options, how, fold
+    )
+    test = pd.DataFrame({name: values[held_out] for name, values in columns.items()})
+
+    singles = {"best_single": training.best_first[0], "best_single_by_precision": training.best_by_precision}
+    measures: dict[str, tuple[str, ...]] = {model: (name,) for model, name in singles.items()}
+    outputs = {model: test[name].to_numpy() for model, name in singles.items()}
+    for selection in SELECTIONS:
+        measures[selection] = training.choose(selection)
+        for learner in LEARNERS:
+            outputs[f"{selection}_{learner}"] = training.fit(measures[selection], learner).log_odds(test)
+    return FoldResult(
+        int(fold),
+        np.flatnonzero(held_out),
+        {model: _percentiles(values) for model, values in outputs.items()},
+        expit(outputs[f"{options.selection}_{options.learner}"]),
+        measures,
+        (options.selection, options.learner),
+    )
+
+
+def fit_model(
+    y_true: ArrayLike,
+    scores: pd.DataFrame,
+    options: CombineOptions | None = None,
+    *,
+    metadata: Mapping[str, Any] | None = None,
+    **settings: Any,
+) -> Model:
+    """Build the model `combined` from all candidates, as `fit_fold` does from its training folds."""
+    options = options or CombineOptions()
+    training = Training(*_checked(y_true, scores), options, SelectionSettings(**settings), 0)
+    model = training.fit(training.choose(options.selection), options.learner)
+    return replace(model, metadata=dict(metadata or {}))
+
+
+def _checked(y_true: ArrayLike, scores: pd.DataFrame) -> tuple[NDArray[np.bool_], dict[str, Floats]]:
+    columns = score_columns(scores)
+    check_aligned(y_true=y_true, scores=pd.DataFrame(scores))
+    if len(columns) < 2:
+        raise InputError(f"Combining needs at least 2 measures, but there are {len(columns)}.")
+    labels = as_labels(y_true)
+    check_class_sizes(labels)
+    return labels, columns
+
+
+def _percentiles(values: Floats) -> Floats:
+    return Ranking.of(np.zeros(len(values), dtype=np.bool_), values).midranks() / len(values)

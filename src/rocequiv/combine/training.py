@@ -1,0 +1,129 @@
+"""Everything that learns from labels. It is handed the training rows and sees no others."""
+
+import threading
+import warnings
+from collections.abc import Mapping
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rocequiv.clustering import Clustering, cluster
+from rocequiv.clustering.tree import build_tree
+from rocequiv.combine.model import Layer, Model
+from rocequiv.combine.options import CombineOptions, SelectionSettings
+from rocequiv.combine.scale import Floats, RankScale
+from rocequiv.equivalence import compare
+from rocequiv.errors import InputError
+from rocequiv.roc import RocCurve
+from rocequiv.roc.ranking import Ranking
+
+# Fitting changes warning filters and thread limits, which belong to the whole process.
+_FITTING = threading.Lock()
+
+
+class Training:
+    """Chooses measures and fits learners on one set of labelled rows. `stream` numbers its random draws."""
+
+    def __init__(
+        self,
+        labels: NDArray[np.bool_],
+        columns: Mapping[str, Floats],
+        options: CombineOptions,
+        settings: SelectionSettings,
+        stream: int,
+    ) -> None:
+        rankings = {name: Ranking.of(labels, values) for name, values in columns.items()}
+        self._rankings = {name: ranking for name, ranking in rankings.items() if len(ranking.values) > 1}
+        if not self._rankings:
+            raise InputError("Nothing to combine: every measure is constant on the training candidates.")
+        self._labels, self._options, self._settings = labels, options, settings
+        self._columns = {name: columns[name] for name in self._rankings}
+        self._scales = {name: RankScale.fit(values) for name, values in self._columns.items()}
+        self._draw_seed, self._weight_seed = np.random.SeedSequence([settings.seed, stream]).generate_state(2)
+        self._models: dict[tuple[tuple[str, ...], str], Model] = {}
+
+    @cached_property
+    def best_first(self) -> list[str]:
+        """The measures that vary, by falling AUROC and then by name."""
+        return sorted(self._rankings, key=lambda name: (-self._rankings[name].auroc, name))
+
+    @property
+    def best_by_precision(self) -> str:
+        """The measure with the highest average precision."""
+        return max(self.best_first, key=lambda name: RocCurve(self._rankings[name]).average_precision)
+
+    def choose(self, selection: str) -> tuple[str, ...]:
+        """The measures of one of SELECTIONS, sorted by name."""
+        names = list(self._rankings)
+        if selection == "all" or len(names) == 1:
+            return tuple(names)
+        table, size = self._clustering.table, len(self._clustering.representatives)
+        if selection == "random":
+            drawn = np.random.default_rng(self._draw_seed).permutation(len(names))[:size]
+            return tuple(names[index] for index in sorted(drawn))
+        if selection == "spearman":
+            part_of = dict(zip(names, self._spearman_clusters(size).tolist(), strict=True))
+        else:
+            parts = table["group" if selection == "groups" else "class"]
+            part_of = dict(zip(table["measure"], parts, strict=True))
+        return tuple(sorted({part_of[name]: name for name in reversed(self.best_first)}.values()))
+
+    def fit(self, measures: tuple[str, ...], learner: str) -> Model:
+        if (measures, learner) not in self._models:
+            transform = self._options.transform
+            scales = {name: self._scales[name] for name in measures}
+            inputs = np.column_stack([s.apply(self._columns[name], transform) for name, s in scales.items()])
+            estimator = fit_estimator(inputs, self._labels, learner, self._options, int(self._weight_seed))
+            self._models[measures, learner] = Model(scales, transform, layers_of(estimator))
+        return self._models[measures, learner]
+
+    @cached_property
+    def _clustering(self) -> Clustering:
+        s = self._settings
+        pairs = compare(self._labels, self._columns, method=s.method, options=s.test_options, effects=False)
+        return cluster(pairs, alpha=s.alpha, adjust=s.adjust, groups=s.groups, linkage=s.linkage)
+
+    def _spearman_clusters(self, size: int) -> NDArray[np.intp]:
+        """Cluster on 1 - |rho|, by letting |rho| stand where the tree expects p."""
+        ranks = np.array([ranking.midranks() for ranking in self._rankings.values()])
+        # Rounded so that the order of a sum cannot decide between equal distances.
+        rho = np.abs(np.corrcoef(ranks)[np.triu_indices(len(ranks), 1)]).round(12).clip(1e-12, 1)
+        auroc = np.array([ranking.auroc for ranking in self._rankings.values()])
+        tree = build_tree(list(self._rankings), np.log10(rho), rho == 1, auroc, self._settings.linkage)
+        return tree.partition(size)
+
+
+def fit_estimator(
+    inputs: Floats, labels: NDArray[np.bool_], learner: str, options: CombineOptions, seed: int
+) -> Any:
+    """A fitted scikit-learn classifier."""
+    from sklearn.exceptions import ConvergenceWarning
+    from sklearn.linear_model import LogisticRegression
+    from sklearn.neural_network import MLPClassifier
+    from threadpoolctl import threadpool_limits
+
+    if learner == "logistic":
+        estimator = LogisticRegression(C=1 / options.penalty, solver="newton-cholesky", tol=1e-8)
+    else:
+        estimator = MLPClassifier(
+            (options.hidden_units,),
+            activation="logistic",
+            solver="lbfgs",
+            alpha=options.penalty,
+            max_iter=options.iterations,
+            max_fun=50 * options.iterations,
+            random_state=seed,
+        )
+    # With one thread the weights do not depend on the number of cores.
+    with _FITTING, threadpool_limits(1), warnings.catch_warnings():
+        if learner == "network":  # stopping after `iterations` is intended
+            warnings.simplefilter("ignore", ConvergenceWarning)
+        return estimator.fit(inputs, labels)
+
+
+def layers_of(estimator: Any) -> tuple[Layer, ...]:
+    if hasattr(estimator, "coefs_"):
+        return tuple(zip(estimator.coefs_, estimator.intercepts_, strict=True))
+    return ((estimator.coef_.T, estimator.intercept_),)
