@@ -60,18 +60,21 @@ def estimate(
 ) -> tuple[NDArray, NDArray, NDArray]:
     """Shares read off the curve, with their lower and upper limits (NaN without a confidence).
 
-    A binomial interval would ignore that the threshold is estimated too, and bootstrap percentiles
-    collapse near 0 and 1. So this is Wilson's interval for the number of trials that has the bootstrap's
-    variance, or for `trials` itself at a share of 0 or 1.
+    A binomial interval would ignore that the threshold is estimated too. The bootstrap's percentiles do
+    not, and follow the skew beside a large tie, but collapse near 0 and 1. So they are widened to Wilson's
+    interval for the number of trials that has the bootstrap's variance (`trials` at a share of 0 or 1).
     """
     share = reading(curve.fp[None], curve.tp[None])[0]
     if confidence is None:
         return share, share * np.nan, share * np.nan
     z = normal_quantile(confidence)
-    variance = bootstrap_of(curve, bootstrap)._read(reading).var(axis=0, ddof=1)
+    # A row a share, so that each sum has the same order however many shares are asked for.
+    resampled = bootstrap_of(curve, bootstrap)._read(reading).T.copy()
     binomial = share * (1 - share)
-    effective = np.where(binomial > 0, binomial / np.maximum(variance, 1e-300), trials)
-    return share, *wilson(share, effective, z)
+    effective = np.where(binomial > 0, binomial / np.maximum(resampled.var(axis=1, ddof=1), 1e-300), trials)
+    low, high = wilson(share, effective, z)
+    lower, upper = np.quantile(resampled, [(1 - confidence) / 2, (1 + confidence) / 2], axis=1)
+    return share, np.minimum(low, lower), np.maximum(high, upper)
 
 
 @dataclass(frozen=True, eq=False)

@@ -10,6 +10,7 @@ from rocequiv.errors import InputError
 from rocequiv.roc.areas import checked_range
 from rocequiv.roc.bootstrap import Bootstrap, estimate
 from rocequiv.roc.curve import RocCurve
+from rocequiv.roc.intervals import normal_quantile, wilson
 from rocequiv.roc.resampling import read_off
 
 
@@ -90,10 +91,18 @@ def n_best_precision(
         return read_off(fp.astype(np.uint32) + tp, tp, sizes)
 
     tp = hits(curve.fp[None], curve.tp[None])[0]
-    limits = estimate(curve, lambda fp, tp: hits(fp, tp) / sizes, sizes, confidence, bootstrap)
+    precision, low, high = estimate(curve, lambda fp, tp: hits(fp, tp) / sizes, sizes, confidence, bootstrap)
+    negatives, positives = curve.ranking.class_sizes
+    if confidence is not None:
+        # Once a list holds a whole class, so does every resample; yet new data may leave a few outside.
+        outside = [size * wilson(0, size, normal_quantile(confidence))[1] for size in (negatives, positives)]
+        low = np.where(tp == positives, np.minimum(low, (tp - outside[1]) / sizes), low)
+        high = np.where(sizes - tp == negatives, np.maximum(high, (tp + outside[0]) / sizes), high)
+        possible = np.maximum(sizes - negatives, 0) / sizes, np.minimum(sizes, positives) / sizes
+        low, high = np.clip([low, high], *possible)
     columns: list[Any] = [
         column.reshape(np.shape(n)) if np.ndim(n) else column.item()
-        for column in (sizes, tp, *limits, tp / curve.tp[-1])
+        for column in (sizes, tp, precision, low, high, tp / positives)
     ]
     columns.append(curve.prevalence)
     return NBest(*columns)
