@@ -1,0 +1,90 @@
+"""Precision against recall, and against the length of the list."""
+
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.ticker import MaxNLocator
+
+from rocequiv.plots.parts import Artists, LegendOptions, Styles, padded, series, whole_curve
+from rocequiv.plots.style import GUIDE
+from rocequiv.roc import n_best_precision, precision_recall
+from rocequiv.roc.inputs import check_integer
+
+
+def plot_precision_recall(
+    ax: Axes,
+    curves: Any,
+    *,
+    baseline: bool = True,
+    show_average: bool = True,
+    styles: Styles = None,
+    legend: LegendOptions = True,
+    **line: Any,
+) -> Artists:
+    """Draw precision against recall, in steps whose area is the average precision.
+
+    `curves` is a RocCurve, a list of them or a mapping of names to them. `baseline` draws the precision
+    of a random ranking, and `show_average` adds the average precision to each name.
+    """
+    artists, baselines = Artists(), set()
+    for name, curve, style in series(curves, styles, line):
+        found = precision_recall(whole_curve(curve))
+        rises = np.diff(curve.tp) > 0
+        precision, recall = found.precision[rises], found.recall[rises]
+        if show_average:
+            average = f"AP {curve.average_precision:.3f}"
+            style["label"] = f"{style['label']} ({average})" if style["label"] else average
+        (artists.lines[name],) = ax.plot(
+            np.append(0, recall), np.append(precision[0], precision), **{"drawstyle": "steps-pre", **style}
+        )
+        baselines.add(found.baseline)
+    if baseline:
+        _draw_baselines(ax, artists, baselines)
+    ax.set(xlabel="Recall", ylabel="Precision", xlim=padded(), ylim=padded(), box_aspect=1)
+    return artists.finish(ax, legend)
+
+
+def plot_n_best(
+    ax: Axes,
+    curves: Any,
+    *,
+    n_min: int = 1,
+    n_max: int | None = None,
+    confidence: float | None = None,
+    baseline: bool = True,
+    styles: Styles = None,
+    legend: LegendOptions = True,
+    **line: Any,
+) -> Artists:
+    """Draw the precision of the n best against n, from `n_min` to `n_max` (by default all candidates).
+
+    With a `confidence`, each curve gets its pointwise intervals as a shaded area.
+    """
+    check_integer("n_min", n_min, 1)
+    if n_max is not None:
+        check_integer("n_max", n_max, n_min)
+    artists, baselines, longest = Artists(), set(), 1
+    for name, curve, style in series(curves, styles, line):
+        last = min(n_max or np.inf, whole_curve(curve).ranking.n)
+        first = min(n_min, last)
+        # Precision moves by at most 1/n a candidate, so long lists need fewer points.
+        lengths = np.unique(np.round(np.geomspace(first, last, 1500)))
+        found = n_best_precision(curve, lengths, confidence=confidence)
+        (artists.lines[name],) = ax.plot(found.n, found.precision, **style)
+        if confidence is not None:
+            artists.shade(ax, name, found.n, found.low, found.high)
+        baselines.add(found.baseline)
+        longest = max(longest, int(last))
+    if baseline:
+        _draw_baselines(ax, artists, baselines)
+    ax.set(xlabel="Length of the list, n", ylabel="Precision of the n best", ylim=padded())
+    ax.set_xlim(padded(0, longest))
+    ax.xaxis.set_major_locator(MaxNLocator("auto", integer=True, steps=[1, 2, 5, 10]))
+    return artists.finish(ax, legend)
+
+
+def _draw_baselines(ax: Axes, artists: Artists, baselines: set[float]) -> None:
+    for index, height in enumerate(sorted(baselines)):
+        name = f"baseline {index + 1}" if index else "baseline"
+        artists.guides[name] = ax.axhline(height, label=f"random ranking ({height:.3f})", **GUIDE)
