@@ -3,8 +3,9 @@ import pandas as pd
 import pytest
 from measures.table_samples import TABLE_MEASURES, cells, signatures
 
+from rocequiv.corpus import ExtractOptions, extract_corpus
 from rocequiv.errors import InputError
-from rocequiv.measures import REGISTRY, orient, score
+from rocequiv.measures import REGISTRY, ContextSettings, orient, score
 
 GOOD = (3, 10, 10, 100)
 
@@ -66,3 +67,15 @@ def test_orient_never_guesses():
         orient(pd.DataFrame({"own": [1.0]}))
     with pytest.raises(InputError, match="'higher' or 'lower'"):
         orient([1.0])
+
+
+def test_contexts_bring_in_the_context_measures(tmp_path):
+    (tmp_path / "corpus.txt").write_text("red wine tastes good. cold beer and red wine. good cold beer.\n")
+    extraction = extract_corpus([tmp_path / "corpus.txt"], ExtractOptions(min_frequency=2))
+    counts, contexts = extraction.candidates, extraction.contexts
+    scores = score(counts, contexts=contexts)
+    assert list(scores) == list(REGISTRY) and len(scores) == 2
+    narrow = score(counts, "context_entropy", contexts=contexts, context_settings=ContextSettings(window=0))
+    assert (narrow.context_entropy < scores.context_entropy).all()
+    with pytest.raises(InputError, match="needs contexts"):
+        score(counts, "context_entropy")

@@ -19,6 +19,8 @@ from rocequiv.errors import InputError
 from rocequiv.roc import RocCurve
 from rocequiv.roc.ranking import Ranking
 
+SMALL_CLASS = 20
+
 # Fitting changes warning filters and thread limits, which belong to the whole process.
 _FITTING = threading.Lock()
 
@@ -42,6 +44,7 @@ class Training:
         self._columns = {name: columns[name] for name in self._rankings}
         self._scales = {name: RankScale.fit(values) for name, values in self._columns.items()}
         self._draw_seed, self._weight_seed = np.random.SeedSequence([settings.seed, stream]).generate_state(2)
+        self._clustering: Clustering | None = None
         self._models: dict[tuple[tuple[str, ...], str], Model] = {}
 
     @cached_property
@@ -59,6 +62,7 @@ class Training:
         names = list(self._rankings)
         if selection == "all" or len(names) == 1:
             return tuple(names)
+        self._clustering = self._clustering or self._cluster()
         table, size = self._clustering.table, len(self._clustering.representatives)
         if selection == "random":
             drawn = np.random.default_rng(self._draw_seed).permutation(len(names))[:size]
@@ -79,8 +83,7 @@ class Training:
             self._models[measures, learner] = Model(scales, transform, layers_of(estimator))
         return self._models[measures, learner]
 
-    @cached_property
-    def _clustering(self) -> Clustering:
+    def _cluster(self) -> Clustering:
         s = self._settings
         pairs = compare(self._labels, self._columns, method=s.method, options=s.test_options, effects=False)
         return cluster(pairs, alpha=s.alpha, adjust=s.adjust, groups=s.groups, linkage=s.linkage)
@@ -107,11 +110,13 @@ def fit_estimator(
     if learner == "logistic":
         estimator = LogisticRegression(C=1 / options.penalty, solver="newton-cholesky", tol=1e-8)
     else:
+        # On a handful of candidates the full penalty takes every weight to 0, and leaves a random ranking.
+        relief = min(1, np.bincount(labels).min() / SMALL_CLASS)
         estimator = MLPClassifier(
             (options.hidden_units,),
             activation="logistic",
             solver="lbfgs",
-            alpha=options.penalty,
+            alpha=options.penalty * relief,
             max_iter=options.iterations,
             max_fun=50 * options.iterations,
             random_state=seed,
