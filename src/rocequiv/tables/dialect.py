@@ -12,7 +12,7 @@ from rocequiv.tables.source import Source
 
 _SAMPLE_ROWS = 60
 _NSP_NAMES = ["w1", "w2", "f", "f1", "f2"]
-RULE = re.compile(r"(?=.*(---|===))[-=+:|\s]*")  # a line drawn under a header
+RULE = re.compile(r"(?=.*(---|===))[-=+:|\s]*|```\w*")  # a line drawn under a header, or a code fence
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,8 @@ from numpy.typing import NDArray
 
 from rocequiv.errors import InputError
 from rocequiv.tables import names
-from rocequiv.tables.grid import Cells, Grid
+from rocequiv.tables.cells import Cells
+from rocequiv.tables.grid import Grid
 from rocequiv.tables.labels import NO_LABEL, Agreement, agreement, decide, positive_values, read_votes
 from rocequiv.tables.options import TableOptions, as_list
 from rocequiv.tables.ordering import find_repeats, identity

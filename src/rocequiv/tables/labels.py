@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rocequiv.tables import names
-from rocequiv.tables.grid import Cells
+from rocequiv.tables.cells import Cells
 from rocequiv.tables.options import TableOptions, as_list
 from rocequiv.tables.problems import listing, show
 from rocequiv.tables.table import Table

@@ -74,7 +74,7 @@ def is_id(name: str) -> bool:
 def label_value(text: str) -> str:
     """A label as it is compared: "Yes " is "yes", and "+1" and "1,0" are "1"."""
     text = fold(text).replace("−", "-")
-    whole = re.fullmatch(r"([-+]?[0-9]{1,15})([.,]0*)?", text)
+    whole = re.fullmatch(r"([-+]?[0-9]{1,15})([.,]0*)?(e[-+]?0+)?", text)
     return str(int(whole[1])) if whole else text
 
 

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from rocequiv.tables.grid import Cells
+from rocequiv.tables.cells import Cells
 from rocequiv.tables.problems import Problems
 from rocequiv.tables.values import as_words
 
@@ -46,10 +46,9 @@ def sort_rows(size: int, columns: Mapping[str, Any], scores: Mapping[str, NDArra
     order, tied, group = np.arange(size), np.arange(size), np.zeros(size, np.intp)
     for key in keys():
         values = key[order[tied]]
-        by_key = np.argsort(values)
+        by_key = _argsort(values)
         if len(group) and group[-1]:
-            small = group.astype(np.min_scalar_type(group[-1]))  # short integers sort in linear time
-            by_key = by_key[np.argsort(small[by_key], kind="stable")]
+            by_key = by_key[_argsort(group[by_key], stable=True)]
         order[tied], values = order[tied[by_key]], values[by_key]
         follows = np.zeros(len(tied) + 1, bool)
         follows[1:-1] = (group[1:] == group[:-1]) & ~_differ(values[1:], values[:-1])
@@ -58,6 +57,12 @@ def sort_rows(size: int, columns: Mapping[str, Any], scores: Mapping[str, NDArra
         if not len(tied):
             break
     return order
+
+
+def _argsort(values: NDArray[Any], *, stable: bool = False) -> NDArray[np.intp]:
+    if values.dtype.kind == "i" and len(values) and 0 <= values.min() <= values.max() < 2**16:
+        return np.argsort(values.astype(np.uint16), stable=True)  # short integers sort in linear time
+    return np.argsort(values, stable=stable)
 
 
 def identity(columns: Iterable[Cells]) -> NDArray[np.int64]:

@@ -12,16 +12,18 @@ from rocequiv.errors import InputError
 from rocequiv.tables import names, numbers
 from rocequiv.tables.candidates import Candidates
 from rocequiv.tables.gold import Gold, match_words
-from rocequiv.tables.grid import Cells, Grid
+from rocequiv.tables.cells import Cells
+from rocequiv.tables.grid import Grid
 from rocequiv.tables.labels import NO_LABEL, agreement, decide, positive_values, read_votes
 from rocequiv.tables.options import Direction, TableOptions
 from rocequiv.tables.ordering import FRAME_COLUMNS, IDENTITY, find_repeats, identity, sort_rows
 from rocequiv.tables.problems import counted, listing, show
 from rocequiv.tables.roles import Roles, find_roles
 from rocequiv.tables.source import Source, load
+from rocequiv.tables.streams import is_pipe
 from rocequiv.tables.summary import Column, Summary, guess_warning, separator_name
 from rocequiv.tables.table import Table
-from rocequiv.tables.values import Converter, are_empty, as_words, decimal_mark, word_pairs
+from rocequiv.tables.values import Converter, are_empty, as_words, decimal_mark, may_be_grouped, word_pairs
 
 
 @dataclass(frozen=True)
@@ -65,9 +67,10 @@ def read_candidates(
     With `require_labels`, each class must have two rows or more. With `ignore_labels`, no label is
     read or required, and no row is left out for want of one.
     """
-    table, roles = _open(
-        path, options or TableOptions(), head_only=False, ignore_labels=ignore_labels or bool(gold)
-    )
+    options, labels_may_lack = options or TableOptions(), ignore_labels or gold is not None
+    if not is_pipe(path):  # a fault in the first rows should not wait for a long file to load
+        _open(path, options, head_only=True, ignore_labels=labels_may_lack)
+    table, roles = _open(path, options, head_only=False, ignore_labels=labels_may_lack)
     reading = _Reading(table, roles)
     if not ignore_labels:
         reading.label(gold)
@@ -142,10 +145,12 @@ class _Reading:
         self.table, self.roles, self.options = table, roles, table.options
         grid = _grid(table, roles)
         self.lines = grid.lines
-        self.decimal = decimal_mark(table, roles.scores.values())
+        self.decimal = decimal_mark(table, roles.scores.values()) or decimal_mark(table, roles.counts.values())
         texts = [*roles.words.values(), *roles.labels, *roles.undecided, *roles.textual]
         texts += [column for columns in roles.tags.values() for column in columns]
         texts += [] if roles.identifier is None else [roles.identifier]
+        if self.decimal is None:  # pandas would settle unasked what 1.234 is
+            texts += [column for column in roles.scores.values() if may_be_grouped(table.sample(column))]
         self.columns = grid.read(texts, roles.counts.values(), roles.scores.values(), self.decimal or ".")
         _settle_scores(table, roles, self.columns)
         _check_something_to_compare(table, roles)

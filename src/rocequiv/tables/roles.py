@@ -59,8 +59,9 @@ class Roles:
 
 def is_special(name: str) -> bool:
     """Whether a column of this name may be given a role other than score."""
-    marked = name.endswith(SCORE_MARK) and is_special(name.removesuffix(SCORE_MARK))
-    return marked or names.is_known(name) or names.is_id(name) or names.is_row_number(name)
+    while name.endswith(SCORE_MARK):
+        name = name.removesuffix(SCORE_MARK)
+    return names.is_known(name) or names.is_id(name) or names.is_row_number(name)
 
 
 def unmarked(name: str) -> str:
@@ -302,7 +303,7 @@ def find_roles(table: Table, *, ignore_labels: bool = False) -> Roles:
             f"column {table.titles(both)} is given both as the label and in {options.key('scores')}."
         )
     texts = [table.title(column) for column, why in roles.unused.items() if why == "text"]
-    if roles.counts and not roles.words and len(texts) >= 2:
+    if roles.counts and not roles.words and (len(texts) >= 2 or {"w1", "w2"} & set(table.keys)):
         roles.warnings.append(
             f"No columns of words were recognised. If they are among {listing(texts)}, "
             f"set {options.key('columns.w1')} and {options.key('columns.w2')}."

@@ -1,5 +1,6 @@
 """Any table file as UTF-8 text, line for line, within the limits."""
 
+import io
 import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
@@ -10,12 +11,12 @@ from rocequiv.errors import InputError
 from rocequiv.tables import limits
 from rocequiv.tables.options import TableOptions
 from rocequiv.tables.problems import Problems, listing, show
-from rocequiv.tables.streams import TextStream
+from rocequiv.tables.streams import TextStream, count_lines
 from rocequiv.tables.tsv import field
 from rocequiv.tables.workbook import Workbook, is_workbook
 
-HEAD_LINES = 1200
-_HEAD_CHARACTERS = 2_000_000
+_HEAD_LINES, _HEAD_SHEET_ROWS = 1200, 200
+_HEAD_BYTES = 2_000_000
 _HELD_BYTES = 200 << 20  # a larger file is measured first, so that refusing it takes little memory
 
 
@@ -59,42 +60,40 @@ def load(
         return TextStream(path, options.encoding, setting=options.key("encoding"), fallback=fallback_encoding)
 
     text = stream()
-    source = _gather(str(path), text.blocks(), head_only, again=lambda: stream().blocks())
+    source = _gather(str(path), text.byte_blocks(), _HEAD_LINES, head_only, lambda: stream().byte_blocks())
     source = replace(source, encoding=text.encoding, guessed=text.guessed)
     return _from_nsp(source) if options.separator is None and _is_nsp(source.head) else source
 
 
-def _gather(place: str, blocks: Iterator[str], head_only: bool, again: Callable[[], Iterable[str]]) -> Source:
-    start: list[str] = []
-    lines = size = 0
+def _gather(
+    place: str, blocks: Iterator[bytes], head_lines: int, head_only: bool, again: Callable[[], Iterable[bytes]]
+) -> Source:
+    start, complete = b"", True
     for block in blocks:
-        start.append(block)
-        lines, size = lines + block.count("\n"), size + len(block)
-        if lines > HEAD_LINES or size > _HEAD_CHARACTERS:
+        start += block
+        if count_lines(start) > head_lines or len(start) > _HEAD_BYTES:
+            complete = False
             break
-    head = "".join(start).split("\n", HEAD_LINES)[:-1]
+    head = start.decode().split("\n", head_lines)[:-1]
     if head_only:
-        complete = lines <= HEAD_LINES and size <= _HEAD_CHARACTERS
-        return Source(place, head, "".join(line + "\n" for line in head).encode(errors="replace"), complete)
+        return Source(place, head, "".join(line + "\n" for line in head).encode(), complete)
 
-    held: list[bytes] = []
+    held = io.BytesIO()
     lines = size = 0
-    for block in chain(start, blocks):
-        data = block.encode(errors="replace")
-        lines, size = lines + data.count(b"\n"), size + len(data)
+    for block in chain([start], blocks):
+        lines, size = lines + count_lines(block), size + len(block)
         if lines > limits.MAX_LINES:
             raise too_many_rows(place)
         if size > limits.MAX_TABLE_BYTES:
-            raise InputError(
-                f"{place}: larger than the limit of {limits.MAX_TABLE_BYTES >> 30} GB, unpacked."
-            )
+            raise InputError(f"{place}: larger than the limit of {limits.MAX_TABLE_BYTES >> 30} GB, unpacked.")
         if size <= _HELD_BYTES:
-            held.append(data)
+            held.write(block)
     if size > _HELD_BYTES:
-        held = [block.encode(errors="replace") for block in again()]
-        if sum(map(len, held)) != size:
+        held.seek(0)
+        held.writelines(again())
+        if held.tell() != size:
             raise InputError(f"{place}: changed while it was read, or is too large to come from a pipe.")
-    return Source(place, head, b"".join(held), complete=True)
+    return Source(place, head, held.getvalue(), complete=True)
 
 
 def too_many_rows(place: str) -> InputError:
@@ -107,12 +106,12 @@ def _load_workbook(
     book = Workbook(path)
 
     def read(name: str, head_only: bool) -> Source:
-        def blocks() -> Iterator[str]:
+        def blocks() -> Iterator[bytes]:
             rows = book.rows(name)
-            while some := list(islice(rows, 100)):
-                yield "".join("\t".join(map(field, row)) + "\n" for row in some)
+            while some := list(islice(rows, 50)):
+                yield "".join("\t".join(map(field, row)) + "\n" for row in some).encode(errors="replace")
 
-        source = _gather(f"{path}, sheet {show(name)}", blocks(), head_only, again=blocks)
+        source = _gather(f"{path}, sheet {show(name)}", blocks(), _HEAD_SHEET_ROWS, head_only, blocks)
         return replace(source, format="xlsx", sheet=name, separator="\t")
 
     names = book.names(options)
@@ -138,16 +137,16 @@ _NSP_LINE = re.compile(r"(.+?)<>(.+?)<>\s*(?:\d+\s+\S+\s+)?(\S+)\s+(\S+)\s+(\S+)
 
 def _is_nsp(head: list[str]) -> bool:
     lines = [line for line in head if line.strip()][:50]
-    return sum(line.count("<>") >= 2 for line in lines) > max(len(lines) - 1, 0) / 2
+    return sum(line.count("<>") >= 2 and not line.rstrip().endswith("<>") for line in lines) > max(len(lines) - 1, 0) / 2
 
 
 def _from_nsp(source: Source) -> Source:
     lines = source.data.decode().split("\n")[:-1]
-    first = next(number for number, line in enumerate(lines) if "<>" in line)
+    first = next(number for number, line in enumerate(source.head) if "<>" in line)
     total = [line.strip() for line in lines[:first] if re.fullmatch(r"\s*[0-9]{1,15}\s*", line)]
     rows, problems = [""] * first, source.problems()
     for number, line in enumerate(lines[first:], first + 1):
-        if (match := _NSP_LINE.fullmatch(line)) and line.count("<>") == 2:
+        if line.count("<>") == 2 and (match := _NSP_LINE.fullmatch(line)):
             rows.append("\t".join(map(field, match.groups())))
             continue
         rows.append("")

@@ -12,10 +12,12 @@ from itertools import chain
 from pathlib import Path
 from typing import IO, cast
 
+import numpy as np
+
 from rocequiv.errors import InputError
 from rocequiv.tables import charsets, limits
 
-BLOCK_BYTES = 1 << 19
+BLOCK_BYTES = 1 << 18
 
 _FOREIGN = {
     b"PK\x03\x04": "a zip archive or a workbook",
@@ -65,6 +67,14 @@ def _open_both(path: str | Path) -> Iterator[tuple[IO[bytes], IO[bytes]]]:
         raise InputError(f"{path}: the {packing} data is corrupt ({error}).") from None
 
 
+def is_pipe(path: str | Path) -> bool:
+    """Whether the file can be read only once."""
+    try:
+        return Path(path).is_fifo()
+    except OSError:  # opening it will give the reason
+        return False
+
+
 def check_encoding(name: str, setting: str) -> None:
     """Raise InputError unless `name` is a text encoding."""
     try:
@@ -96,7 +106,7 @@ class TextStream:
             check_encoding(encoding, setting)
         self.path, self.setting = path, setting
         self.encoding, self.guessed = encoding or "utf-8", False
-        self.lines_read = 0
+        self._lines_read, self._rest = 0, b""
         self._settled, self._fallback, self._on_progress = bool(encoding), fallback, on_progress
 
     def lines(self) -> Iterator[str]:
@@ -104,41 +114,53 @@ class TextStream:
         return chain.from_iterable(block[:-1].split("\n") for block in self.blocks())
 
     def blocks(self) -> Iterator[str]:
-        """The text, about half a megabyte at a time."""
-        rest = ""
-        for decoded in self._decoded():
-            text = rest + decoded
-            # A final CR may be half of a CRLF, so it waits for the next block.
-            held = "\r" if text.endswith("\r") else ""
-            text = _unify_line_ends(text.removesuffix(held))
-            self._check(text)
-            cut = text.rfind("\n") + 1
-            block, rest = text[:cut], text[cut:] + held
-            if block:
-                self.lines_read += block.count("\n")
-                yield block
-        if rest := rest.removesuffix("\x1a"):  # the end-of-file mark of DOS
-            self.lines_read += 1
-            yield rest.removesuffix("\r") + "\n"
+        """The text, a few hundred kilobytes at a time."""
+        return map(self._decode, self._whole_lines())
 
-    def _decoded(self) -> Iterator[str]:
+    def byte_blocks(self) -> Iterator[bytes]:
+        """The same blocks, as valid UTF-8."""
+        for block in self._whole_lines():
+            if not block.isascii():
+                self._decode(block)
+            yield block
+
+    def _decode(self, block: bytes) -> str:
+        try:
+            return block.decode()
+        except UnicodeDecodeError as error:
+            raise self._undecodable(error, "utf-8") from None
+
+    def _whole_lines(self) -> Iterator[bytes]:
+        for piece in self._as_utf8():
+            data = self._rest + piece
+            # A final CR may be half of a CRLF, so it waits for the next block.
+            held = b"\r" * data.endswith(b"\r")
+            data = _unify_line_ends(data.removesuffix(held))
+            self._check(data)
+            cut = data.rfind(b"\n") + 1
+            self._rest = data[cut:] + held
+            if cut:
+                yield _without_marks(data[:cut])
+                self._lines_read += count_lines(data)
+        if last := _without_marks(self._rest).removesuffix(b"\x1a"):  # the end-of-file mark of DOS
+            yield last.removesuffix(b"\r") + b"\n"
+
+    def _as_utf8(self) -> Iterator[bytes]:
         with _open_both(self.path) as (raw, stream):
-            data = stream.read(BLOCK_BYTES)
+            data, decoder = stream.read(BLOCK_BYTES), None
             self._inspect_start(data)
-            decoder = codecs.getincrementaldecoder(self.encoding)()
-            lines_ahead = ""  # decoded, but not yet counted in lines_read
             while True:
                 if not self._settled and not data.isascii():
                     data += stream.read(BLOCK_BYTES // 4)  # the first such byte may be the block's last
                     self._settle(data)
-                    decoder = codecs.getincrementaldecoder(self.encoding)()
-                try:
-                    text = decoder.decode(data, final=not data)
-                except UnicodeError as error:
-                    raise self._undecodable(error, lines_ahead) from None
-                lines_ahead = "\r" if text.endswith("\r") else ""
-                # Marks also turn up inside files that were joined end to end.
-                yield text.replace("\ufeff", "")
+                if codecs.lookup(self.encoding).name == "utf-8":
+                    yield data
+                else:
+                    decoder = decoder or codecs.getincrementaldecoder(self.encoding)()
+                    try:
+                        yield decoder.decode(data, final=not data).encode()
+                    except UnicodeError as error:
+                        raise self._undecodable(error, self.encoding, self._rest) from None
                 if not data:
                     return
                 if self._on_progress and raw.seekable():
@@ -158,32 +180,42 @@ class TextStream:
             self.encoding = self._fallback or charsets.guess_code_page(sample)
             self.guessed = not self._fallback
 
-    def _undecodable(self, error: UnicodeError, ahead: str) -> InputError:
+    def _undecodable(self, error: UnicodeError, encoding: str, ahead: bytes = b"") -> InputError:
         place, what = "", "the text"
         if isinstance(error, UnicodeDecodeError):
-            before = ahead + error.object[: error.start].decode(self.encoding, "replace")
-            line = self.lines_read + _unify_line_ends(before).count("\n") + 1
+            before = ahead + error.object[: error.start].decode(encoding, "replace").encode(errors="replace")
+            line = self._lines_read + count_lines(_unify_line_ends(before)) + 1
             place, what = f", line {line}", f"the byte 0x{error.object[error.start]:02X}"
         return InputError(
             f"{self.path}{place}: {what} is not valid {self.encoding}. The file is damaged, mixes "
             f"encodings, or is in another one: set {self.setting}."
         )
 
-    def _check(self, text: str) -> None:
-        if (position := text.find("\0")) >= 0:
-            line = self.lines_read + text.count("\n", 0, position) + 1
+    def _check(self, data: bytes) -> None:
+        if (position := data.find(b"\0")) >= 0:
+            line = self._lines_read + count_lines(data[:position]) + 1
             raise InputError(f"{self.path}, line {line}: a zero byte; the file is damaged or is not text.")
         # Blocks are shorter than the limit, so only a line carried over can exceed it.
-        first_end = text.find("\n")
-        if (len(text) if first_end < 0 else first_end) > limits.MAX_LINE_LENGTH:
+        first_end = data.find(b"\n")
+        if (len(data) if first_end < 0 else first_end) > limits.MAX_LINE_LENGTH:
             raise InputError(
-                f"{self.path}, line {self.lines_read + 1}: the line is longer than the limit of "
-                f"{limits.MAX_LINE_LENGTH:,} characters."
+                f"{self.path}, line {self._lines_read + 1}: the line is longer than the limit of "
+                f"{limits.MAX_LINE_LENGTH:,} bytes."
             )
 
 
-def _unify_line_ends(text: str) -> str:
-    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+def count_lines(data: bytes) -> int:
+    """The number of line feeds; several times as fast as bytes.count."""
+    return int(np.count_nonzero(np.frombuffer(data, np.uint8) == ord("\n")))
+
+
+def _unify_line_ends(data: bytes) -> bytes:
+    return data.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in data else data
+
+
+def _without_marks(data: bytes) -> bytes:
+    """Byte-order marks also turn up inside files that were joined end to end."""
+    return data.replace(codecs.BOM_UTF8, b"") if b"\xef" in data else data
 
 
 def text_lines(

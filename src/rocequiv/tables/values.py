@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rocequiv.tables import limits, names, numbers
-from rocequiv.tables.grid import Cells
+from rocequiv.tables.cells import Cells
 from rocequiv.tables.problems import show
 from rocequiv.tables.table import Table
 
@@ -23,6 +23,12 @@ def decimal_mark(table: Table, columns: Iterable[int]) -> str | None:
         return table.options.decimal_mark
     marks = numbers.proven_marks(cell for column in list(columns)[:50] for cell in table.sample(column))
     return marks.pop() if len(marks) == 1 else None
+
+
+def may_be_grouped(texts: list[str]) -> bool:
+    """Whether these could be whole numbers with points between the thousands, as 987 and 1.234 could."""
+    kinds = {"." in text for text in texts if not numbers.is_missing(text)}
+    return len(kinds) == 2 and not any(re.search(r"\d{4}", text) for text in texts) and not numbers.proven_marks(texts)
 
 
 def as_words(cells: Cells, convert: Callable[[str], str] = names.word) -> Cells:
@@ -72,13 +78,7 @@ class Converter:
         """NaN where a score is missing."""
         if not isinstance(cells, Cells):
             return cells.astype(np.float64) + 0.0  # -0.0 ties with 0.0, so row order could pick the sign
-        own = numbers.proven_marks(cells.values)
-        mark = self.table.options.decimal_mark or (
-            own.pop() if len(own) == 1 else None if own else self.decimal
-        )
-        if mark is None and not own:
-            with_comma = any("," in text for text in cells.values)
-            mark = {";": ",", ",": "."}.get(self.table.dialect.separator) if with_comma else "."
+        mark = self._score_mark(column, cells.values)
 
         def convert(text: str) -> _Outcome:
             if numbers.is_missing(text):
@@ -142,6 +142,23 @@ class Converter:
         if options.sample_size:
             note(n != size, "N", lambda row: f"N is {n[row]}, but {options.key('N')} is {size}.")
         return {"f": f, "f1": f1, "f2": f2, "N": n}
+
+    def _score_mark(self, column: int, texts: list[str]) -> str | None:
+        """The decimal mark of a score column; None if each cell has to show its own."""
+        options, separator = self.table.options, self.table.dialect.separator
+        own = numbers.proven_marks(texts)
+        if options.decimal_mark or own or self.decimal:
+            return options.decimal_mark or (own.pop() if len(own) == 1 else None if own else self.decimal)
+        if any("," in text for text in texts):
+            return {";": ",", ",": "."}.get(separator)
+        if may_be_grouped(texts):
+            if separator == ";":
+                return None
+            self.notes.append(
+                f"In column {self.table.title(column)}, '.' is read as a decimal point. "
+                f"If it separates thousands, set {options.key('decimal')} to ','."
+            )
+        return "."
 
     def _count_mark(self, columns: dict[str, Any]) -> str | None:
         """The decimal mark of the counts, which tells whether 1.000 is one or a thousand."""

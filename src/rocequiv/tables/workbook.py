@@ -19,7 +19,7 @@ from rocequiv.files import atomic
 from rocequiv.tables import limits
 from rocequiv.tables.options import TableOptions
 from rocequiv.tables.problems import listing, show
-from rocequiv.tables.streams import open_binary
+from rocequiv.tables.streams import is_pipe, open_binary
 
 MAX_SHEET_ROWS = 1_048_576  # Excel's own limit
 
@@ -31,7 +31,7 @@ _EPOCH = (1980, 1, 1, 0, 0, 0)
 
 def is_workbook(path: str | Path) -> bool:
     """Whether the file starts as .xlsx files do."""
-    if Path(path).is_fifo():  # looking would use up the start of a pipe
+    if is_pipe(path):  # looking would use up the start of a pipe
         return False
     with open_binary(path) as stream:
         return stream.read(4) == b"PK\x03\x04"

@@ -1,0 +1,109 @@
+"""Reading a million rows against pandas.read_csv, and refusing input past the limits under a 1 GB cap."""
+
+import gzip
+import os
+import subprocess
+import sys
+import tempfile
+import zipfile
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from timing import cpu_seconds, show
+
+from rocequiv.tables import limits, peek, read_candidates, read_tsv, write_tsv
+
+ROWS = 1_000_000
+HEADER = b"w1\tw2\tf\tf1\tf2\tN\tlabel\n"
+REFUSE = """
+import resource, sys, time
+resource.setrlimit(resource.RLIMIT_AS, (2**30, 2**30))
+from rocequiv.errors import InputError
+from rocequiv.tables import read_candidates
+try:
+    read_candidates(sys.argv[1])
+except InputError as error:
+    print(time.process_time(), str(error).split(": ", 1)[1])
+"""
+
+
+def counts_table(rng):
+    """Distinct pairs from a Zipf-like vocabulary of 200,000 words, in random order."""
+    letters = np.array(list("aábcčdeéěhiíjklmnoprřsštuvyýzž"))
+    words = pd.unique(np.array(["".join(rng.choice(letters, n)) for n in rng.integers(4, 11, 200_000)], object))
+    pairs = pd.DataFrame((len(words) ** rng.random((3 * ROWS, 2))).astype(int)).drop_duplicates()[:ROWS]
+    f = rng.zipf(2, ROWS).clip(max=10_000)
+    margins = {name: f + rng.integers(0, 50_000, ROWS) for name in ("f1", "f2")}
+    columns = {"w1": words[pairs[0]], "w2": words[pairs[1]], "f": f, **margins, "N": 10**8}
+    return pd.DataFrame(columns | {"label": rng.integers(0, 2, ROWS)})
+
+
+def scores_table(rng):
+    scores = {f"model_{number}": rng.normal(size=ROWS) for number in range(5)}
+    return pd.DataFrame({"label": rng.integers(0, 2, ROWS)} | scores)
+
+
+def against_pandas(what, path, **dialect):
+    assert len(read_candidates(path).frame) == ROWS
+    theirs = cpu_seconds(lambda: pd.read_csv(path, **dialect), 3)
+    ours = cpu_seconds(lambda: read_candidates(path), 3)
+    detail = f"{ours:.2f} s against {theirs:.2f} s; peek {cpu_seconds(lambda: peek(path)):.3f} s"
+    return show(f"a million rows, {what}", ours / theirs, at_most=3, unit=" x pandas", detail=detail)
+
+
+def write_repeated(path, start, piece, times):
+    """A small gzip file that unpacks to `start` and then `piece` many times."""
+    path.write_bytes(gzip.compress(start) + gzip.compress(piece) * times)
+
+
+def oversized(folder):
+    """Files past each limit."""
+    row, path = b"a\tb\t1\t2\t2\t9\t1\n", folder / "oversized"
+    write_repeated(path, HEADER, row * 100_000, 10 * limits.MAX_ROWS // 100_000)
+    yield "rows", path
+    write_repeated(path, HEADER, (b"a" * 1000 + row) * 1000, 10_000)
+    yield "unpacked size", path
+    write_repeated(path, HEADER, b"a" * 2**20, 10_000)
+    yield "line length", path
+    for what, width in (("columns", 10 * limits.MAX_COLUMNS), ("scores", limits.MAX_MEASURES + 1)):
+        header = "label" + "".join(f",s{number}" for number in range(width)) + "\n"
+        write_repeated(path, header.encode(), b"1" + b",0.5" * width + b"\n", 10**9 // (4 * width))
+        yield what, path
+    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as book, book.open("xl/workbook.xml", "w") as part:
+        for _ in range(limits.MAX_WORKBOOK_BYTES // 2**20 + 1):
+            part.write(b" " * 2**20)
+    yield "workbook size", path
+
+
+def refusal(what, path):
+    environment = os.environ | {"OPENBLAS_NUM_THREADS": "1"}
+    run = subprocess.run([sys.executable, "-c", REFUSE, path], capture_output=True, text=True, env=environment)
+    seconds, _, message = run.stdout.strip().partition(" ")
+    seconds = float(seconds) if "limit" in message else float("inf")
+    return show(f"refusing, {what}", seconds, at_most=10, unit=" s", detail=message or run.stderr[-200:])
+
+
+def main():
+    rng, met = np.random.default_rng(0), []
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        path, counts = folder / "table", counts_table(rng)
+        write_tsv(counts, path)
+        met.append(against_pandas("words and counts", path, sep="\t"))
+        counts.to_csv(path, sep=";", quoting=2, index=False, encoding="cp1250", lineterminator="\r\n")
+        met.append(against_pandas("quoted, in Windows-1250", path, sep=";", encoding="cp1250"))
+        write_tsv(scores_table(rng), path)
+        met.append(against_pandas("five scores", path, sep="\t"))
+
+        results = pd.DataFrame(rng.normal(size=(13_000, 90)))
+        theirs = cpu_seconds(lambda: results.to_csv(path, sep="\t", index=False))
+        ours = cpu_seconds(lambda: write_tsv(results, path))
+        detail = f"{ours:.2f} s; read back in {cpu_seconds(lambda: read_tsv(path)):.2f} s"
+        show("writing 13,000 x 90 floats", ours / theirs, unit=" x pandas", detail=detail)
+        met += [refusal(what, file) for what, file in oversized(folder)]
+    return all(met)
+
+
+if __name__ == "__main__":
+    sys.exit(not main())
