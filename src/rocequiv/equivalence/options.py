@@ -63,6 +63,11 @@ class TestOptions:
                 f"null_distribution must be 'exact' or 'montecarlo', not {self.null_distribution!r}."
             )
 
+    @classmethod
+    def from_settings(cls, settings: Mapping[str, Any]) -> "TestOptions":
+        """The options in a workflow's configuration."""
+        return cls(**settings["inference"], confidence=settings["confidence"], seed=settings["seed"])
+
     def updated(self, settings: Mapping[str, Any]) -> "TestOptions":
         known = [field.name for field in fields(self)]
         for name in settings:

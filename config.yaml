@@ -1,0 +1,130 @@
+# Every setting with its default. Put those you change into a file of your own:
+#   rocequiv run --config my.yaml        or        snakemake --cores 2 --configfile my.yaml
+# null means "find it out" or "none".
+
+input:
+  # A table of candidates with counts or scores, and labels. With neither this nor a corpus,
+  # the bundled example runs.
+  candidates: null
+  # contexts.npz from an earlier run on the same corpus. It adds the context measures.
+  contexts: null
+  # Corpus files or globs, in place of a table.
+  corpus: null
+  # A list of true collocations, or of labelled candidates, for input without labels of its own.
+  gold: null
+  # A column's name or 1-based number, for those not found by name: w1, w2, bigram, f, f1, f2, N,
+  # a, b, c, d, id, label. `label` may be a list with a column an annotator.
+  columns: {}
+  # The label value or values that mean positive. null accepts 1, true and yes.
+  positive: null
+  # Your own score columns: a list, or a map to higher or lower. null takes none from a table
+  # with counts, and every numeric column but labels and ids from any other.
+  scores: null
+  # With several label columns, a candidate is positive if they agree: unanimous, majority or any.
+  annotators: unanimous
+  # The rest of this section is needed only when `rocequiv check TABLE` shows a wrong guess.
+  encoding: null  # such as utf-8, cp1250 or iso-8859-2
+  separator: null  # tab, comma, semicolon, pipe or space
+  decimal: null  # point or comma
+  sheet: null  # of a workbook, by name or number
+  header: null  # the header's line number, or false if there is none
+  N: null  # the number of bigram tokens, if the table has no column for it
+  gold_format: {}  # the gold list's own columns, positive, encoding, separator, sheet and header
+
+# From a corpus to candidates.
+extract:
+  bigrams: null  # adjacent, window or dependency. null: dependency if the corpus has trees
+  span: 4  # the greatest distance between the words of a window bigram
+  min_frequency: 6  # lower it to 2 or 3 for a corpus under a million tokens
+  unit: lemma  # or form
+  lowercase: true
+  pos_patterns: []  # keep only these, such as ["ADJ NOUN", "NOUN|PROPN NOUN|PROPN"]
+  relations: []  # keep only these dependency relations, such as [amod, obj]
+  stop_words: []  # words that no candidate may contain
+  stop_list: null  # a file of such words, one a line
+  keep_punctuation: false
+  marked_share: 0.5  # CUPT: a candidate is positive if at least this share of its occurrences is marked
+  mwe_categories: []  # CUPT: the categories that count as marked. Empty: all
+  whole_units: false  # CUPT: count an occurrence only if its two words are the whole unit
+  format: null  # conllu, cupt, vertical or text
+  encoding: null
+  tag_column: upos  # or xpos
+  vertical_columns: []  # a vertical file's columns, such as [word, pos, lemma]
+  wrapped_lines: false  # plain text: true if a line break does not end a sentence
+
+# How the context measures see a corpus.
+contexts:
+  window: 1  # sentences on each side of an occurrence's own
+  open_classes: []  # the tags that count in a context. Empty: nouns, adjectives, verbs and adverbs
+  smoothing: 0.01  # the weight of the corpus's own distribution in cross entropy and KL divergence
+  skew: 0.99  # alpha of the skew divergence
+
+# Ids, aliases and the sets pecina, modern and all; `rocequiv measures` lists them.
+# Add new ones at the end: then even a run in blocks keeps its earlier pairs.
+measures: [pecina, log_dice, npmi, delta_p_y_given_x, lrc]
+
+# Your own measures, such as  my_z: {formula: "(a - E) / sqrt(E + 1)", direction: higher}
+formulas: {}
+
+# The tests that each pair gets. The first leads the proximity matrix and the report.
+# Add venkatraman when a class has fewer than 20 candidates; it is a few hundred times slower.
+tests: [antoch_paired, antoch, nbest, delong]
+
+alpha: 0.05  # the level at which the tree is cut into classes
+confidence: 0.95  # of intervals, bands and bounds
+seed: 0
+# Two curves are equivalent when the area between them is shown to be smaller. With 500 positives
+# only highly correlated measures can meet 0.02.
+margin: 0.02
+
+inference:
+  grid: 64  # points at which two curves are compared; the cost grows with its cube
+  trim: 0.05  # the share of each class that the two antoch tests leave out at either end
+  bandwidth: 0.9  # antoch: the factor of min(sd, IQR / 1.34) * n_k^(-1/5)
+  c_k: 2  # antoch: the factor of n / n_k in the kernel. 1 rejects too many true nulls
+  eigenvalues: null  # J, how many the null keeps. null: all. Fewer make p too small
+  null_distribution: exact  # or montecarlo, the talk's way, which cannot go below 1 / (draws + 1)
+  draws: 10000
+  permutations: 2000  # venkatraman
+  level: 0.05  # of the column critical_value
+  resamples: 500  # behind bands, bounds and the intervals of operating points
+
+curves:
+  level: 0.05  # the false positive rate of rough translation
+  power: 0.95  # the true positive rate of fine translation
+  partial_fpr: 0.1  # the partial area runs from 0 to this false positive rate
+  n_best: [100, 500, 1000, 2000]  # list lengths whose precision is tabulated
+
+clustering:
+  # complete guarantees that no pair inside a class is rejected. Also single, average, weighted.
+  linkage: complete
+  groups: 8  # a coarser cut, for the eye
+  adjust: none  # holm or bh cut at adjusted p-values, which gives fewer classes
+
+figures:
+  draw: [dendrogram, proximity, roc]  # or all; docs/figures.md lists them
+  formats: [pdf, svg, png]
+  width: null  # column, page, or millimetres. null: what suits each figure
+  font: DejaVu Sans
+  font_size: 8  # points
+  dpi: 300  # of PNG
+  measures: null  # those shown where there is room for a few; the first stands alone. null: typical ones
+  pair: null  # the two measures whose test is drawn. null: a telling pair
+  latex: false  # true also writes the main tables as LaTeX
+
+# The combined classifier.
+combine:
+  enabled: false
+
+# 1 gives a job a pair. A block size such as 100 is faster, with the same results. auto sizes blocks
+# to hpc.minutes_per_job, and is the default on a cluster.
+pairs_per_job: 1
+
+# For runs on a cluster.
+hpc:
+  account: null
+  partition: null
+  jobs: 50  # submissions at a time, for `rocequiv run`; plain snakemake takes --jobs
+  minutes_per_job: 5  # the work in one block of pairs
+  max_memory_mb: null  # no job asks for more, even on a retry
+  max_minutes: null  # likewise

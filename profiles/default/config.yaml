@@ -1,0 +1,12 @@
+# Thousands of small jobs on one machine. Without these settings a job a pair takes over an hour.
+cores: all
+scheduler: greedy
+scheduler-subsample: 8  # or every round of scheduling looks at every waiting job
+force-use-threads: true  # or every `run:` job starts a new Snakemake
+max-jobs-per-timespan: 100000/1s  # the default limit holds for local jobs too
+logger: rocequiv
+
+# Paths name their content and files appear whole, so an interrupted run can simply be started again.
+rerun-triggers: [mtime]
+rerun-incomplete: true
+nolock: true  # the results folder has a lock of its own, which a killed run does not leave behind

@@ -1,0 +1,3 @@
+from rocequiv.cli import main
+
+raise SystemExit(main())

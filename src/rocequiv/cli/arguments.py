@@ -1,0 +1,82 @@
+"""The command line, and the settings that it gives."""
+
+import argparse
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from rocequiv import __version__
+
+
+def _cores(text: str) -> str:
+    if text != "all" and not (text.isdecimal() and int(text) > 0):
+        raise argparse.ArgumentTypeError(f"expected a positive number or all, not {text!r}")
+    return text
+
+
+def _add_settings(command: argparse.ArgumentParser) -> None:
+    command.add_argument("--config", type=Path, metavar="FILE", help="settings in YAML, or a provenance.json")
+    command.add_argument(
+        "--preset", metavar="NAME", help="paper: all figures, LaTeX tables, the combined classifier"
+    )
+    command.add_argument(
+        "--set",
+        action="append",
+        default=[],
+        metavar="KEY=VALUE",
+        help="one setting, such as input.positive=Poor",
+    )
+
+
+def parse_arguments(argv: Sequence[str]) -> argparse.Namespace:
+    parser = argparse.ArgumentParser(prog="rocequiv", description="Compare many scorers by their ROC curves.")
+    parser.add_argument("--version", action="version", version=f"rocequiv {__version__}")
+    commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
+
+    run = commands.add_parser(
+        "run", help="run the whole analysis", epilog="Arguments after -- go to Snakemake."
+    )
+    run.add_argument(
+        "table", nargs="?", metavar="TABLE", help="labelled counts or scores (default: the example)"
+    )
+    run.add_argument(
+        "-o", "--output", type=Path, default=Path("results"), metavar="DIR", help="default: results"
+    )
+    run.add_argument("-c", "--cores", type=_cores, default="all", help="default: all")
+    _add_settings(run)
+    run.add_argument(
+        "--cache", type=Path, metavar="DIR", help="share scores, curves and pairs through this folder"
+    )
+    run.add_argument(
+        "--executor", metavar="NAME", help="slurm, cluster-generic or another Snakemake executor"
+    )
+
+    check = commands.add_parser("check", help="show what is understood of a table, without a run")
+    check.add_argument("table", metavar="TABLE")
+    _add_settings(check)
+
+    commands.add_parser("measures", help="list the association measures")
+
+    apply = commands.add_parser("apply", help="rank new candidates with a run's combined classifier")
+    apply.add_argument("results", type=Path, metavar="DIR", help="a run with combine.enabled")
+    apply.add_argument("table", metavar="TABLE", help="the new candidates; they need no labels")
+    apply.add_argument("-o", "--output", type=Path, metavar="FILE", help="default: standard output")
+    apply.add_argument("--contexts", type=Path, metavar="FILE", help="the new candidates' contexts.npz")
+    _add_settings(apply)
+
+    own = list(argv)
+    split = own.index("--") if own[:1] == ["run"] and "--" in own else len(own)
+    return parser.parse_args(own[:split], argparse.Namespace(snakemake=own[split + 1 :]))
+
+
+def given_settings(arguments: argparse.Namespace) -> dict[str, Any]:
+    """The file, then the preset, then each --set, then TABLE; later ones win. Paths become absolute."""
+    from rocequiv.plan.inputs import with_absolute_paths
+    from rocequiv.settings import from_assignment, from_file, from_preset, merged
+
+    layers = [from_file(arguments.config)] if arguments.config else []
+    layers += [from_preset(arguments.preset)] if arguments.preset else []
+    layers += map(from_assignment, arguments.set)
+    if arguments.table is not None:
+        layers.append({"input": {"candidates": arguments.table}})
+    return with_absolute_paths(merged({}, *layers), Path.cwd())

@@ -1,0 +1,10 @@
+"""`rocequiv measures`"""
+
+import argparse
+
+from rocequiv.measures import catalogue_text
+
+
+def main(_: argparse.Namespace) -> int:
+    print(catalogue_text().rstrip())
+    return 0

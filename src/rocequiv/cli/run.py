@@ -1,0 +1,124 @@
+"""`rocequiv run`"""
+
+import argparse
+import importlib.util
+import json
+import os
+import shlex
+import sys
+from pathlib import Path
+
+from rocequiv.cli.arguments import given_settings
+from rocequiv.errors import InputError
+from rocequiv.files import write_text
+from rocequiv.folder import ResultsFolder
+from rocequiv.locations import PROFILES, SNAKEFILE
+from rocequiv.plan import Plan
+from rocequiv.steps import BAD_INPUT
+
+_EXTRAS = {"slurm": "slurm", "cluster-generic": "cluster"}
+_CACHE_VARIABLE = "SNAKEMAKE_OUTPUT_CACHE"
+
+
+def main(arguments: argparse.Namespace) -> int:
+    settings = given_settings(arguments)
+    on_cluster = _is_cluster(arguments.executor)
+    folder = ResultsFolder(arguments.output)
+    plan = Plan(settings, on_cluster=on_cluster, checksum=folder.checksum)
+    folder.require_ours_or_empty()
+    with folder.released_afterwards():
+        folder.claim(plan.results, plan.inputs.paths(), republishing=False)
+        if _is_published(plan, folder) and not arguments.snakemake:
+            print("Nothing to be done: the results are up to date.", file=sys.stderr)
+        else:
+            folder.claim(plan.results, plan.inputs.paths(), republishing=not _is_published(plan, folder))
+            configuration = folder.state / "config.json"
+            write_text(configuration, json.dumps(settings | {"pathvars": {"results": "."}}))
+            command = [*_where(arguments, plan, on_cluster), "--configfile", str(configuration)]
+            command += ["--snakefile", str(SNAKEFILE), "--directory", str(folder.root)]
+            if not _snakemake([*command, *arguments.snakemake], arguments.cache):
+                return 2 if _met_bad_input(folder, since=configuration.stat().st_mtime_ns) else 1
+    if _is_published(plan, folder):
+        print(_conclusion(plan, arguments.output))
+    return 0
+
+
+def _is_cluster(executor: str | None) -> bool:
+    if executor in (None, "local", "dryrun", "touch"):
+        return False
+    module = f"snakemake_executor_plugin_{executor}".replace("-", "_")
+    if not module.isidentifier() or importlib.util.find_spec(module) is None:
+        package = f'".[{_EXTRAS[executor]}]" in a clone' if executor in _EXTRAS else "its Snakemake plugin"
+        raise InputError(f"The executor {executor!r} is not installed. Install {package} with pip.")
+    return True
+
+
+def _where(arguments: argparse.Namespace, plan: Plan, on_cluster: bool) -> list[str]:
+    executor = ["--executor", arguments.executor] if arguments.executor else []
+    if not on_cluster:
+        return [*executor, "--workflow-profile", str(PROFILES / "default"), "--cores", arguments.cores]
+    profile = PROFILES / (arguments.executor if arguments.executor in _EXTRAS else "default")
+    cores = [] if arguments.cores == "all" else ["--local-cores", arguments.cores]
+    return [
+        *executor,
+        "--workflow-profile",
+        str(profile),
+        "--jobs",
+        str(plan.settings["hpc"]["jobs"]),
+        *cores,
+    ]
+
+
+def _snakemake(command: list[str], cache: Path | None) -> bool:
+    """Snakemake runs in this process, so that nothing outlives a kill to keep the folder locked."""
+    from snakemake.cli import main as snakemake
+
+    if cache:
+        try:
+            cache.mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            raise InputError(f"{cache}: cannot make the cache folder: {error.strerror}.") from None
+        os.environ[_CACHE_VARIABLE] = str(cache.resolve())
+        command = ["--cache", "score", "curve", "pair", *command]
+    here = Path.cwd()
+    try:
+        snakemake(command)
+    except SystemExit as outcome:
+        if isinstance(outcome.code, str):
+            raise InputError(outcome.code.removeprefix(BAD_INPUT)) from None
+        if outcome.code == 2:  # it has said which of its arguments is wrong
+            raise
+        return not outcome.code
+    finally:
+        os.chdir(here)
+    return True
+
+
+def _met_bad_input(folder: ResultsFolder, since: int) -> bool:
+    logs = (log for log in folder.work.glob("logs/**/*.log") if log.stat().st_mtime_ns >= since)
+    return any(log.read_text(encoding="utf-8").startswith(BAD_INPUT) for log in logs)
+
+
+def _is_published(plan: Plan, folder: ResultsFolder) -> bool:
+    """The stamp is named by all settings, inputs and code, and is written after the last result."""
+    return all(
+        (folder.root / name).exists() for name in (plan.stamp.removeprefix("<results>/"), *plan.results)
+    )
+
+
+def _conclusion(plan: Plan, folder: Path) -> str:
+    if not plan.is_labelled:
+        sheet, contexts = (shlex.quote(str(folder / name)) for name in ("to_annotate.xlsx", "contexts.npz"))
+        return (
+            f"Without labels nothing can be compared. Fill in the column label of {sheet} with 1 and 0, then:\n"
+            f"  rocequiv run {sheet} --set input.contexts={contexts} -o annotated"
+        )
+    from rocequiv.results import Results
+
+    results = Results.open(folder)
+    best, classes = results.measures.iloc[0], int(results.clustering().table["class"].max())
+    return (
+        f"{len(results.measures)} measures fall into {classes} class{'es' * (classes > 1)} under "
+        f"{results.tests[0]}. The highest AUROC is {best['auroc']:.3f}, of {best.name}.\n"
+        f"Report: {(folder / 'report.html').absolute()}"
+    )

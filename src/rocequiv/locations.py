@@ -1,0 +1,14 @@
+"""Where the workflow's own files lie: inside an installed package, or at the top of a clone."""
+
+from pathlib import Path
+
+PACKAGE = Path(__file__).resolve().parent
+PIPELINE = PACKAGE / "pipeline" if (PACKAGE / "pipeline").is_dir() else PACKAGE.parent.parent
+
+SNAKEFILE = PIPELINE / "Snakefile"
+DEFAULTS = PIPELINE / "config.yaml"
+SCHEMA = PIPELINE / "workflow" / "schemas" / "config.schema.yaml"
+PRESETS = PIPELINE / "workflow" / "presets"
+PROFILES = PIPELINE / "profiles"
+EXAMPLE_TABLE = PIPELINE / "data" / "wordnet-glosses.tsv"
+EXAMPLE_CONTEXTS = PIPELINE / "data" / "wordnet-glosses.contexts.npz"

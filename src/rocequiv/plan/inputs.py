@@ -1,0 +1,118 @@
+"""The user's files: found, identified by content, and looked into just far enough to plan."""
+
+import glob
+import math
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from rocequiv.errors import InputError
+from rocequiv.locations import EXAMPLE_CONTEXTS, EXAMPLE_TABLE
+from rocequiv.settings import Settings, merged
+
+FILE_KEYS = ("candidates", "contexts", "corpus", "gold")
+_PACKED = (b"\x1f\x8b", b"BZh", b"\xfd7zXZ", b"PK\x03\x04")
+
+
+@dataclass(frozen=True)
+class InputFile:
+    path: Path
+    sha256: str
+
+    @property
+    def identity(self) -> list[str]:
+        """All that reading depends on. The folder and the stem are left out, so that projects can share work."""
+        return [self.sha256, "".join(self.path.suffixes[-2:]).lower()]
+
+    def unpacked_size(self) -> tuple[float, float]:
+        """Generous estimates of its bytes and lines."""
+        size = self.path.stat().st_size
+        with self.path.open("rb") as file:
+            head = file.read(1 << 20)
+        if head.startswith(_PACKED):
+            return 8 * size, size / 4
+        return size, size * max(head.count(b"\n"), head.count(b"\r"), 1) / max(len(head), 1)
+
+
+def with_absolute_paths(settings: Mapping[str, Any], base: Path) -> Settings:
+    """The settings with their paths taken from `base`, and their globs expanded."""
+    result = merged(settings)
+    section = result.get("input", {})
+    for holder, key in [*((section, key) for key in FILE_KEYS), (result.get("extract", {}), "stop_list")]:
+        value = holder.get(key)
+        if value is not None and key == "corpus":
+            patterns = [value] if isinstance(value, str) else value
+            holder[key] = [path for pattern in patterns for path in _matches(pattern, base)]
+        elif value is not None:
+            holder[key] = str(base / _expanded(value))
+    return result
+
+
+def _expanded(path: str) -> Path:
+    if "\0" in path:
+        raise InputError(f"{path!r} cannot be the name of a file.")
+    try:
+        return Path(path).expanduser()
+    except RuntimeError:  # no such user: a file whose name begins with ~
+        return Path(path)
+
+
+def _matches(pattern: str, base: Path) -> list[str]:
+    path = _expanded(pattern)
+    if not glob.has_magic(pattern) or (base / path).exists():
+        return [str(base / path)]
+    found = sorted(glob.glob(str(path), root_dir=base, recursive=True))  # noqa: PTH207
+    if files := [str(base / name) for name in found if (base / name).is_file()]:
+        return files
+    raise InputError(f"input.corpus: no file matches {pattern!r} in {base}.")
+
+
+class Inputs:
+    """The files of a run, by the name of their setting. Paths in `settings` must be absolute."""
+
+    def __init__(self, settings: Settings, checksum: Callable[[Path], str]) -> None:
+        given = {key: settings["input"][key] for key in FILE_KEYS}
+        if given["corpus"] and (clash := next((k for k in ("candidates", "contexts") if given[k]), None)):
+            raise InputError(
+                f"input.corpus and input.{clash} are both set, but a corpus yields its own {clash}."
+            )
+        self.is_example = not (given["corpus"] or given["candidates"])
+        if self.is_example:
+            given |= {"candidates": EXAMPLE_TABLE, "contexts": given["contexts"] or EXAMPLE_CONTEXTS}
+        given["stop_list"] = settings["extract"]["stop_list"] if given["corpus"] else None
+        self.files: dict[str, list[InputFile]] = {}
+        for role, value in given.items():
+            paths = [Path(path) for path in (value if isinstance(value, list) else filter(None, [value]))]
+            self.files[role] = [InputFile(path, checksum(_regular_file(path, role))) for path in paths]
+
+    def paths(self, *roles: str) -> list[str]:
+        return [str(file.path) for role in roles or self.files for file in self.files[role]]
+
+    def identities(self, *roles: str) -> dict[str, list[list[str]]]:
+        return {role: [file.identity for file in self.files[role]] for role in roles}
+
+    def record(self) -> list[dict[str, Any]]:
+        return [
+            {"role": role, "path": str(file.path), "sha256": file.sha256}
+            for role, files in self.files.items()
+            for file in files
+        ]
+
+    def estimated_rows(self) -> int:
+        if self.files["corpus"]:
+            return math.ceil(sum(file.unpacked_size()[0] for file in self.files["corpus"]) / 500)
+        return math.ceil(self.files["candidates"][0].unpacked_size()[1])
+
+
+def _regular_file(path: Path, role: str) -> Path:
+    key = "extract.stop_list" if role == "stop_list" else f"input.{role}"
+    try:
+        if path.is_file():
+            return path
+        cause = "there is no such file"
+        if path.exists():
+            cause = "this is a folder" if path.is_dir() else "a pipe or a device cannot be read twice"
+    except OSError as error:
+        cause = str(error.strerror).lower()
+    raise InputError(f"{path}: {cause} ({key}).")

@@ -1,0 +1,85 @@
+"""Which scores a run compares, and the wildcard under which each is computed."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from rocequiv.errors import InputError, did_you_mean
+from rocequiv.measures import REGISTRY, Measure, formula_measures, get_measure, select
+from rocequiv.plan.stage import digest
+from rocequiv.settings import Settings, defaults
+from rocequiv.tables import Layout
+from rocequiv.tables.limits import MAX_MEASURES
+
+
+@dataclass(frozen=True)
+class PlannedScore:
+    """`token` is safe in a path, and changes whenever the score's own definition does."""
+
+    name: str
+    token: str
+    kind: str  # counts, contexts, formula or column
+    direction: str
+    title: str
+    formula: str = ""
+    source: str = ""
+    family: str | None = None
+
+
+def plan_scores(
+    settings: Settings, layout: Layout, has_contexts: bool
+) -> tuple[list[PlannedScore], dict[str, str]]:
+    """The user's columns and then the measures, and why any measure of a set is left out."""
+    names = settings["measures"]
+    if not layout.has_counts and names == defaults()["measures"]:
+        names = []  # a table of scores: nobody asked for association measures
+    formulas = formula_measures(settings["formulas"])
+    selection = select(names, has_counts=layout.has_counts, has_contexts=has_contexts, formulas=formulas)
+    for measure in selection.measures:
+        if measure.id in layout.scores:
+            raise InputError(
+                f"{measure.id!r} is both a score column and a measure to compute. "
+                "Rename the column, or leave it out of input.scores or of measures."
+            )
+    scores = [
+        PlannedScore(name, f"column-{digest(name)}", "column", direction, name)
+        for name, direction in layout.scores.items()
+    ]
+    scores += [_planned(measure, settings) for measure in selection.measures]
+    if len(scores) > MAX_MEASURES:
+        raise InputError(f"A run compares at most {MAX_MEASURES:,} measures, not {len(scores):,}.")
+    return scores, selection.left_out
+
+
+def _planned(measure: Measure, settings: Settings) -> PlannedScore:
+    kind, token = str(measure.needs), measure.id
+    if measure.id not in REGISTRY:
+        kind, token = "formula", f"formula-{digest([measure.id, measure.formula, measure.direction])}"
+    elif kind == "contexts":
+        token = f"{measure.id}-{digest(settings['contexts'])[:8]}"
+    return PlannedScore(
+        measure.id,
+        token,
+        kind,
+        measure.direction,
+        measure.name,
+        measure.formula,
+        measure.source,
+        measure.family,
+    )
+
+
+def names_in_run(wanted: list[str] | None, scores: list[PlannedScore], key: str) -> list[str] | None:
+    """Resolve aliases in a setting that picks among the run's measures."""
+    if wanted is None:
+        return None
+    known, found = [score.name for score in scores], []
+    for name in wanted:
+        try:
+            found.append(name if name in known else get_measure(name).id)
+        except InputError:
+            found.append(name)
+        if found[-1] not in known:
+            raise InputError(f"{key}: {name!r} is not a measure of this run.{did_you_mean(name, known)}")
+    if len(set(found)) < len(found):
+        raise InputError(f"{key} names one measure twice.")
+    return found

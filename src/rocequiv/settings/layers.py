@@ -1,0 +1,98 @@
+"""Where settings come from, and how a later source overrides an earlier one."""
+
+from collections.abc import Mapping
+from copy import deepcopy
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from rocequiv.errors import InputError, did_you_mean
+from rocequiv.locations import DEFAULTS, PRESETS
+from rocequiv.provenance import is_provenance, recorded_settings
+from rocequiv.settings.parsing import MAX_BYTES, MAX_DEPTH, parse
+from rocequiv.settings.schema import check
+
+Settings = dict[str, Any]
+
+
+def from_file(path: Path) -> Settings:
+    """The settings in a YAML or JSON file, or those that a provenance.json records."""
+    try:
+        with path.open("rb") as file:
+            content = file.read(MAX_BYTES + 1)
+    except OSError as error:
+        raise InputError(f"{path}: cannot read the configuration: {error.strerror}.") from None
+    settings, lines = parse(content, str(path))
+    if is_provenance(settings):
+        settings, lines = recorded_settings(settings, str(path)), {}
+    return _checked(settings, str(path), lines)
+
+
+def from_preset(name: str) -> Settings:
+    presets = {path.stem: path for path in sorted(PRESETS.glob("*.yaml"))}
+    if name not in presets:
+        raise InputError(
+            f"Unknown preset {name!r}; there is: {', '.join(presets)}.{did_you_mean(name, presets)}"
+        )
+    return from_file(presets[name])
+
+
+def from_assignment(assignment: str) -> Settings:
+    """The settings in `dotted.key=YAML`."""
+    source = f"--set {assignment[:80]}"
+    key, equals, text = assignment.partition("=")
+    if not equals or key.count(".") > MAX_DEPTH:
+        raise InputError(f"{source}: expected KEY=VALUE, such as alpha=0.01.")
+    # A glob such as *.conllu is not YAML, where * begins an alias.
+    value = text if text.startswith("*") else parse(text, source)[0]
+    for part in reversed(key.strip().split(".")):
+        value = {part: value}
+    return _checked(value, source)
+
+
+def _checked(settings: Any, source: str, lines: Any = None) -> Settings:
+    if isinstance(settings, dict):
+        # A section whose keys are all commented out reads as null.
+        sections = (
+            "input",
+            "extract",
+            "contexts",
+            "formulas",
+            "inference",
+            "curves",
+            "clustering",
+            "figures",
+        )
+        empty = {*sections, "combine", "hpc"} & {key for key, value in settings.items() if value is None}
+        settings = {key: value for key, value in settings.items() if key not in empty}
+    settings = {} if settings is None else settings
+    check(settings, source, lines)
+    return settings
+
+
+def merged(base: Mapping[str, Any], *overrides: Mapping[str, Any]) -> Settings:
+    """Maps merge key by key; any other value replaces the earlier one."""
+    result = deepcopy(dict(base))
+    for override in overrides:
+        for key, value in override.items():
+            both_maps = isinstance(value, Mapping) and isinstance(result.get(key), Mapping)
+            result[key] = merged(result[key], value) if both_maps else deepcopy(value)
+    return result
+
+
+@cache
+def _defaults() -> Settings:
+    return from_file(DEFAULTS)
+
+
+def defaults() -> Settings:
+    return deepcopy(_defaults())
+
+
+def resolve(overrides: Mapping[str, Any]) -> Settings:
+    """Check a user's settings and lay them over the defaults."""
+    source = "configuration"
+    given = recorded_settings(overrides, source) if is_provenance(overrides) else dict(overrides)
+    settings = merged(_defaults(), _checked(given, source))
+    settings.pop("pathvars", None)
+    return settings

@@ -1,0 +1,18 @@
+"""All context measures in one job, since they share most of their work."""
+
+from rocequiv.corpus import read_contexts
+from rocequiv.measures import REGISTRY, ContextSettings, score
+from rocequiv.steps.arrays import save_arrays
+from rocequiv.steps.job import Job
+from rocequiv.tables import TEXT_COLUMNS, read_tsv
+
+
+def run(job: Job) -> None:
+    scores = score(
+        read_tsv(job.input("candidates"), TEXT_COLUMNS),
+        [measure for measure in REGISTRY.values() if measure.needs == "contexts"],
+        contexts=read_contexts(job.input("contexts")),
+        context_settings=ContextSettings.from_config(job.settings["contexts"]),
+    )
+    job.require_unchanged(job.settings["files"])
+    save_arrays(job.outputs[0], {name: column.to_numpy() for name, column in scores.items()})

@@ -1,0 +1,30 @@
+"""Indexed corpus files into candidates and contexts."""
+
+import json
+
+from rocequiv.corpus import ExtractOptions, extract, write_contexts
+from rocequiv.errors import InputError
+from rocequiv.files import write_text
+from rocequiv.steps.job import Job
+from rocequiv.tables import TableOptions, read_gold, write_tsv
+
+
+def run(job: Job) -> None:
+    options = ExtractOptions.from_config(
+        job.settings["extract"] | {"stop_list": job.optional_input("stop_list")}
+    )
+    gold_file = job.optional_input("gold")
+    gold = read_gold(gold_file, TableOptions.from_config(job.settings["input"])) if gold_file else None
+    found = extract(job.inputs["indexes"], options, gold=gold, names=job.inputs["corpus"])
+    job.require_unchanged({role: job.settings["files"][role] for role in ("gold", "stop_list")})
+    positives, total = found.summary.positives, found.summary.candidates
+    if positives is not None and min(positives, total - positives) < 2:
+        raise InputError(
+            f"{gold_file or job.input('corpus')}: its labels make {positives:,} of the {total:,} candidates "
+            "positive, but each class needs at least 2. A lower extract.min_frequency gives more candidates."
+        )
+    write_tsv(found.candidates, job.output("extracted.tsv"))
+    write_contexts(found.contexts, job.output("contexts.npz"))
+    summary = {"lines": found.summary.lines(), "corpus": found.summary.to_dict()}
+    write_text(job.output("extraction.json"), json.dumps(summary))
+    job.tell(*found.summary.lines())

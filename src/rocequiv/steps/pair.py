@@ -1,0 +1,49 @@
+"""The tests and effect sizes of one pair, or of a block of pairs."""
+
+import json
+import threading
+from collections import OrderedDict
+from pathlib import Path
+
+from threadpoolctl import threadpool_limits
+
+from rocequiv.equivalence.options import TestOptions
+from rocequiv.equivalence.pairwise import pair_rows
+from rocequiv.equivalence.scorer import Pair, Scorer
+from rocequiv.files import write_text
+from rocequiv.roc.ranking import Ranking
+from rocequiv.steps.arrays import load_arrays
+from rocequiv.steps.job import Job
+from rocequiv.steps.memory import scorers_kept
+
+# Matrix products must add up in one order on every machine, and are too small to gain from threads.
+threadpool_limits(1)
+
+# A curve's path names its content, so what was prepared for one job serves the next.
+_prepared: OrderedDict[tuple[Path, str, TestOptions], Scorer] = OrderedDict()
+_lock = threading.Lock()
+
+
+def _scorer(path: Path, name: str, options: TestOptions) -> Scorer:
+    key = path, name, options
+    with _lock:
+        if key not in _prepared:
+            labels, block, values, resampled = load_arrays(path, "labels", "block", "values", "resampled")
+            _prepared[key] = Scorer(name, Ranking(labels, block, values), options, resampled)
+            while len(_prepared) > scorers_kept(len(labels), options.grid, options.resamples):
+                _prepared.popitem(last=False)
+        _prepared.move_to_end(key)
+        return _prepared[key]
+
+
+def run(job: Job) -> None:
+    options, names, curves = (
+        TestOptions.from_settings(job.settings),
+        job.details["names"],
+        job.inputs["curves"],
+    )
+    rows = []
+    for positions in job.details["pairs"]:
+        a, b = (_scorer(curves[i], names[i], options) for i in sorted(positions, key=names.__getitem__))
+        rows += pair_rows(Pair(a, b), job.settings["tests"])
+    write_text(job.outputs[0], json.dumps(rows))

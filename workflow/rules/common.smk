@@ -1,0 +1,47 @@
+import sys
+from contextlib import contextmanager
+
+from rocequiv.errors import InputError
+from rocequiv.folder import ResultsFolder
+from rocequiv.plan import Plan
+from rocequiv.steps import BAD_INPUT, run_step
+
+
+@contextmanager
+def one_message():
+    try:
+        yield
+    except InputError as error:
+        sys.exit(f"{BAD_INPUT}{error}")
+
+
+def users_files(*roles):
+    """Their checksums are part of every path and key, so their time stamps do not matter."""
+    return [ancient(path) for path in plan.inputs.paths(*roles)]
+
+
+def when_asked(mode):
+    """Rules marked for the cache would each print a warning in a run without --cache."""
+    return mode if workflow.workflow_settings.cache is not None else False
+
+
+# With "." as the results folder, Snakemake would warn of every single path.
+logger.addFilter(lambda record: "starts with './'" not in str(record.msg))
+
+folder = ResultsFolder(workflow.pathvars.get("results"))
+with one_message():
+    # Only a cluster executor leaves a number of nodes set.
+    plan = Plan(config, on_cluster=workflow.resource_settings.nodes is not None, checksum=folder.checksum)
+if workflow.is_main_process:
+    folder.forget_emptied_cache()
+
+
+wildcard_constraints:
+    measure=r"[\w-]+",
+    a=r"[\w-]+",
+    b=r"[\w-]+",
+
+
+onstart:
+    with one_message():
+        folder.claim(plan.results, plan.inputs.paths())
