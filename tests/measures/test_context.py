@@ -148,7 +148,6 @@ def test_worked_example(tmp_path):
 def test_against_the_definitions(tmp_path, monkeypatch, kind, seed, window, open_classes, smoothing, skew):
     if seed % 2:  # many small blocks
         monkeypatch.setattr(context_sums, "_ENTRIES_AT_ONCE", 60)
-        monkeypatch.setattr(context_sums, "_DENSE_CELLS", 50)
         monkeypatch.setattr(context_windows, "_WINDOWS_AT_ONCE", 40)
     documents = random_corpus(seed, documents=8, words="abcdefghijklmn")
     contexts, frame = extracted(tmp_path, conllu(documents), "c.conllu", bigrams=kind, keep_punctuation=True)

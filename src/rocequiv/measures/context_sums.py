@@ -7,6 +7,7 @@ is taken in integers and returned as Python integers, and a score is rounded onc
 import math
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -23,8 +24,8 @@ ONE = 1 << 52  # the unit of fixed-point numbers, whose size must stay below 204
 ROOT_ONE = 1 << 128  # the unit of square roots
 _LIMB = 31
 _SMALL_BITS = 200
+SMALL_ONE = 1 << _SMALL_BITS  # the unit of `Entries.sum_small`
 _ENTRIES_AT_ONCE = 200_000
-_DENSE_CELLS = 4_000_000
 
 
 def exact(values: NDArray) -> Exact:
@@ -106,9 +107,6 @@ class Entries:
         return self.sum_fixed(scaled) << (exponent + _SMALL_BITS - 62).astype(object)
 
 
-SMALL_ONE = 1 << _SMALL_BITS
-
-
 def blocks(cost: NDArray, budget: float) -> Iterator[slice]:
     """Cut a sequence into runs that cost at most `budget`, or hold one item."""
     reached, start = np.cumsum(cost), 0
@@ -123,37 +121,31 @@ def own_entries(matrix: "csr_array") -> Iterator[Entries]:
     sizes = np.diff(matrix.indptr)
     for block in blocks(sizes, _ENTRIES_AT_ONCE):
         span = slice(matrix.indptr[block.start], matrix.indptr[block.stop])
-        values = matrix.data[span].astype(np.float64)
+        values = matrix.data[span]
         yield Entries(np.arange(block.start, block.stop), sizes[block], matrix.indices[span], values, values)
 
 
 def shared_entries(
     short: "csr_array", short_rows: Numbers, long: "csr_array", long_rows: Numbers
 ) -> Iterator[Entries]:
-    """For each pair of rows, the columns that both fill. The cost is that of reading the short ones."""
-    width = long.shape[1]
-    height = max(2, _DENSE_CELLS // width)
-    dense = np.zeros(height * width, dtype=long.dtype)
+    """For each pair of rows, the columns that both fill. A long row is laid out once for all its pairs."""
+    dense = np.zeros(long.shape[1])
     order = np.argsort(long_rows, kind="stable")
-    starts_a_row = np.diff(long_rows[order], prepend=-1) != 0
-    share = np.diff(short.indptr)[short_rows[order]] / _ENTRIES_AT_ONCE + starts_a_row / (height - 0.5)
-    for block in blocks(share, 1):
+    for block in blocks(np.diff(short.indptr)[short_rows[order]], _ENTRIES_AT_ONCE):
         pairs = order[block]
-        distinct, local = np.unique(long_rows[pairs], return_inverse=True)
-        laid, read = long[distinct], short[short_rows[pairs]]
-        cells = np.repeat(np.arange(len(distinct)) * width, np.diff(laid.indptr)) + laid.indices
-        dense[cells] = laid.data
-        other = dense[np.repeat(local * width, np.diff(read.indptr)) + read.indices]
-        dense[cells] = 0
+        read = short[short_rows[pairs]]
+        other = np.empty(read.nnz)
+        distinct, first_pair = np.unique(long_rows[pairs], return_index=True)
+        edges = [*read.indptr[first_pair].tolist(), read.nnz]
+        for row, (start, stop) in zip(distinct.tolist(), pairwise(edges), strict=True):
+            span = slice(long.indptr[row], long.indptr[row + 1])
+            columns = long.indices[span].astype(np.intp)
+            dense[columns] = long.data[span]
+            other[start:stop] = dense.take(read.indices[start:stop])
+            dense[columns] = 0
         both = np.flatnonzero(other)
         sizes = np.diff(np.searchsorted(both, read.indptr))
-        yield Entries(
-            pairs,
-            sizes,
-            read.indices[both],
-            read.data[both].astype(np.float64),
-            other[both].astype(np.float64),
-        )
+        yield Entries(pairs, sizes, read.indices[both], read.data[both], other[both])
 
 
 def paired_entries(matrix: "csr_array", x: Numbers, y: Numbers) -> Iterator[Entries]:
