@@ -1,5 +1,6 @@
 """Colours and line styles shared by all figures, and users' names as plain text."""
 
+import math
 import re
 from collections.abc import Mapping
 from typing import Any
@@ -9,8 +10,8 @@ from matplotlib.cbook import normalize_kwargs
 from matplotlib.legend import Legend
 from matplotlib.lines import Line2D
 
-# Okabe and Ito's colour-blind safe palette, with a wine red for its yellow, which is faint on white.
-COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000", "#882255")
+from rocequiv.plots.colours import COLOURS, GREY
+
 # One fewer than the colours, so that a pair of colour and dashes first repeats after 56 lines.
 LINE_STYLES = (
     "solid",
@@ -22,7 +23,6 @@ LINE_STYLES = (
     (0, (2, 2.5)),
 )
 MARKERS = ("o", "s", "^", "D", "v", "P", "X", "*")
-GREY = "#767676"
 GUIDE: Mapping[str, Any] = {"color": GREY, "linewidth": 0.8, "linestyle": (0, (3, 3)), "zorder": 1}
 AREA_ALPHA = 0.18
 
@@ -44,6 +44,20 @@ def line_style(index: int, *overrides: Mapping[str, Any] | None) -> dict[str, An
 def plain(name: object) -> str:
     """A name escaped so that Matplotlib draws it as typed, not as a formula."""
     return str(name).replace("$", r"\$")
+
+
+def power_of_ten(exponent: int) -> str:
+    """Such as 10⁻³, in the figure's own font rather than as a formula."""
+    return "10" + str(exponent).translate(str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹"))
+
+
+def p_text(log10_p: float) -> str:
+    """A p-value to two significant digits, however small it is."""
+    if log10_p > -4:
+        return f"{10**log10_p:.2g}"
+    exponent = math.floor(log10_p)
+    mantissa, carry = f"{10 ** (log10_p - exponent):.1e}".split("e")
+    return ("" if mantissa == "1.0" else f"{mantissa} × ") + power_of_ten(exponent + int(carry))
 
 
 def add_legend(ax: Axes, **options: Any) -> Legend | None:

@@ -1,0 +1,92 @@
+"""Which figures and LaTeX tables there are. The names depend on settings alone, never on data."""
+
+from collections.abc import Sequence
+
+from rocequiv.errors import InputError, did_you_mean
+
+DEFAULT_FIGURES = ("dendrogram", "proximity", "roc")
+LATEX_TABLES = ("measures.tex", "classes.tex", "operating_points.tex", "n_best.tex", "pairs.tex")
+COMBINED_TABLE = "combined.tex"
+TAU_TESTS = ("antoch_paired", "antoch")
+
+_TREE = (
+    "The measures clustered by the p-values of {test}, on the axis {axis}. The dashed line cuts the tree "
+    "into equivalence classes; those with several members are shaded, and a filled dot marks each class's "
+    "best AUROC. Colours and numbers mark the groups, a coarser cut."
+)
+_MATRIX = (
+    "{value} of {test} for every pair of measures, the darker the more alike. Rows and columns follow the "
+    "dendrogram beside them, and frames mark its groups."
+)
+_CAPTIONS = {
+    "dendrogram": _TREE.replace("{axis}", "−log10 p"),
+    "proximity": _MATRIX.replace("{value}", "The p-value"),
+    "roc": "The ROC curves of all measures in their groups' colours, and selected ones by name.",
+    "distributions": "One measure's scores in the two classes with a threshold, and the ROC curve that "
+    "results from moving the threshold.",
+    "operating_points": "One ROC curve with its simultaneous confidence band, and the points of rough "
+    "translation (a fixed level) and fine translation (a fixed power) with their intervals.",
+    "dendrogram_linear": _TREE.replace("{axis}", "1 − p"),
+    "proximity_linear": _MATRIX.replace("{value}", "The proximity 1 − p"),
+    "classes": "The ROC curves of selected equivalence classes under {test}. The grey area spans the "
+    "curves of all measures.",
+    "groups": "The ROC curves of each group under {test}. The grey area spans the curves of all measures.",
+    "tau": "{test} for one pair: the two ROC curves; the quantile transformations τ0 and τ1, which coincide "
+    "where the curves do; their difference; and the null distribution with T and the critical value.",
+    "precision_recall": "Precision against recall for selected measures.",
+    "n_best": "The precision of the n best candidates for selected measures.",
+    "auroc": "The area under each measure's ROC curve, with DeLong's confidence interval.",
+}
+_BY_TEST = ("dendrogram", "dendrogram_linear", "proximity", "proximity_linear", "classes", "groups", "tau")
+
+
+def figure_names(draw: str | Sequence[str], tests: Sequence[str]) -> list[str]:
+    """The file stems that the setting `figures.draw` asks for, the default figures first.
+
+    `draw` is "all", a name or a list of either. A name such as "dendrogram" shows the leading test, and
+    "dendrogram-nbest" another of `tests`.
+    """
+    everything = list(_CAPTIONS)
+    if "antoch" in tests:
+        everything += [f"{kind}-antoch" for kind in _BY_TEST if shown_test(kind, tests) != "antoch"]
+    names = list(DEFAULT_FIGURES)
+    for name in [draw] if isinstance(draw, str) else draw:
+        if name != "all":
+            shown_test(name, tests)
+        names += everything if name == "all" else [name]
+    return list(dict.fromkeys(names))
+
+
+def shown_test(name: str, tests: Sequence[str]) -> str:
+    """The test that a figure shows in a run of these tests."""
+    kind, test = split_name(name)
+    possible = [each for each in tests if kind != "tau" or each in TAU_TESTS]
+    if test is None:
+        return possible[0] if possible else TAU_TESTS[0]
+    if test not in possible:
+        if kind == "tau" and test in tests:
+            raise InputError(f"figures.draw: there is no {name!r}; only {' and '.join(TAU_TESTS)} have tau.")
+        hint = did_you_mean(name, [f"{kind}-{each}" for each in possible])
+        raise InputError(
+            f"figures.draw: {name!r} needs the test {test!r}, but `tests` holds {', '.join(tests)}.{hint}"
+        )
+    return test
+
+
+def split_name(name: str) -> tuple[str, str | None]:
+    """A figure's kind, and the test that its name gives, if any."""
+    kind, hyphen, test = str(name).partition("-")
+    if kind not in (_BY_TEST if hyphen else _CAPTIONS):
+        hint = did_you_mean(str(name), ["all", *_CAPTIONS, *(f"{each}-antoch" for each in _BY_TEST)])
+        raise InputError(
+            f"figures.draw: there is no figure {name!r}.{hint} The figures are {', '.join(_CAPTIONS)}."
+        )
+    return kind, test if hyphen else None
+
+
+def caption(name: str) -> str:
+    """What the figure shows, as plain text."""
+    kind, test = split_name(name)
+    unnamed = "the test of equal curves" if kind == "tau" else "the leading test"
+    text = _CAPTIONS[kind].format(test=f"the test {test}" if test else unnamed)
+    return text[0].upper() + text[1:]

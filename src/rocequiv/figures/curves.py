@@ -1,0 +1,175 @@
+"""Figures of many ROC curves: all of them, by class and by group."""
+
+import math
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection
+
+from rocequiv.figures.rows import group_key
+from rocequiv.figures.sheet import Sheet
+from rocequiv.figures.subject import Drawn, Subject
+from rocequiv.figures.typography import text_width
+from rocequiv.plots.parts import padded
+from rocequiv.plots.style import GUIDE, plain
+from rocequiv.roc import RocCurve
+
+FPR_LABEL, TPR_LABEL = "False positive rate", "True positive rate"
+_MOST_CLASSES, _MOST_GROUPS = 6, 24
+
+
+def outline(curve: RocCurve, steps: int = 500) -> np.ndarray:
+    """Rows (fpr, tpr): exact points of the curve, whose polygon stays within 1 / steps of it."""
+    points = np.column_stack([curve.fpr, curve.tpr])[curve.corners]
+    if len(points) <= steps:
+        return points
+    walked = points.sum(axis=1) * steps / 2
+    kept = np.diff(np.floor(walked), prepend=-1) > 0
+    kept[:-1] |= np.diff(walked) > 0.4  # the start of a long stretch, such as a tie
+    kept[-1] = True
+    return points[kept]
+
+
+def outlines(subject: Subject, names: list[str]) -> dict[str, np.ndarray]:
+    steps = 500 if len(names) <= 20 else 300 if len(names) <= 150 else 100
+    return {name: outline(subject.results.curve(name), steps) for name in names}
+
+
+def points_table(lines: dict[str, np.ndarray], x: str = "fpr", y: str = "tpr") -> pd.DataFrame:
+    points = np.concatenate(list(lines.values()))
+    names = np.repeat(np.array(list(lines), dtype=object), [len(line) for line in lines.values()])
+    return pd.DataFrame({"measure": names, x: points[:, 0], y: points[:, 1]})
+
+
+def roc_frame(ax: Axes) -> None:
+    ax.plot([0, 1], [0, 1], **{**GUIDE, "linewidth": 0.6})
+    ax.set(xlim=padded(), ylim=padded(), xlabel=FPR_LABEL, ylabel=TPR_LABEL, box_aspect=1)
+
+
+def measure_key(sheet: Sheet, subject: Subject, lines: dict, column: str | None = None) -> None:
+    """Name the lines of measures, each with its value in a column of measures.tsv."""
+    words = {"auroc": "AUROC", "average_precision": "AP"}
+    values = {
+        name: f" ({words[column]} {subject.results.measures.at[name, column]:.3f})" if column else ""
+        for name in lines
+    }
+    room = sheet.key_room - max(text_width(f"x{value}", sheet.small) for value in values.values())
+    labels = subject.labels(list(lines), room, sheet.small)
+    sheet.key([(line, labels[name] + values[name]) for name, line in lines.items()])
+
+
+def named_curves(sheet: Sheet, ax: Axes, subject: Subject, lines: dict[str, np.ndarray]) -> None:
+    styles = subject.styles(list(lines))
+    roc_frame(ax)
+    measure_key(sheet, subject, {n: ax.plot(*xy.T, **styles[n])[0] for n, xy in lines.items()}, "auroc")
+
+
+def _bundle(ax: Axes, subject: Subject, lines: dict[str, np.ndarray]) -> None:
+    """Thin curves in their groups' colours, the first on top."""
+    names = list(lines)[::-1]
+    ax.add_collection(
+        LineCollection(
+            [lines[name] for name in names],
+            colors=[subject.colour(name) for name in names],
+            linewidths=float(np.clip(2.2 / len(names) ** 0.35, 0.25, 0.9)),
+        ),
+        autolim=False,
+    )
+
+
+def roc(subject: Subject) -> Drawn:
+    all_named = len(subject.selected) == len(subject.names)
+    sheet = Sheet(subject.options, "column" if all_named else "page")
+    lines = outlines(subject, subject.names)
+    if all_named:
+        (few,) = sheet.panels(1, 1)
+    else:
+        everything, few = sheet.panels(2, 1 + sheet.wide, titled=True)
+        roc_frame(everything)
+        _bundle(everything, subject, lines)
+        everything.set_title(f"(a) All {len(lines):,} measures, by group")
+        few.set_title(f"(b) {'Selected' if subject.chosen else 'Typical'} measures")
+        group_key(sheet, subject, linewidth=3)
+    named_curves(sheet, few, subject, {name: lines[name] for name in subject.selected})
+    subject.note_missing(sheet, subject.options.measures)
+    table = points_table(lines)
+    table.insert(1, "group", table["measure"].map(subject.group))
+    return sheet, table
+
+
+def classes(subject: Subject) -> Drawn:
+    """The classes of the user's measures; else the best class and those with the most members."""
+    table = subject.clustering.table
+    sizes = table["class"].value_counts().sort_index()
+    largest = sizes[sizes > 1].sort_values(ascending=False, kind="stable").index
+    numbers = table.set_index("measure").loc[subject.chosen, "class"].tolist()[:_MOST_GROUPS]
+    numbers = numbers or sorted(
+        [*dict.fromkeys([1, *(sizes.index if largest.empty else largest)])][:_MOST_CLASSES]
+    )
+    sheet, points = _panels(subject, "class", list(dict.fromkeys(numbers)))
+    if largest.empty:
+        sheet.note("No class has two members: every measure stands alone.")
+    subject.note_missing(sheet, subject.options.measures)
+    return sheet, points
+
+
+def groups(subject: Subject) -> Drawn:
+    count = max(subject.group.values())
+    sheet, points = _panels(subject, "group", list(range(1, min(count, _MOST_GROUPS) + 1)))
+    if count > _MOST_GROUPS:
+        sheet.note(f"These are the first {_MOST_GROUPS} of {count:,} groups.")
+    return sheet, points
+
+
+def _panels(subject: Subject, part: str, numbers: list[int]) -> Drawn:
+    """A panel for each of these classes or groups, before the span of all curves."""
+    sheet = Sheet(subject.options, "column" if len(numbers) == 1 else "page")
+    most = max(1, int(sheet.width / sheet.em / (14 if len(numbers) > 12 or not sheet.wide else 19)))
+    columns = math.ceil(len(numbers) / math.ceil(len(numbers) / most))
+    axes = sheet.panels(len(numbers), columns, titled=True, shared=True)
+    side = (sheet.width - 3.3 * sheet.em) / columns - sheet.em
+    lines, part_of = outlines(subject, subject.names), subject.clustering.table.set_index("measure")[part]
+    grid = np.linspace(0, 1, 201)
+    heights = np.array([np.interp(grid, *line.T) for line in lines.values()])
+    for index, (ax, number) in enumerate(zip(axes, numbers, strict=True)):
+        members = [name for name in subject.names if part_of[name] == number]
+        ax.fill_between(grid, heights.min(axis=0), heights.max(axis=0), color="#ECECEC", linewidth=0)
+        roc_frame(ax)
+        _bundle(ax, subject, {name: lines[name] for name in members})
+        ax.set(xticks=[0, 0.5, 1], yticks=[0, 0.5, 1])
+        ax.set_title(f"{part.capitalize()} {number} ({len(members):,})")
+        if index % columns:
+            ax.set_ylabel("")
+            ax.tick_params(labelleft=False)
+        if index + columns < len(numbers):
+            ax.set_xlabel("")
+            ax.tick_params(labelbottom=False)
+        _list_members(ax, subject, members, side, 0.9 * sheet.small, [lines[name] for name in members])
+    table = points_table({name: line for name, line in lines.items() if part_of[name] in numbers})
+    table.insert(0, part, table["measure"].map(part_of))
+    return sheet, table.sort_values(part, kind="stable", ignore_index=True)
+
+
+def _list_members(
+    ax: Axes, subject: Subject, members: list[str], side: float, size: float, lines: list[np.ndarray]
+) -> None:
+    """Names in the corner that the curves leave free, each as long as its row has room."""
+    above = subject.results.measures.loc[members, "auroc"].mean() < 0.45
+    step = 1.25 * size / side
+    count = min(len(members), max(2, int(0.36 / step)))
+    more = len(members) - count + 1 if count < len(members) else 0
+    # Seen from the other corner, a curve below the diagonal lies above it.
+    points = [1 - line[::-1] if above else line for line in lines]
+    reach = max(float(np.interp(0.03 + count * step, line[:, 1], line[:, 0])) for line in points)
+    labels = subject.labels(members[: count - bool(more)], max(0.92 - reach, 0.45) * side, size)
+    texts = [*labels.values(), *[f"and {more:,} more"] * bool(more)]
+    ax.text(
+        *((0.03, 0.97) if above else (0.97, 0.03)),
+        plain("\n".join(texts)),
+        transform=ax.transAxes,
+        size=size,
+        ha="left" if above else "right",
+        va="top" if above else "bottom",
+        in_layout=False,
+    )

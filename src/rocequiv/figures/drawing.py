@@ -1,0 +1,67 @@
+"""A run's figures, drawn by name and written as files.
+
+Matplotlib's settings are global, so draw in one thread of a process at a time.
+"""
+
+from collections.abc import Callable, Mapping
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+from matplotlib.figure import Figure
+
+from rocequiv.errors import InputError
+from rocequiv.figures import curves, rows
+from rocequiv.figures.catalogue import shown_test, split_name
+from rocequiv.figures.options import FigureOptions
+from rocequiv.figures.subject import Drawn, Subject
+from rocequiv.figures.typography import check_font, house_style
+from rocequiv.files import atomic
+from rocequiv.results import Results
+from rocequiv.tables import write_tsv
+
+__all__ = ["FigureOptions", "check_font", "draw_figure", "write_figure"]
+
+_KINDS: Mapping[str, Callable[[Subject], Drawn]] = {
+    "dendrogram": partial(rows.dendrogram, scale="log"),
+    "dendrogram_linear": partial(rows.dendrogram, scale="linear"),
+    "proximity": partial(rows.proximity, scale="log"),
+    "proximity_linear": partial(rows.proximity, scale="linear"),
+    "auroc": rows.auroc,
+    "roc": curves.roc,
+    "classes": curves.classes,
+    "groups": curves.groups,
+}
+# Without dates, a rerun gives the same bytes.
+_METADATA: Mapping[str, dict[str, Any]] = {"pdf": {"CreationDate": None}, "svg": {"Date": None}, "png": {}}
+_IMAGE_DPI = 400  # of the matrix's cells in PDF and SVG
+
+
+def draw_figure(
+    name: str, results: Results, options: FigureOptions | None = None
+) -> tuple[Figure, pd.DataFrame]:
+    """One of the figures that `figure_names` lists, and the numbers behind it."""
+    options = options or FigureOptions()
+    subject = Subject(results, options, shown_test(name, results.tests))
+    with house_style(options):
+        sheet, numbers = _KINDS[split_name(name)[0]](subject)
+        return sheet.finish(), numbers
+
+
+def write_figure(
+    name: str, results: Results, options: FigureOptions, paths: Mapping[str, str | Path]
+) -> None:
+    """Write a figure. `paths` maps any of "pdf", "svg", "png" and "tsv" (its numbers) to files."""
+    unknown = sorted(paths.keys() - {*_METADATA, "tsv"})
+    if unknown:
+        raise InputError(f"A figure can be written as pdf, svg, png or tsv, not as {unknown[0]!r}.")
+    figure, numbers = draw_figure(name, results, options)
+    with house_style(options):
+        for kind, path in paths.items():
+            if kind == "tsv":
+                write_tsv(numbers, path)
+                continue
+            with atomic(path) as unfinished:
+                dpi = options.dpi if kind == "png" else _IMAGE_DPI
+                figure.savefig(unfinished, format=kind, dpi=dpi, metadata=_METADATA[kind])

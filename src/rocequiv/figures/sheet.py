@@ -1,0 +1,139 @@
+"""A figure of an exact width: panels on top, then keys and notes, which so never hide data."""
+
+import math
+from collections.abc import Sequence
+from typing import Any
+
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.figure import Figure
+from matplotlib.layout_engine import ConstrainedLayoutEngine
+from matplotlib.legend import Legend
+from matplotlib.text import Text
+
+from rocequiv.figures.options import POINTS_PER_MM, WIDTHS, FigureOptions
+from rocequiv.figures.typography import shortened, text_width, wrapped
+from rocequiv.plots.style import plain
+
+MARGIN = 3.0
+_PAGE_HEIGHT = 230 * POINTS_PER_MM
+_SMALL = 0.833  # Matplotlib's "small"
+_HANDLE, _HANDLE_GAP, _COLUMN_GAP = 2.6, 0.6, 1.6  # in ems
+
+
+class Sheet:
+    """Lengths are in points, and positions count from the top left corner.
+
+    Add either one grid of `panels` or any number of Axes by `place`, then call `finish`.
+    """
+
+    def __init__(self, options: FigureOptions, suitable_width: str) -> None:
+        self.width = options.width_in_points(suitable_width)
+        self.em = float(options.font_size)
+        self.small = _SMALL * self.em
+        self.figure = Figure(figsize=(self.width / 72, 1), dpi=144)
+        FigureCanvasAgg(self.figure)
+        self._body = 0.0
+        self._placed: dict[Axes, tuple[float, float, float, float]] = {}
+        self._footer: list[tuple[Legend | Text, float]] = []
+
+    @property
+    def wide(self) -> bool:
+        """Whether two panels fit side by side."""
+        return self.width >= 42 * self.em
+
+    @property
+    def inner_width(self) -> float:
+        return self.width - 2 * MARGIN
+
+    @property
+    def free_height(self) -> float:
+        """What the keys and notes so far leave of a page; a poster's page is higher."""
+        page = _PAGE_HEIGHT * max(1, self.width / (WIDTHS["page"] * POINTS_PER_MM))
+        return max(page - self._footer_height, page / 2)
+
+    @property
+    def _footer_height(self) -> float:
+        return MARGIN + sum(height for _, height in self._footer)
+
+    def panels(
+        self, count: int, columns: int, *, aspect: float = 1, titled: bool = False, shared: bool = False
+    ) -> list[Axes]:
+        """A grid of Axes whose height is `aspect` times their width. `shared` ones have labels in common."""
+        rows = math.ceil(count / columns)
+        across, down = (1, 1) if shared else (columns, rows)
+        side = (self.inner_width - 3.3 * self.em * across - 0.8 * self.em * (columns - 1)) / columns
+        self._body = rows * (side * aspect + (0.8 + 1.4 * titled) * self.em) + 2.7 * self.em * down
+        grid = self.figure.add_gridspec(rows, columns)
+        return [self.figure.add_subplot(grid[divmod(index, columns)]) for index in range(count)]
+
+    def place(self, left: float, top: float, width: float, height: float, *, below: float = 0) -> Axes:
+        """An Axes at a fixed position, with room `below` for its labels."""
+        ax = self.figure.add_axes((0, 0, 1, 1))
+        self._placed[ax] = left, top, width, height
+        self._body = max(self._body, top + height + below)
+        return ax
+
+    @property
+    def key_room(self) -> float:
+        """The width of the longest label that a key can hold."""
+        return self.inner_width - (_HANDLE + _HANDLE_GAP + 1) * self.small
+
+    def key(self, entries: Sequence[tuple[Artist, str]]) -> None:
+        """Add a legend below the panels, in as many columns as fit."""
+        labels = [shortened(label, self.key_room, self.small) for _, label in entries]
+        widths = [text_width(text, self.small) + (_HANDLE + _HANDLE_GAP) * self.small for text in labels]
+
+        def width_in(columns: int) -> float:
+            rows, longer = divmod(len(widths), columns)
+            starts = [column * rows + min(column, longer) for column in range(columns + 1)]
+            widest = (max(widths[starts[column] : starts[column + 1]]) for column in range(columns))
+            return sum(widest) + (columns - 1) * _COLUMN_GAP * self.small
+
+        most = max((c for c in range(1, len(widths) + 1) if width_in(c) < self.inner_width - 2), default=1)
+        legend = self.figure.legend(
+            [handle for handle, _ in entries],
+            [plain(label) for label in labels],
+            loc="upper center",
+            ncols=math.ceil(len(widths) / math.ceil(len(widths) / most)),
+            fontsize=self.small,
+            frameon=False,
+            borderpad=0,
+            borderaxespad=0,
+            labelspacing=0.35,
+            handlelength=_HANDLE,
+            handletextpad=_HANDLE_GAP,
+            columnspacing=_COLUMN_GAP,
+        )
+        self._add_to_footer(legend)
+
+    def note(self, text: str) -> None:
+        """Add a remark below the panels."""
+        lines = plain("\n".join(wrapped(text, self.inner_width - 2, self.small)))
+        self._add_to_footer(self.figure.text(0.5, 0, lines, size=self.small, ha="center", va="top"))
+
+    def _add_to_footer(self, item: Legend | Text) -> None:
+        item.set_in_layout(False)
+        self._footer.append((item, item.get_window_extent().height * 72 / self.figure.dpi + 0.6 * self.em))
+
+    def finish(self) -> Figure:
+        """Fix the height and every position, so that all formats get one layout."""
+        height = self._body + self._footer_height
+        self.figure.set_size_inches(self.width / 72, height / 72)
+        for ax, (left, top, across, down) in self._placed.items():
+            ax.set_position(
+                (left / self.width, 1 - (top + down) / height, across / self.width, down / height)
+            )
+        if not self._placed:
+            body: Any = (0, self._footer_height / height, 1, self._body / height)
+            pad = MARGIN / 72
+            ConstrainedLayoutEngine(rect=body, w_pad=pad, h_pad=pad, wspace=0, hspace=0).execute(self.figure)
+        top = self._body + 0.4 * self.em
+        for item, down in self._footer:
+            if isinstance(item, Legend):
+                item.set_bbox_to_anchor((0.5, 1 - top / height))
+            else:
+                item.set_y(1 - top / height)
+            top += down
+        return self.figure

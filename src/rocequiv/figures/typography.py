@@ -1,0 +1,97 @@
+"""The figures' style, and text that fits the room it has. Lengths are in points."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import matplotlib
+from matplotlib.font_manager import FontProperties, fontManager
+from matplotlib.textpath import text_to_path
+
+from rocequiv.errors import InputError, did_you_mean
+from rocequiv.figures.options import FigureOptions
+
+_FALLBACK_FONT = "DejaVu Sans"  # comes with Matplotlib, and has the Greek letters and small digits
+_LONGEST_NAME = 200  # characters; more never fit, and would be slow to measure
+
+_STYLE = {
+    "pdf.fonttype": 42,
+    "svg.fonttype": "path",
+    "svg.hashsalt": "rocequiv",
+    "text.hinting": "no_hinting",  # so that text has one width in all formats
+    "axes.linewidth": 0.6,
+    "axes.titlesize": "medium",
+    "axes.titlelocation": "left",
+    "axes.titlepad": 4,
+    "axes.labelpad": 3,
+    "axes.formatter.limits": (-4, 5),
+    **{f"{axis}tick.labelsize": "small" for axis in "xy"},
+    **{
+        f"{axis}tick.major.{key}": v
+        for axis in "xy"
+        for key, v in (("width", 0.6), ("size", 2.5), ("pad", 2))
+    },
+}
+
+
+def check_font(font: str) -> str:
+    """The installed family's own name. Raises InputError where Matplotlib would fall back silently."""
+    installed = {entry.name.casefold(): entry.name for entry in fontManager.ttflist}
+    if font.casefold() not in installed:
+        raise InputError(
+            f"figures.font: the font {font!r} is not installed.{did_you_mean(font, sorted(installed.values()))} "
+            f"If you have just installed it, delete fontlist-*.json in {matplotlib.get_cachedir()}."
+        )
+    return installed[font.casefold()]
+
+
+@contextmanager
+def house_style(options: FigureOptions) -> Iterator[None]:
+    """Matplotlib's own defaults and our style, whatever matplotlibrc says. Not safe across threads."""
+    families = list(dict.fromkeys([check_font(options.font), _FALLBACK_FONT]))
+    style: dict[Any, Any] = {k: v for k, v in matplotlib.rcParamsDefault.items() if k != "backend"}
+    with matplotlib.rc_context(style | _STYLE | {"font.family": families, "font.size": options.font_size}):
+        yield
+
+
+def text_width(text: str, size: float) -> float:
+    return text_to_path.get_text_width_height_descent(text, FontProperties(size=size), ismath=False)[0]
+
+
+def shortened(name: str, room: float, size: float) -> str:
+    """The name on one line, with as much of its middle left out as it takes to fit."""
+    name = "".join(letter if letter.isprintable() else " " for letter in name)
+    if len(name) <= _LONGEST_NAME and text_width(name, size) <= room:
+        return name
+
+    def cut_to(kept: int) -> str:
+        return name[: (kept + 1) // 2] + "…" + name[len(name) - kept // 2 :]
+
+    fits, too_many = 1, min(len(name), _LONGEST_NAME)
+    while too_many - fits > 1:
+        kept = (fits + too_many) // 2
+        fits, too_many = (kept, too_many) if text_width(cut_to(kept), size) <= room else (fits, kept)
+    return cut_to(fits)
+
+
+def fitted(names: Iterable[str], room: float, size: float, order: list[str]) -> dict[str, str]:
+    """A label for each name. Those that shortening makes alike get their place in `order`, as in "#3"."""
+    labels = {name: shortened(name, room, size) for name in names}
+    uses = Counter(labels.values())
+    for name, label in labels.items():
+        if uses[label] > 1:
+            tag = f" #{order.index(name) + 1}"
+            labels[name] = shortened(name, room - text_width(f"x{tag}", size), size) + tag
+    return labels
+
+
+def wrapped(text: str, room: float, size: float) -> list[str]:
+    """Break at spaces into lines that fit."""
+    lines: list[str] = []
+    for word in text.split():
+        if lines and text_width(f"{lines[-1]} {word}", size) <= room:
+            lines[-1] += f" {word}"
+        else:
+            lines.append(shortened(word, room, size))
+    return lines

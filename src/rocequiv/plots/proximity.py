@@ -1,0 +1,94 @@
+"""The proximity matrix in the order of the tree's leaves."""
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING
+
+import numpy as np
+from matplotlib import colormaps
+from matplotlib.axes import Axes
+from matplotlib.cm import ScalarMappable
+from matplotlib.collections import PolyCollection
+from matplotlib.colors import BoundaryNorm, ListedColormap, Normalize
+
+from rocequiv.plots.colours import group_colour
+from rocequiv.plots.parts import Artists
+from rocequiv.plots.style import p_text, plain
+from rocequiv.plots.tree import check_scale, label_rows, runs
+
+if TYPE_CHECKING:
+    from rocequiv.clustering import Clustering
+    from rocequiv.equivalence import Comparison
+
+_STEPS = (3, 10, 30, 100)  # in -log10 p
+_NOT_REJECTED = "#14213D"
+
+
+def plot_proximity(
+    ax: Axes,
+    comparison: "Comparison",
+    clustering: "Clustering",
+    *,
+    method: str | None = None,
+    scale: str = "log",
+    labels: bool | Mapping[str, str] = True,
+    column_labels: bool | Mapping[str, str] = False,
+    label_size: float | str = "small",
+    key: Axes | None = None,
+) -> Artists:
+    """Shade each pair by its p-value, the darker the more alike, and frame each group in its colour.
+
+    Rows lie as in `plot_dendrogram`, so the two can stand side by side.
+
+    Parameters
+    ----------
+    method : the test; by default the comparison's first
+    scale : "log" shades p in steps, the darkest being the pairs that the cut does not reject;
+        "linear" shades 1 - p continuously
+    labels, column_labels : False for none, or the text for each measure that is to have one
+    key : an Axes for a horizontal colour bar
+
+    Returns
+    -------
+    Artists with `areas["cells"]` and `areas["groups"]`.
+    """
+    check_scale(scale)
+    names, groups = clustering.table["measure"].tolist(), clustering.table["group"].tolist()
+    log10_p = comparison.matrix("log10_p", method=method).loc[names, names].to_numpy()
+    if scale == "log":
+        edges = [0.0, -clustering.log10_cut, *(step for step in _STEPS if step > 0.5 - clustering.log10_cut)]
+        values = np.searchsorted(edges[1:], -log10_p, side="right") + 0.5
+        # The jump in lightness after the first step is what shows the cut, in grey too.
+        shades = [_NOT_REJECTED, *colormaps["bone"](np.linspace(0.56, 0.99, len(edges) - 1))]
+        shading = ScalarMappable(BoundaryNorm(range(len(edges) + 1), len(edges)), ListedColormap(shades))
+        ticks, title = {step: p_text(-edge) for step, edge in enumerate(edges)}, "p"
+        ticks[len(edges)] = "0"
+    else:
+        values = 1 - 10**log10_p
+        shading = ScalarMappable(Normalize(0, 1), ListedColormap(colormaps["bone"](np.linspace(0.1, 0.97))))
+        ticks, title = {}, "1 − p"
+    artists = Artists()
+    artists.areas["cells"] = ax.imshow(
+        shading.to_rgba(values, bytes=True), aspect="auto", interpolation="nearest"
+    )
+    blocks = [(start - 0.5, stop - 0.5, groups[start]) for start, stop in runs(groups)]
+    artists.areas["groups"] = PolyCollection(
+        [[(a, a), (a, b), (b, b), (b, a)] for a, b, _ in blocks],
+        facecolors="none",
+        edgecolors=[group_colour(group) for *_, group in blocks],
+        linewidths=1.1,
+        clip_on=False,
+        zorder=3,
+    )
+    ax.add_collection(artists.areas["groups"], autolim=False)
+    ax.set(xticks=[], yticks=[])
+    artists.texts = label_rows(ax, names, labels, label_size)
+    if column_labels:
+        texts = column_labels if isinstance(column_labels, Mapping) else {name: name for name in names}
+        shown = {column: plain(texts[name]) for column, name in enumerate(names) if name in texts}
+        ax.set_xticks(list(shown), list(shown.values()), rotation=90, size=label_size)
+        ax.tick_params(length=0)
+    if key is not None:
+        bar = key.figure.colorbar(shading, cax=key, orientation="horizontal", label=title)
+        if ticks:
+            bar.set_ticks(list(ticks), labels=list(ticks.values()))
+    return artists

@@ -1,0 +1,142 @@
+"""The dendrogram, with its cut, classes and groups."""
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection, PolyCollection
+from matplotlib.text import Text
+from matplotlib.transforms import offset_copy
+from numpy.typing import ArrayLike
+
+from rocequiv.errors import InputError
+from rocequiv.plots.colours import group_colour
+from rocequiv.plots.parts import Artists
+from rocequiv.plots.style import plain, power_of_ten
+
+if TYPE_CHECKING:
+    from rocequiv.clustering import Clustering
+
+TRUNK = "#555555"
+CUT: Mapping[str, Any] = {"color": "black", "linewidth": 0.7, "linestyle": (0, (4, 2))}
+CLASS_ALPHA = 0.22
+AXIS_LABELS = {"log": "−log₁₀ p", "linear": "1 − p"}
+
+
+def plot_dendrogram(
+    ax: Axes,
+    clustering: "Clustering",
+    *,
+    scale: str = "log",
+    labels: bool | Mapping[str, str] = True,
+    label_size: float | str = "small",
+    leaf_size: float = 4,
+    linewidth: float = 0.9,
+) -> Artists:
+    """Draw the tree with its leaves at the left, leaf i of `clustering.table` at y = i from the top.
+
+    Leaves and branches have their group's colour. A class of several measures is shaded up to the
+    dashed cut, and its representative's dot is filled.
+
+    Parameters
+    ----------
+    scale : "log" for -log10 p, spaced as log(1 + height), or "linear" for 1 - p
+    labels : False for none, or the text for each measure that is to have one
+    label_size, leaf_size, linewidth : in points
+
+    Returns
+    -------
+    Artists with `points["leaves"]`, `areas["branches"]`, `areas["classes"]` and `guides["cut"]`.
+    """
+    check_scale(scale)
+    tree, table, artists = clustering.tree, clustering.table, Artists()
+    heights = 0.0 - tree.log10_p if scale == "log" else tree.heights
+    cut = -clustering.log10_cut if scale == "log" else 1 - 10**clustering.log10_cut
+    groups = table["group"].tolist()
+    row_of = {name: row for row, name in enumerate(table["measure"])}
+    # A node's colour comes from the table, never from its height, so zero distances cannot spoil it.
+    nodes = [(0.0, float(row_of[name]), groups[row_of[name]]) for name in tree.names]
+    branches, inks = [], []
+    for height, children in zip(heights.tolist(), tree.children.tolist(), strict=True):
+        first, second = (nodes[child] for child in children)
+        middle = (first[1] + second[1]) / 2
+        nodes.append((height, middle, first[2] if first[2] == second[2] else None))
+        for x, y, group in (first, second):
+            branches.append([(x, y), (height, y), (height, middle)])
+            inks.append(group_colour(group) if group else TRUNK)
+    artists.areas["branches"] = LineCollection(branches, colors=inks, linewidths=linewidth, clip_on=False)
+    classes = [(start, stop) for start, stop in runs(table["class"]) if stop - start > 1]
+    artists.areas["classes"] = PolyCollection(
+        [[(0, a - 0.4), (cut, a - 0.4), (cut, b - 0.6), (0, b - 0.6)] for a, b in classes],
+        facecolors=[group_colour(groups[start]) for start, _ in classes],
+        alpha=CLASS_ALPHA,
+        linewidths=0,
+        zorder=0.8,
+    )
+    for collection in artists.areas.values():
+        ax.add_collection(collection, autolim=False)
+    artists.guides["cut"] = ax.axvline(cut, zorder=1, **CUT)
+    colours = [group_colour(group) for group in groups]
+    artists.points["leaves"] = ax.scatter(
+        np.zeros(len(table)),
+        np.arange(len(table)),
+        s=leaf_size**2,
+        facecolors=np.where(table["representative"], colours, "#FFFFFF").tolist(),
+        edgecolors=colours,
+        linewidths=min(0.7, leaf_size / 4),
+        zorder=3,
+        clip_on=False,
+    )
+    if scale == "log":
+        _compress_heights(ax, max(float(heights.max()), 1.5 * cut, 1))
+    else:
+        ax.set(xlim=(0, 1.02), xticks=[0, 0.5, 1])
+    ax.set(ylim=(len(table) - 0.5, -0.5), yticks=[], xlabel=AXIS_LABELS[scale])
+    ax.spines[["left", "top", "right"]].set_visible(False)
+    artists.texts = label_rows(ax, table["measure"].tolist(), labels, label_size, gap=leaf_size / 2 + 2)
+    return artists
+
+
+def check_scale(scale: str) -> None:
+    if scale not in AXIS_LABELS:
+        raise InputError(f'scale must be "log" or "linear", not {scale!r}.')
+
+
+def runs(values: ArrayLike) -> list[tuple[int, int]]:
+    """Start and stop of each run of equal values."""
+    array = np.asarray(values)
+    edges = [0, *(np.flatnonzero(array[1:] != array[:-1]) + 1).tolist(), len(array)]
+    return [(start, edges[index + 1]) for index, start in enumerate(edges[:-1])]
+
+
+def label_rows(
+    ax: Axes, names: list[str], labels: bool | Mapping[str, str], size: float | str, gap: float = 2
+) -> list[Text]:
+    """Write names to the left of the rows y = 0, 1, ... Tick labels would cost several times as much."""
+    texts = labels if isinstance(labels, Mapping) else {name: name for name in names if labels}
+    beside = offset_copy(ax.get_yaxis_transform(), ax.get_figure(root=True), x=-gap, units="points")
+    return [
+        ax.text(0, row, plain(texts[name]), transform=beside, ha="right", va="center_baseline", size=size)
+        for row, name in enumerate(names)
+        if name in texts
+    ]
+
+
+def _compress_heights(ax: Axes, top: float) -> None:
+    """Heights run from 0 to a million, and the cut is near 1."""
+    ax.set_xscale("function", functions=(lambda x: np.sign(x) * np.log1p(np.abs(x)), _expand))
+    end = float(np.expm1(1.02 * np.log1p(top)))
+    if end < 10:
+        ticks = [0, 1, 2, 5]
+    elif end < 100:
+        ticks = [0, 1, 3, 10, 30]
+    else:
+        ticks = [0, 1, *(10**power for power in range(1, 7))]
+    ticks = [tick for tick in ticks if tick <= end]
+    ax.set_xticks(ticks, [str(t) if t < 1000 else power_of_ten(len(str(t)) - 1) for t in ticks])
+    ax.set_xlim(0, end)
+
+
+def _expand(x: Any) -> Any:
+    return np.sign(x) * np.expm1(np.minimum(np.abs(x), 700))
