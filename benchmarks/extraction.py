@@ -107,7 +107,7 @@ def scale(dictionary, folder):
         extraction = measure(run_extraction, corpus, options, folder)
         return extraction, measure(run_measures, folder / "candidates.tsv", folder / "contexts.npz")
 
-    base, met = both_stages(glosses, options), []
+    before, met = both_stages(glosses, options), []
     for name, respell, least in (
         ("the same candidates", False, COPIES * options.min_frequency),
         ("ten times the words and candidates", True, options.min_frequency),
@@ -115,10 +115,14 @@ def scale(dictionary, folder):
         write_copies(glosses, longer, respell)
         print(f"Ten times the glosses (16.8 million tokens), with {name}:")
         stages = both_stages(longer, replace(options, min_frequency=least))
-        for stage, (short, _), (seconds, peak) in zip(("extraction", "measures"), base, stages, strict=True):
+        after = both_stages(glosses, options)
+        for number, stage in enumerate(("extraction", "measures")):
+            short = (before[number][0] + after[number][0]) / 2  # a machine's speed drifts over a minute
+            seconds, peak = stages[number]
             detail = f"{seconds:.1f} s against {short:.1f} s"
             met.append(show(f"  {stage}, time", seconds / short, at_most=12, unit="x", detail=detail))
             met.append(show(f"  {stage}, peak memory", peak, at_most=4, unit=" GB"))
+        before = after
     return met
 
 
