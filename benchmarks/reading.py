@@ -31,7 +31,9 @@ except InputError as error:
 def counts_table(rng):
     """Distinct pairs from a Zipf-like vocabulary of 200,000 words, in random order."""
     letters = np.array(list("aábcčdeéěhiíjklmnoprřsštuvyýzž"))
-    words = pd.unique(np.array(["".join(rng.choice(letters, n)) for n in rng.integers(4, 11, 200_000)], object))
+    words = pd.unique(
+        np.array(["".join(rng.choice(letters, n)) for n in rng.integers(4, 11, 200_000)], object)
+    )
     pairs = pd.DataFrame((len(words) ** rng.random((3 * ROWS, 2))).astype(int)).drop_duplicates()[:ROWS]
     f = rng.zipf(2, ROWS).clip(max=10_000)
     margins = {name: f + rng.integers(0, 50_000, ROWS) for name in ("f1", "f2")}
@@ -78,7 +80,9 @@ def oversized(folder):
 
 def refusal(what, path):
     environment = os.environ | {"OPENBLAS_NUM_THREADS": "1"}
-    run = subprocess.run([sys.executable, "-c", REFUSE, path], capture_output=True, text=True, env=environment)
+    run = subprocess.run(
+        [sys.executable, "-c", REFUSE, path], capture_output=True, text=True, env=environment
+    )
     seconds, _, message = run.stdout.strip().partition(" ")
     seconds = float(seconds) if "limit" in message else float("inf")
     return show(f"refusing, {what}", seconds, at_most=10, unit=" s", detail=message or run.stderr[-200:])

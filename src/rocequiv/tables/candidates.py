@@ -87,7 +87,7 @@ class Candidates:
 
     def _is_whole(self, name: str) -> bool:
         values = self.scores[name].to_numpy()
-        return bool(np.any(values == np.floor(values)))
+        return bool(np.any(np.isfinite(values) & (values == np.floor(values))))
 
 
 def write_candidates(candidates: Candidates, path: str | Path) -> None:

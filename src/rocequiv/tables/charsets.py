@@ -55,7 +55,8 @@ def is_utf8(sample: bytes) -> bool:
 
 def guess_code_page(sample: bytes) -> str:
     """The legacy encoding under which the sample looks most like one language."""
-    high = Counter(sample.translate(None, _ASCII))
+    # A no-break space between thousands says nothing of the language, and is a letter in some pages.
+    high = Counter(re.sub(rb"(?<=\d)[\x80-\xff](?=\d)", b"", sample).translate(None, _ASCII))
     in_runs = sum(map(len, re.findall(rb"[\x80-\xff]{4,}", sample)))
     if in_runs > high.total() / 2 and (name := _guess_other_script(sample)):
         return name

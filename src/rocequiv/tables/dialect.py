@@ -58,11 +58,25 @@ class _Trial:
             for column in range(min(self.width, 40))
             if _mostly_values([row.cells[column] for row in self._body if column < len(row.cells)])
         ]
+        if word_list and self.width == 2 and not any(" " in row.cells[0] for row in self._body):
+            self._valued = []  # numerals are words here
         self.header, self.first = self._find_header()
 
-    def merit(self) -> tuple[bool, int, bool, bool]:
+    def merit(self) -> tuple[int, ...]:
+        """Higher for the likelier separator. Only tabs are rare enough in cells to win by regularity."""
         hits = self._hits(self.header) if self.header else 0
-        return self.regular > 0.5, min(hits, 2), self.even > 0.5, bool(self.header and self._valued)
+        headed = bool(self.header and self._valued)
+        aligned = bool(self.header and len(self.header.cells) == self.width and self.even > 0.9)
+        tabs = self.separator == "\t" and self.even > 0.5
+        return (
+            self.regular > 0.5,
+            tabs,
+            min(hits, 2),
+            self.even > 0.5,
+            headed,
+            aligned,
+            self.even > 0.9 and headed,
+        )
 
     def _find_header(self) -> tuple[_Row | None, int]:
         """The header, if any, and the line of the first data row."""
@@ -99,20 +113,27 @@ class _Trial:
     def _is_data(self, row: _Row) -> bool:
         if row.comment and (len(row.cells) != self.width or row.filled < 2):
             return False
-        cells = [row.cells[column] for column in self._valued if column < len(row.cells)]
-        if any(self._is_name(cell) and not self._could_be_label(cell, row) for cell in cells):
+        cells = {column: row.cells[column] for column in self._valued if column < len(row.cells)}
+        words = [cell for column, cell in cells.items() if not self._is_value_in(column, row)]
+        if any(map(self._is_name, words)):
             return False
-        values = sum(map(_is_value, cells))
-        gaps = sum(map(numbers.is_missing, cells))
+        values = len(cells) - len(words)
+        gaps = sum(map(numbers.is_missing, words))
         if row.comment:
             return values > 0 and values + gaps == len(self._valued)
         return values > 0 and 2 * values > len(self._valued) - gaps and 2 * row.filled >= min(self.width, 4)
 
-    def _could_be_label(self, cell: str, row: _Row) -> bool:
-        """f, n and y are names in a header and labels below it."""
-        at = row.cells.index(cell)
-        return names.is_yes_or_no(cell) and any(
-            other is not row and other.cells[at : at + 1] == [cell] for other in self.rows
+    def _is_value_in(self, column: int, row: _Row) -> bool:
+        """f, n, t and y are labels only among labels of their kind; above numbers they are names."""
+        cell = row.cells[column]
+        if numbers.is_number(cell) or not names.is_yes_or_no(cell):
+            return numbers.is_number(cell)
+        others = [
+            other.cells[column] for other in self._body if other is not row and column < len(other.cells)
+        ]
+        return any(
+            text.isalpha() and (len(text) == 1) == (len(cell) == 1) and names.is_yes_or_no(text)
+            for text in others
         )
 
     def _names_words(self, row: _Row) -> bool:

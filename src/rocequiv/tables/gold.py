@@ -1,5 +1,6 @@
 """Gold lists: true collocations, or labelled candidates, in a file of their own."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -23,6 +24,8 @@ from rocequiv.tables.table import Table
 from rocequiv.tables.values import are_empty, as_words, word_pairs
 
 _EXAMPLES = 5
+_NEVER_LABELS = re.compile(r"pos([12]|pattern)?|relation|deprel|f[12]?|freq.*|n|id")
+_TICKS = {"x", "*", "✓", "✔"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,6 +73,8 @@ def read_gold(path: str | Path, options: TableOptions | None = None) -> Gold:
         return []
 
     grid = Grid(source, table.dialect, max(*roles.words.values(), *roles.labels, 0) + 1, ragged)
+    if not roles.labels and table.options.column("label") is not False:
+        _check_plain(table, roles, grid)
     columns = grid.read([*roles.words.values(), *roles.labels])
     words = word_pairs({role: columns[column] for role, column in roles.words.items()})
     is_pair = ~(are_empty(words["w1"]) | are_empty(words["w2"]))
@@ -141,22 +146,39 @@ def _understand(source: Source, own: TableOptions, shared: TableOptions) -> tupl
             roles.words, free = {"w1": free[0], "w2": free[1]}, free[2:]
     if not roles.labels and table.options.column("label") is not False:
         likely = [column for column in free if holds_labels(column)]
-        # Taking labelled candidates for a plain list would make every negative a positive.
-        doubtful = [c for c in free if len(table.label_values(c)) == 2 and len(table.sample(c)) > 3]
-        doubtful = [
-            c for c in doubtful if not any(map(table.keys[c].startswith, ("pos", "relation", "deprel", "f")))
-        ]
-        if len(likely) == 1:
+        if len(likely) > 1:
+            raise _doubt(table, likely)
+        if likely:
             roles.labels = likely
             roles.warnings.append(
                 f"Column {table.title(likely[0])} of the gold list is taken for its labels."
             )
-        elif likely or doubtful:
-            raise table.error(
-                f"column {table.titles(likely or doubtful)} may hold labels. If so, set {own.key('columns.label')} "
-                f"and {shared.key('positive')}; if every entry is a collocation, set the first to false."
-            )
+        elif free and table.dialect.separator == " " and not table.has_header:
+            more_words = not table.is_numeric(free[0]) and len(table.label_values(free[0])) > 2
+            if more_words:  # a list of expressions, most of them longer than two words
+                return _understand(replace(source, separator="\t"), own, shared)
     return table, roles
+
+
+def _check_plain(table: Table, roles: Roles, grid: Grid) -> None:
+    """Taking labelled candidates for a plain list would make every negative a positive."""
+    others = [column for column in table.columns if column not in roles.words.values()]
+    others = [column for column in others if not _NEVER_LABELS.fullmatch(table.keys[column])]
+    for column, cells in sorted(grid.read(others).items()):
+        values = {names.label_value(text) for text in cells.values[:20]}
+        two_kinds = len(values - {""}) == 2 or (
+            len(values) == 2 and bool(table.label_values(column) & _TICKS)
+        )
+        if two_kinds and len(grid.lines) > 3:
+            raise _doubt(table, [column])
+
+
+def _doubt(table: Table, columns: list[int]) -> InputError:
+    key = table.options.key
+    return table.error(
+        f"column {table.titles(columns)} may hold labels. If so, set {key('columns.label')} and "
+        f"{key('positive')}; if every entry is a collocation, set {key('columns.label')} to false."
+    )
 
 
 def _distinct(entries: pd.DataFrame, problems: Problems) -> pd.DataFrame:

@@ -93,7 +93,9 @@ class Grid:
         return columns | (self.read(unclear) if unclear else {})
 
     def _long_texts(self, column: int) -> Cells:
-        return Cells.of(np.concatenate([chunk[column].to_numpy() for chunk in self._chunks([column], object, {}, ".")]))
+        return Cells.of(
+            np.concatenate([chunk[column].to_numpy() for chunk in self._chunks([column], object, {}, ".")])
+        )
 
     def _chunks(
         self, columns: Collection[int], dtype: Any, missing: Any, decimal: str

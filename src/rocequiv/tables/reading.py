@@ -11,8 +11,8 @@ from numpy.typing import NDArray
 from rocequiv.errors import InputError
 from rocequiv.tables import names, numbers
 from rocequiv.tables.candidates import Candidates
-from rocequiv.tables.gold import Gold, match_words
 from rocequiv.tables.cells import Cells
+from rocequiv.tables.gold import Gold, match_words
 from rocequiv.tables.grid import Grid
 from rocequiv.tables.labels import NO_LABEL, agreement, decide, positive_values, read_votes
 from rocequiv.tables.options import Direction, TableOptions
@@ -145,7 +145,9 @@ class _Reading:
         self.table, self.roles, self.options = table, roles, table.options
         grid = _grid(table, roles)
         self.lines = grid.lines
-        self.decimal = decimal_mark(table, roles.scores.values()) or decimal_mark(table, roles.counts.values())
+        self.decimal = decimal_mark(table, roles.scores.values()) or decimal_mark(
+            table, roles.counts.values()
+        )
         texts = [*roles.words.values(), *roles.labels, *roles.undecided, *roles.textual]
         texts += [column for columns in roles.tags.values() for column in columns]
         texts += [] if roles.identifier is None else [roles.identifier]

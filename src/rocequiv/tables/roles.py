@@ -177,6 +177,8 @@ class RoleFinder:
         table, ids = self.table, []
         for column in self.free():
             name = table.dialect.names[column]
+            if unmarked(name) != name:
+                continue
             row_names = column == 0 and table.has_header and not name
             if names.is_row_number(name) or (row_names and table.is_numeric(column)):
                 self.roles.unused[column] = "row numbers"

@@ -31,7 +31,9 @@ def scan(data: bytes, separator: str, width: int, header_line: int | None) -> Sc
         ends.append(cuts[last_fields] + (position + 1))
         widths.append(np.diff(last_fields, prepend=-1))
         quoted = data.find(b'"', position, stop) >= 0
-        quoting.append(_unusual_quoting(block, cuts, last_fields) if quoted else np.zeros(len(last_fields), bool))
+        quoting.append(
+            _unusual_quoting(block, cuts, last_fields) if quoted else np.zeros(len(last_fields), bool)
+        )
         position = stop
     starts = np.concatenate(ends)
     wrong_width = np.concatenate(widths) != width
@@ -55,7 +57,9 @@ def scan(data: bytes, separator: str, width: int, header_line: int | None) -> Sc
     return Scan(starts, wrong_width, odd)
 
 
-def _unusual_quoting(block: NDArray[np.uint8], cuts: NDArray[np.intp], last_fields: NDArray[np.intp]) -> NDArray[np.bool_]:
+def _unusual_quoting(
+    block: NDArray[np.uint8], cuts: NDArray[np.intp], last_fields: NDArray[np.intp]
+) -> NDArray[np.bool_]:
     """Lines with any quotation marks other than a pair around a field that holds no separator."""
     firsts = np.concatenate([[0], cuts[:-1] + 1])
     is_quote = block == _QUOTE

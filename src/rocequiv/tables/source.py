@@ -66,7 +66,11 @@ def load(
 
 
 def _gather(
-    place: str, blocks: Iterator[bytes], head_lines: int, head_only: bool, again: Callable[[], Iterable[bytes]]
+    place: str,
+    blocks: Iterator[bytes],
+    head_lines: int,
+    head_only: bool,
+    again: Callable[[], Iterable[bytes]],
 ) -> Source:
     start, complete = b"", True
     for block in blocks:
@@ -85,7 +89,9 @@ def _gather(
         if lines > limits.MAX_LINES:
             raise too_many_rows(place)
         if size > limits.MAX_TABLE_BYTES:
-            raise InputError(f"{place}: larger than the limit of {limits.MAX_TABLE_BYTES >> 30} GB, unpacked.")
+            raise InputError(
+                f"{place}: larger than the limit of {limits.MAX_TABLE_BYTES >> 30} GB, unpacked."
+            )
         if size <= _HELD_BYTES:
             held.write(block)
     if size > _HELD_BYTES:
@@ -137,7 +143,10 @@ _NSP_LINE = re.compile(r"(.+?)<>(.+?)<>\s*(?:\d+\s+\S+\s+)?(\S+)\s+(\S+)\s+(\S+)
 
 def _is_nsp(head: list[str]) -> bool:
     lines = [line for line in head if line.strip()][:50]
-    return sum(line.count("<>") >= 2 and not line.rstrip().endswith("<>") for line in lines) > max(len(lines) - 1, 0) / 2
+    return (
+        sum(line.count("<>") >= 2 and not line.rstrip().endswith("<>") for line in lines)
+        > max(len(lines) - 1, 0) / 2
+    )
 
 
 def _from_nsp(source: Source) -> Source:

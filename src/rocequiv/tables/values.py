@@ -28,7 +28,11 @@ def decimal_mark(table: Table, columns: Iterable[int]) -> str | None:
 def may_be_grouped(texts: list[str]) -> bool:
     """Whether these could be whole numbers with points between the thousands, as 987 and 1.234 could."""
     kinds = {"." in text for text in texts if not numbers.is_missing(text)}
-    return len(kinds) == 2 and not any(re.search(r"\d{4}", text) for text in texts) and not numbers.proven_marks(texts)
+    return (
+        len(kinds) == 2
+        and not any(re.search(r"\d{4}", text) for text in texts)
+        and not numbers.proven_marks(texts)
+    )
 
 
 def as_words(cells: Cells, convert: Callable[[str], str] = names.word) -> Cells:

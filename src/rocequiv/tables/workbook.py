@@ -44,11 +44,12 @@ class Workbook:
         self.path = path
         with open_binary(path) as stream:
             self._packed = stream.read(limits.MAX_WORKBOOK_BYTES + 1)
+        too_large = len(self._packed) > limits.MAX_WORKBOOK_BYTES
         try:
-            members = zipfile.ZipFile(io.BytesIO(self._packed)).infolist()
+            members = [] if too_large else zipfile.ZipFile(io.BytesIO(self._packed)).infolist()
         except Exception as error:
             raise self._damaged(error) from None
-        if sum(member.file_size for member in members) > limits.MAX_WORKBOOK_BYTES:
+        if too_large or sum(member.file_size for member in members) > limits.MAX_WORKBOOK_BYTES:
             raise InputError(
                 f"{path}: the workbook unpacks to more than the limit of "
                 f"{limits.MAX_WORKBOOK_BYTES >> 20} MB. Save the sheet as CSV."
