@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 
 from rocequiv.figures.rows import group_key
-from rocequiv.figures.sheet import Sheet
+from rocequiv.figures.sheet import Entries, Sheet
 from rocequiv.figures.subject import Drawn, Subject
 from rocequiv.figures.typography import text_width
 from rocequiv.plots.parts import padded
@@ -47,7 +47,7 @@ def roc_frame(ax: Axes) -> None:
     ax.set(xlim=padded(), ylim=padded(), xlabel=FPR_LABEL, ylabel=TPR_LABEL, box_aspect=1)
 
 
-def measure_key(sheet: Sheet, subject: Subject, lines: dict, column: str | None = None) -> None:
+def measure_key(sheet: Sheet, subject: Subject, lines: dict, column: str | None, further: Entries) -> None:
     """Name the lines of measures, each with its value in a column of measures.tsv."""
     words = {"auroc": "AUROC", "average_precision": "AP"}
     values = {
@@ -56,13 +56,17 @@ def measure_key(sheet: Sheet, subject: Subject, lines: dict, column: str | None 
     }
     room = sheet.key_room - max(text_width(f"x{value}", sheet.small) for value in values.values())
     labels = subject.labels(list(lines), room, sheet.small)
-    sheet.key([(line, labels[name] + values[name]) for name, line in lines.items()])
+    sheet.key([*((line, labels[name] + values[name]) for name, line in lines.items()), *further])
 
 
-def named_curves(sheet: Sheet, ax: Axes, subject: Subject, lines: dict[str, np.ndarray]) -> None:
+def named_curves(
+    sheet: Sheet, ax: Axes, subject: Subject, lines: dict[str, np.ndarray], further: Entries = ()
+) -> None:
     styles = subject.styles(list(lines))
     roc_frame(ax)
-    measure_key(sheet, subject, {n: ax.plot(*xy.T, **styles[n])[0] for n, xy in lines.items()}, "auroc")
+    measure_key(
+        sheet, subject, {n: ax.plot(*xy.T, **styles[n])[0] for n, xy in lines.items()}, "auroc", further
+    )
 
 
 def _bundle(ax: Axes, subject: Subject, lines: dict[str, np.ndarray]) -> None:
@@ -125,7 +129,7 @@ def groups(subject: Subject) -> Drawn:
 def _panels(subject: Subject, part: str, numbers: list[int]) -> Drawn:
     """A panel for each of these classes or groups, before the span of all curves."""
     sheet = Sheet(subject.options, "column" if len(numbers) == 1 else "page")
-    most = max(1, int(sheet.width / sheet.em / (14 if len(numbers) > 12 or not sheet.wide else 19)))
+    most = max(1, int(sheet.width / sheet.em / (15 if len(numbers) > 9 or not sheet.wide else 19)))
     columns = math.ceil(len(numbers) / math.ceil(len(numbers) / most))
     axes = sheet.panels(len(numbers), columns, titled=True, shared=True)
     side = (sheet.width - 3.3 * sheet.em) / columns - sheet.em
@@ -138,11 +142,11 @@ def _panels(subject: Subject, part: str, numbers: list[int]) -> Drawn:
         roc_frame(ax)
         _bundle(ax, subject, {name: lines[name] for name in members})
         ax.set(xticks=[0, 0.5, 1], yticks=[0, 0.5, 1])
-        ax.set_title(f"{part.capitalize()} {number} ({len(members):,})")
+        ax.set_title(f"{part.capitalize()} {number}: {len(members):,} measure{'s' * (len(members) > 1)}")
         if index % columns:
             ax.set_ylabel("")
             ax.tick_params(labelleft=False)
-        if index + columns < len(numbers):
+        if index // columns < (len(numbers) - 1) // columns:
             ax.set_xlabel("")
             ax.tick_params(labelbottom=False)
         _list_members(ax, subject, members, side, 0.9 * sheet.small, [lines[name] for name in members])

@@ -12,7 +12,7 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from rocequiv.errors import InputError
-from rocequiv.figures import curves, rows
+from rocequiv.figures import curves, lists, pair, rows, single
 from rocequiv.figures.catalogue import shown_test, split_name
 from rocequiv.figures.options import FigureOptions
 from rocequiv.figures.subject import Drawn, Subject
@@ -32,6 +32,11 @@ _KINDS: Mapping[str, Callable[[Subject], Drawn]] = {
     "roc": curves.roc,
     "classes": curves.classes,
     "groups": curves.groups,
+    "distributions": single.distributions,
+    "operating_points": single.operating_points,
+    "tau": pair.tau,
+    "precision_recall": lists.precision_recall,
+    "n_best": lists.n_best,
 }
 # Without dates, a rerun gives the same bytes.
 _METADATA: Mapping[str, dict[str, Any]] = {"pdf": {"CreationDate": None}, "svg": {"Date": None}, "png": {}}

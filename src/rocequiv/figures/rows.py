@@ -75,29 +75,18 @@ def dendrogram(subject: Subject, scale: str) -> Drawn:
         _areas(sheet.place(right - across, top, across, rows.height), subject, names, rows, 4)
         right -= across + 1.5 * em
     ax = sheet.place(left, top, right - left, rows.height, below=below)
-    _tree(ax, subject, scale, rows, right - left)
+    _tree(ax, subject, scale, rows)
     label_rows(ax, names, rows.labels, rows.size, gap=rows.dot / 2 + 2)
-    if right - left > 12 * em:
-        ax.set_xlabel(f"{AXIS_LABELS[scale]}, {subject.test}")
-    else:
-        ax.set_xlabel(f"{AXIS_LABELS[scale]}, {subject.test}", loc="right")
+    ax.set_xlabel(
+        f"{AXIS_LABELS[scale]}, {subject.test}", loc="center" if right - left > 12 * em else "right"
+    )
     return sheet, _tree_table(subject)
 
 
-def _tree(ax: Axes, subject: Subject, scale: str, rows: _Rows, width: float) -> None:
+def _tree(ax: Axes, subject: Subject, scale: str, rows: _Rows) -> None:
     plot_dendrogram(
         ax, subject.clustering, scale=scale, labels=False, leaf_size=rows.dot, linewidth=rows.line
     )
-    # Keep the ticks whose labels stay clear of the one before.
-    ticks, labels = ax.get_xticks(), [label.get_text() for label in ax.get_xticklabels()]
-    scaled = ax.xaxis.get_transform().transform(np.append(ticks, ax.get_xlim()[1]))
-    kept, end = [], -np.inf
-    for index, x in enumerate(scaled[:-1] / scaled[-1] * width):
-        half = text_width(labels[index], subject.options.font_size) / 2 + 0.5
-        if x - half > end:
-            kept.append(index)
-            end = x + half
-    ax.set_xticks(ticks[kept], [labels[index] for index in kept])
 
 
 def _tree_key(sheet: Sheet, subject: Subject) -> None:
@@ -175,7 +164,7 @@ def proximity(subject: Subject, scale: str) -> Drawn:
     left, top = left + spare, MARGIN + strip_height
 
     tree = sheet.place(MARGIN + em + spare, top, tree_width, rows.height)
-    _tree(tree, subject, scale, rows, tree_width)
+    _tree(tree, subject, scale, rows)
     tree.invert_xaxis()
     tree.xaxis.label.set_size(sheet.small)
     strip = sheet.place(left, MARGIN, across, strip_height - 1)
@@ -197,9 +186,10 @@ def proximity(subject: Subject, scale: str) -> Drawn:
         key=key,
     )
     key.set_xlabel(f"{key.get_xlabel()}, {subject.test}")
-    comparison = subject.results.comparison
-    values = comparison.matrix("log10_p", method=subject.test) if scale == "log" else None
-    values = comparison.proximity(method=subject.test) if values is None else values
+    comparison, test = subject.results.comparison, subject.test
+    values = (
+        comparison.matrix("log10_p", method=test) if scale == "log" else comparison.proximity(method=test)
+    )
     ordered = values.loc[names, names].rename_axis(index="measure", columns=None)
     return sheet, ordered.reset_index(allow_duplicates=True)
 

@@ -11,10 +11,13 @@ from matplotlib.figure import Figure
 from matplotlib.layout_engine import ConstrainedLayoutEngine
 from matplotlib.legend import Legend
 from matplotlib.text import Text
+from matplotlib.ticker import ScalarFormatter
 
 from rocequiv.figures.options import POINTS_PER_MM, WIDTHS, FigureOptions
 from rocequiv.figures.typography import shortened, text_width, wrapped
 from rocequiv.plots.style import plain
+
+Entries = Sequence[tuple[Artist, str]]
 
 MARGIN = 3.0
 _PAGE_HEIGHT = 230 * POINTS_PER_MM
@@ -36,7 +39,7 @@ class Sheet:
         FigureCanvasAgg(self.figure)
         self._body = 0.0
         self._placed: dict[Axes, tuple[float, float, float, float]] = {}
-        self._footer: list[tuple[Legend | Text, float]] = []
+        self._footer: list[tuple[Legend | Text, float, float]] = []  # with the gap above and the height
 
     @property
     def wide(self) -> bool:
@@ -55,7 +58,7 @@ class Sheet:
 
     @property
     def _footer_height(self) -> float:
-        return MARGIN + sum(height for _, height in self._footer)
+        return MARGIN + sum(gap + height for _, gap, height in self._footer)
 
     def panels(
         self, count: int, columns: int, *, aspect: float = 1, titled: bool = False, shared: bool = False
@@ -80,7 +83,7 @@ class Sheet:
         """The width of the longest label that a key can hold."""
         return self.inner_width - (_HANDLE + _HANDLE_GAP + 1) * self.small
 
-    def key(self, entries: Sequence[tuple[Artist, str]]) -> None:
+    def key(self, entries: Entries) -> None:
         """Add a legend below the panels, in as many columns as fit."""
         labels = [shortened(label, self.key_room, self.small) for _, label in entries]
         widths = [text_width(text, self.small) + (_HANDLE + _HANDLE_GAP) * self.small for text in labels]
@@ -108,14 +111,15 @@ class Sheet:
         )
         self._add_to_footer(legend)
 
-    def note(self, text: str) -> None:
-        """Add a remark below the panels."""
+    def note(self, text: str, *, joined: bool = False) -> None:
+        """Add a remark below the panels; a `joined` one goes on from the one before."""
         lines = plain("\n".join(wrapped(text, self.inner_width - 2, self.small)))
-        self._add_to_footer(self.figure.text(0.5, 0, lines, size=self.small, ha="center", va="top"))
+        self._add_to_footer(self.figure.text(0.5, 0, lines, size=self.small, ha="center", va="top"), joined)
 
-    def _add_to_footer(self, item: Legend | Text) -> None:
+    def _add_to_footer(self, item: Legend | Text, joined: bool = False) -> None:
         item.set_in_layout(False)
-        self._footer.append((item, item.get_window_extent().height * 72 / self.figure.dpi + 0.6 * self.em))
+        gap = (0.2 if joined else 0.6) * self.em
+        self._footer.append((item, gap, item.get_window_extent().height * 72 / self.figure.dpi))
 
     def finish(self) -> Figure:
         """Fix the height and every position, so that all formats get one layout."""
@@ -129,11 +133,34 @@ class Sheet:
             body: Any = (0, self._footer_height / height, 1, self._body / height)
             pad = MARGIN / 72
             ConstrainedLayoutEngine(rect=body, w_pad=pad, h_pad=pad, wspace=0, hspace=0).execute(self.figure)
-        top = self._body + 0.4 * self.em
-        for item, down in self._footer:
+        for ax in self.figure.axes:
+            if ax.axison:
+                _thin_ticks(ax, 0.3 * self.em * self.figure.dpi / 72)
+        top = self._body
+        for item, gap, down in self._footer:
+            top += gap
             if isinstance(item, Legend):
                 item.set_bbox_to_anchor((0.5, 1 - top / height))
             else:
                 item.set_y(1 - top / height)
             top += down
         return self.figure
+
+
+def _thin_ticks(ax: Axes, gap: float) -> None:
+    """Drop ticks of the x axis whose labels would touch the one before or leave the figure."""
+    ax.apply_aspect()
+    low, high = sorted(ax.get_xlim())
+    labels = [label for label in ax.get_xticklabels() if low <= label.get_position()[0] <= high]
+    if not labels or labels[0].get_rotation():
+        return
+    boxes = [label.get_window_extent().padded(gap / 2) for label in labels]
+    kept: list[int] = []
+    for index, box in enumerate(boxes):
+        if box.x1 - gap / 2 <= ax.figure.bbox.x1 and not (kept and box.overlaps(boxes[kept[-1]])):
+            kept.append(index)
+    if len(kept) < len(labels):
+        ticks = [labels[index].get_position()[0] for index in kept]
+        texts = [labels[index].get_text() for index in kept]
+        # An automatic formatter has to stay, for the power of ten that it may show beside the axis.
+        ax.set_xticks(ticks, None if isinstance(ax.xaxis.get_major_formatter(), ScalarFormatter) else texts)

@@ -1,5 +1,6 @@
 """What a figure is about: a run, one of its tests, and the measures to show."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -47,7 +48,7 @@ class Subject:
 
     @cached_property
     def selected(self) -> list[str]:
-        """The user's measures; else all of a few, or the best of groups spread from first to last."""
+        """The user's measures; else all of a few, or the best of groups whose areas lie far apart."""
         if self.chosen or len(self.names) <= _TYPICAL:
             return self.chosen or self.names
         table = self.clustering.table
@@ -55,8 +56,12 @@ class Subject:
             leaders = set(table.drop_duplicates(part)["measure"])
             if len(leaders) >= 3:
                 break
-        ranked = [name for name in self.names if name in leaders]
-        return [ranked[i] for i in np.unique(np.linspace(0, len(ranked) - 1, _TYPICAL).round().astype(int))]
+        areas = self.results.measures["auroc"]
+        picked, left = self.names[:1], [name for name in self.names[1:] if name in leaders]
+        while left and len(picked) < _TYPICAL:
+            apart = np.abs(areas[left].to_numpy()[:, None] - areas[picked].to_numpy()).min(axis=1)
+            picked.append(left.pop(int(apart.argmax())))
+        return sorted(picked, key=self.names.index)
 
     def colour(self, name: str) -> str:
         return group_colour(self.group[name])
@@ -80,6 +85,15 @@ class Subject:
         missing = [shortened(name, 15 * sheet.em, sheet.small) for name in wanted if name not in self.names]
         if missing:
             sheet.note(f"Not among this run's measures, so not shown: {', '.join(missing)}.")
+
+
+def series_table(series: Mapping[str, Any], **about: str) -> pd.DataFrame:
+    """Named lists of points as `series x y`, after columns that say what they are about."""
+    parts = (
+        pd.DataFrame(np.asarray(points, dtype=np.float64), columns=["x", "y"]).assign(series=name, **about)
+        for name, points in series.items()
+    )
+    return pd.concat(parts, ignore_index=True)[[*about, "series", "x", "y"]]
 
 
 def percent(share: float) -> str:

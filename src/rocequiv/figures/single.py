@@ -1,0 +1,143 @@
+"""Figures of one measure: its two distributions, and its operating points."""
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.lines import Line2D
+from matplotlib.ticker import FuncFormatter, LogLocator, NullLocator
+
+from rocequiv.figures.curves import named_curves, outlines
+from rocequiv.figures.sheet import Sheet
+from rocequiv.figures.subject import Drawn, Subject, percent, series_table
+from rocequiv.figures.typography import shortened
+from rocequiv.plots.colours import GREY
+from rocequiv.plots.distributions import plot_score_distributions
+from rocequiv.plots.style import AREA_ALPHA, GUIDE, plain, power_of_ten
+from rocequiv.roc import roc_curve
+
+_BINS = 40
+_TAIL = 0.005  # the share of scores at either end that may lie outside the histogram
+
+
+def _point(subject: Subject, name: str, kind: str) -> pd.Series:
+    points = subject.results.operating_points
+    return points[(points["measure"] == name) & (points["point"] == kind)].iloc[0]
+
+
+def _rule(point: pd.Series) -> str:
+    if np.isnan(point["threshold"]):
+        return "no threshold"
+    return f"score {'≥' if point['rule'] == '>=' else '≤'} {point['threshold']:.4g}".replace("-", "−")
+
+
+def _mark(ax: Axes, x: float, y: float, marker: str) -> Line2D:
+    return ax.plot(x, y, marker, color="black", markerfacecolor="white", markersize=4, zorder=4)[0]
+
+
+def distributions(subject: Subject) -> Drawn:
+    name, sheet = subject.selected[0], Sheet(subject.options, "page")
+    left, right = sheet.panels(2, 1 + sheet.wide, titled=True)
+    scores, point = subject.results.scores[name].to_numpy(), _point(subject, name, "youden")
+    threshold = float(point["threshold"])
+    edges = _bin_edges(left, scores[np.isfinite(scores)], threshold)
+    drawn = plot_score_distributions(
+        left,
+        roc_curve(subject.results.labels, scores),
+        bins=edges,
+        names=("negatives", "positives"),
+        threshold=threshold,
+        styles={"negatives": {"color": GREY}, "positives": {"color": subject.colour(name)}},
+        legend=False,
+        linewidth=1,
+    )
+    left.set(xlabel=plain(shortened(name, 0.36 * sheet.width, sheet.em)), box_aspect=1)
+    left.set_title("(a) Scores by class")
+    entries = [(line, str(line.get_label())) for line in drawn.lines.values()]
+    if "threshold" in drawn.guides:
+        drawn.guides["threshold"].set(color="black", linestyle="dotted")
+        entries.append((drawn.guides["threshold"], "threshold"))
+    sheet.key(entries)
+
+    lines, fpr, tpr = outlines(subject, [name]), point["fpr"], point["tpr"]
+    right.plot([fpr, fpr, -1], [-1, tpr, tpr], color="black", linestyle="dotted", linewidth=0.8)
+    named_curves(sheet, right, subject, lines, [(_mark(right, fpr, tpr, "o"), _rule(point))])
+    right.set_title("(b) ROC curve")
+    sheet.note(f"The threshold maximises TPR − FPR: TPR {tpr:.3f}, FPR {fpr:.3f}.")
+    subject.note_missing(sheet, subject.options.measures[:1])
+    steps = {label: np.asarray(line.get_xydata()) for label, line in drawn.lines.items()}
+    numbers = {**steps, "threshold": [(threshold, np.nan)], "roc": lines[name], "point": [(fpr, tpr)]}
+    return sheet, series_table(numbers, measure=name)
+
+
+def _bin_edges(ax: Axes, scores: np.ndarray, threshold: float) -> np.ndarray:
+    """Equal bins over the bulk of the scores, on a compressed axis if the tails would squeeze the bulk."""
+    if not len(scores):
+        return np.linspace(0, 1, _BINS + 1)
+    scores = scores.clip(-1e150, 1e150)  # beyond this the axis's own arithmetic overflows
+    low, first, third, high = np.quantile(scores, [_TAIL, 0.25, 0.75, 1 - _TAIL], method="nearest")
+    if len(scores) < 1 / _TAIL or low == high:
+        low, high = scores.min(), scores.max()
+    if abs(threshold) <= 1e150:
+        low, high = min(low, threshold), max(high, threshold)
+    if high - low <= 1e-9 * abs(high):
+        return np.linspace(low - max(abs(low), 1) / 2, high + max(abs(high), 1) / 2, _BINS + 1)
+    if not 0 < third - first < (high - low) / 10:
+        return np.linspace(low, high, _BINS + 1)
+    if low > 0 and high > 30 * low:
+        ax.set_xscale("log")
+        ax.xaxis.set_major_locator(LogLocator(numticks=7))
+        edges = np.geomspace(low, high, _BINS + 1)
+    elif low <= 0 and max(abs(first), abs(third)) < 3 * (third - first):
+        unit = 10 ** np.round(np.log10((third - first) / 2))
+        ax.set_xscale("asinh", linear_width=unit)
+        powers = unit * 10.0 ** np.arange(1, 1 + np.log10(max(high, -low) / unit))
+        ax.set_xticks([tick for tick in (*-powers[::-1], 0, *powers) if low <= tick <= high])
+        edges = unit * np.sinh(np.linspace(*np.arcsinh([low / unit, high / unit]), _BINS + 1))
+    else:
+        return np.linspace(low, high, _BINS + 1)
+    ax.xaxis.set_major_formatter(FuncFormatter(_power_label))
+    ax.xaxis.set_minor_locator(NullLocator())
+    edges[[0, -1]] = low, high
+    return edges
+
+
+def _power_label(value: float, _position: int) -> str:
+    size = abs(value)
+    text = f"{size:g}" if size == 0 or 0.001 < size < 1000 else power_of_ten(round(np.log10(size)))
+    return "−" * bool(value < 0) + text
+
+
+def operating_points(subject: Subject) -> Drawn:
+    name, sheet, results = subject.selected[0], Sheet(subject.options, "column"), subject.results
+    (ax,) = sheet.panels(1, 1)
+    lines, band = outlines(subject, [name]), results.bands[results.bands["measure"] == name]
+    shade = ax.fill_between(
+        band["fpr"], band["low"], band["high"], color=subject.colour(name), alpha=1.4 * AREA_ALPHA, lw=0
+    )
+    rough, fine = (_point(subject, name, f"{kind}_translation") for kind in ("rough", "fine"))
+    level, power = rough["curve_fpr"], fine["curve_tpr"]
+    guide = {**GUIDE, "linestyle": "dotted"}
+    ax.plot([level, level, -1], [-1, rough["curve_tpr"], rough["curve_tpr"]], **guide)
+    ax.plot([fine["curve_fpr"], fine["curve_fpr"], -1], [-1, power, power], **guide)
+    tpr_interval = rough[["curve_tpr_low", "curve_tpr_high"]].tolist()
+    fpr_interval = fine[["curve_fpr_low", "curve_fpr_high"]].tolist()
+    ax.plot([level] * 2, tpr_interval, "_-", fpr_interval, [power] * 2, "|-", color="black", lw=0.8, zorder=3)
+    entries = [
+        (shade, f"{percent(results.settings['confidence'])} simultaneous band"),
+        (_mark(ax, level, rough["curve_tpr"], "o"), f"rough translation, level {percent(level)}"),
+        (_mark(ax, fine["curve_fpr"], power, "s"), f"fine translation, power {percent(power)}"),
+    ]
+    named_curves(sheet, ax, subject, lines, entries)
+    sheet.note(f"Rough: power {rough['curve_tpr']:.1%}, {_rule(rough)}.")
+    sheet.note(f"Fine: level {fine['curve_fpr']:.1%}, {_rule(fine)}.", joined=True)
+    subject.note_missing(sheet, subject.options.measures[:1])
+    numbers = {
+        "roc": lines[name],
+        "band_low": band[["fpr", "low"]],
+        "band_high": band[["fpr", "high"]],
+        "rough_translation": [(level, rough["curve_tpr"])],
+        "rough_translation_interval": [(level, end) for end in tpr_interval],
+        "fine_translation": [(fine["curve_fpr"], power)],
+        "fine_translation_interval": [(end, power) for end in fpr_interval],
+    }
+    return sheet, series_table(numbers, measure=name)
