@@ -1,0 +1,117 @@
+"""The facts that several parts of the report draw on."""
+
+import math
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from rocequiv.equivalence import TestOptions
+from rocequiv.equivalence.multiplicity import rejected
+from rocequiv.equivalence.result import LOG10_FLOOR
+from rocequiv.results import Results
+
+Flags = NDArray[np.bool_]
+
+
+class Overview:
+    """Measures are numbered by falling AUROC, and pairs (0, 1), (0, 2), (1, 2), (0, 3), ...
+
+    So the pairs among the best k measures come first, and a large run's page can stop there.
+    """
+
+    def __init__(self, results: Results) -> None:
+        self.results, self.settings = results, results.settings
+        self.names: list[str] = results.measures.index.tolist()
+        self.best = self.names[0]
+        self.tests = results.tests
+        self.leading = self.tests[0]
+        self.adjust: str = self.settings["clustering"]["adjust"]
+        self.positives = int(results.labels.sum())
+        self.negatives = len(results.labels) - self.positives
+        self.described = results.summary["measures"]
+        self.has_formulas = any(entry["kind"] != "column" for entry in self.described.values())
+        self.about_words = self.has_formulas or "w1" in results.candidates
+        self.noun, self.item = ("measure", "candidate") if self.about_words else ("scorer", "case")
+        self.worse, self.better = np.tril_indices(len(self.names), -1)
+
+    @cached_property
+    def pairs(self) -> dict[str, pd.DataFrame]:
+        """For each test its rows of pairs.tsv in this order, with `rejected` and `at_most` added."""
+        index, tables = self.results.measures.index, {}
+        for test, rows in self.results.comparison.pairs.groupby("test", sort=False):
+            a, b = index.get_indexer(rows["a"]), index.get_indexer(rows["b"])
+            table = rows.iloc[np.lexsort((np.minimum(a, b), np.maximum(a, b)))].reset_index(drop=True)
+            tables[test] = table.assign(
+                rejected=rejected(table["log10_p"].to_numpy(), self.settings["alpha"], self.adjust),
+                at_most=_is_bound(table, self.floor(test)),
+            )
+        return tables
+
+    def floor(self, test: str) -> float:
+        """The least log10 p that the test can give."""
+        return _floor(test, self.results.test_options)
+
+    def against_best(self, test: str | None = None) -> pd.DataFrame:
+        """The pairs of the best measure, indexed by the other one."""
+        return self.pairs[test or self.leading][self.better == 0].set_axis(self.names[1:])
+
+    @cached_property
+    def clusters(self) -> pd.DataFrame:
+        """clusters.tsv indexed by measure, in the tree's leaf order."""
+        return self.results.clustering().table.set_index("measure")
+
+    @cached_property
+    def classes(self) -> list[list[str]]:
+        """The members of each class, its representative first; the best representative first."""
+        ranked = self.clusters.loc[self.names].sort_values("representative", ascending=False, kind="stable")
+        return [members.index.tolist() for _, members in ranked.groupby("class", sort=False)]
+
+    @cached_property
+    def same_class(self) -> Flags:
+        number = self.clusters.loc[self.names, "class"].to_numpy()
+        return number[self.better] == number[self.worse]
+
+    @cached_property
+    def identical(self) -> list[list[str]]:
+        """The sets of measures that give one ranking, the best first."""
+        same = (self.pairs[self.leading]["status"] == "identical").to_numpy()
+        first = np.arange(len(self.names))
+        np.minimum.at(first, self.worse[same], self.better[same])
+        sets: dict[int, list[str]] = {}
+        for name, number in zip(self.names, first.tolist(), strict=True):
+            sets.setdefault(number, []).append(name)
+        return [members for members in sets.values() if len(members) > 1]
+
+    @cached_property
+    def list_precision(self) -> tuple[int, pd.Series] | None:
+        """The shortest tabulated list that leaves candidates out, and each measure's precision in it."""
+        table = self.results.n_best
+        if table.empty or (length := int(table["n"].min())) >= len(self.results.labels):
+            return None
+        return length, table[table["n"] == length].set_index("measure")["precision"].loc[self.names]
+
+    def disagreement(self, test: str) -> tuple[int, int]:
+        """How many pairs only this test rejects, and how many only the leading one does."""
+        own, leading = (self.pairs[name]["rejected"] for name in (test, self.leading))
+        return int((own & ~leading).sum()), int((leading & ~own).sum())
+
+
+def _floor(test: str, options: TestOptions) -> float:
+    if test == "venkatraman":
+        return -math.log10(options.permutations + 1)
+    if test != "delong" and options.null_distribution == "montecarlo":
+        return -math.log10(options.draws + 1)
+    return LOG10_FLOOR
+
+
+def at_floor(log10_p: pd.Series, floor: float) -> Flags:
+    return log10_p.to_numpy(np.float64) <= floor + 1e-9
+
+
+def _is_bound(table: pd.DataFrame, floor: float) -> Flags:
+    """Where p is at the floor, or is the mean of two directions of which one is."""
+    p, ab, ba = table["log10_p"], table["log10_p_ab"], table["log10_p_ba"]
+    is_mean = np.abs((p - (ab + ba) / 2).to_numpy(np.float64)) < 1e-9
+    return at_floor(p, floor) | (is_mean & (at_floor(ab, floor) | at_floor(ba, floor)))

@@ -1,0 +1,158 @@
+"""The data behind the page's interactive parts, packed. assets/data.js reads it back."""
+
+import base64
+import zlib
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from rocequiv.equivalence.multiplicity import adjusted
+from rocequiv.equivalence.result import STATUSES
+from rocequiv.report import digits
+from rocequiv.report.overview import Overview, at_floor
+from rocequiv.report.wording import ADJUSTMENTS, level, percent
+from rocequiv.roc.curve import RocCurve
+
+# How many of the best measures have, for the pairs among them, every number; and every test's p.
+DETAILED, EVERY_TEST = 300, 1000
+TOP = 20
+_CURVE_POINTS, _FEWEST_POINTS, _MOST_POINTS = 100_000, 150, 2000
+_DETAILS = ("statistic", "critical_value", "statistic_ba", "fpr_low", "fpr_high")
+_EFFECT_DETAILS = ("auroc_difference", "auroc_difference_low", "auroc_difference_high", "spearman")
+# The bits of a pair's flags, above three for its status.
+_FLAGS = {"rejected": 8, "equivalent": 16, "at_most": 32, "ab_at_most": 64, "ba_at_most": 128}
+
+
+def payload(run: Overview) -> dict[str, Any]:
+    """Everything as JSON values. Names are never keys, which JavaScript could take for its own."""
+    measures, clusters = run.results.measures, run.clusters.loc[run.names]
+    by_name = {measure: place for place, measure in enumerate(sorted(run.names))}
+    curves, tops = zip(*(_curve_and_top(run, measure) for measure in run.names), strict=True)
+    bands = run.results.bands.groupby("measure", sort=False)
+    return {
+        "noun": run.noun,
+        "item": run.item,
+        "positives": run.positives,
+        "negatives": run.negatives,
+        "margin": run.settings["margin"],
+        "level": level(run),
+        "adjustment": ADJUSTMENTS.get(run.adjust),
+        "confidence": percent(run.settings["confidence"]),
+        "statuses": list(STATUSES.items()),
+        "flags": _FLAGS,
+        "measures": [
+            {"name": measure, "byName": by_name[measure], "auroc": f"{auroc:.4f}", "lower": way == "lower"}
+            | {"class": int(number), "group": int(group), "top": top}
+            for measure, auroc, way, number, group, top in zip(
+                run.names,
+                measures["auroc"],
+                measures["direction"],
+                clusters["class"],
+                clusters["group"],
+                tops,
+                strict=True,
+            )
+        ],
+        "order": measures.index.get_indexer(run.clusters.index).tolist(),
+        "tests": run.tests,
+        "grid": bands.get_group(run.best)["fpr"].tolist(),
+        "thinned": any(curve["thinned"] for curve in curves),
+        "arrays": {
+            "ends": pack(np.cumsum([len(curve["fp"]) for curve in curves], dtype=np.int32)),
+            **{
+                key: pack(np.concatenate([curve[key] for curve in curves]))
+                for key in ("fp", "tp", "threshold")
+            },
+            "gridTpr": pack(np.concatenate([bands.get_group(m)["tpr"] for m in run.names], dtype=np.float32)),
+            **_pair_arrays(run),
+        },
+    }
+
+
+def pack(values: NDArray[Any]) -> list[str]:
+    """The type and the deflated bytes. Like bytes go together, since they deflate far better so."""
+    planes = values.astype(values.dtype.newbyteorder("<")).view(np.uint8).reshape(len(values), -1).T
+    return [values.dtype.name, base64.b64encode(zlib.compress(planes.tobytes(), 4)).decode()]
+
+
+def _pair_arrays(run: Overview) -> dict[str, list[str]]:
+    detailed, arrays = DETAILED * (DETAILED - 1) // 2, {}
+
+    def add(key: str, rounded: digits.Rounded, count: int | None = None) -> None:
+        arrays[f"{key}.mantissa"], arrays[f"{key}.exponent"] = (pack(part[:count]) for part in rounded)
+
+    for test in run.tests:
+        table, floor = run.pairs[test], run.floor(test)
+        count = None if test == run.leading else EVERY_TEST * (EVERY_TEST - 1) // 2
+        log10_p, bound = table["log10_p"].to_numpy(), table["at_most"].to_numpy()
+        floors = {f"{way}_at_most": at_floor(table[f"log10_p_{way}"], floor) for way in ("ab", "ba")}
+        flags = pd.Index(STATUSES).get_indexer(table["status"])
+        for flag, bit in _FLAGS.items():
+            flags += bit * np.asarray(floors.get(flag, table.get(flag)))
+        arrays[f"{test}.flags"] = pack(flags[:count].astype(np.uint8))
+        add(f"{test}.p_value", digits.from_log10(log10_p, up=bound), count)
+        for how in ADJUSTMENTS:
+            reach = count if how == run.adjust else detailed
+            add(f"{test}.p_{how}", digits.from_log10(adjusted(log10_p, how), up=bound), reach)
+        for way in ("ab", "ba"):
+            rounded = digits.from_log10(table[f"log10_p_{way}"], up=floors[f"{way}_at_most"])
+            add(f"{test}.p_{way}", rounded, detailed)
+        for column in _DETAILS:
+            add(f"{test}.{column}", digits.from_values(table[column].iloc[:detailed]))
+    effects = run.pairs[run.leading]
+    for column in ("area", "area_upper"):
+        add(column, digits.from_values(effects[column]))
+    for column in _EFFECT_DETAILS:
+        add(column, digits.from_values(effects[column].iloc[:detailed]))
+    return arrays
+
+
+def thin(curve: RocCurve, points: int) -> NDArray[np.intp]:
+    """About `points` of the curve's own points. A long tie keeps both ends, and so its true shape."""
+    if len(curve.fpr) <= points:
+        return np.arange(len(curve.fpr))
+    along = (curve.fpr + curve.tpr) * (points / 2)
+    keep = np.diff(np.floor(along), prepend=-1) > 0
+    keep[:-1] |= np.diff(along) > 1
+    keep[-1] = True
+    return np.flatnonzero(keep)
+
+
+def _curve_and_top(run: Overview, measure: str) -> tuple[dict[str, Any], dict[str, Any]]:
+    curve = run.results.curve(measure)
+    sign = -1 if run.results.measures.at[measure, "direction"] == "lower" else 1
+    kept = thin(curve, min(max(_CURVE_POINTS // len(run.names), _FEWEST_POINTS), _MOST_POINTS))
+    points = {
+        # Steps, not counts: they are small numbers.
+        "fp": np.diff(curve.fp[kept], prepend=0).astype(np.int32),
+        "tp": np.diff(curve.tp[kept], prepend=0).astype(np.int32),
+        "threshold": sign * curve.thresholds[kept] + 0.0,
+        "thinned": len(kept) < len(curve.fp),
+    }
+    return points, _top(run, curve, sign)
+
+
+def _top(run: Overview, curve: RocCurve, sign: int) -> dict[str, Any]:
+    """The best candidates as (rank, text, positive, score, f), and the tie that the list cuts, if any."""
+    ranking, passed = curve.ranking, curve.fp + curve.tp
+    last = int(np.searchsorted(passed, min(TOP, ranking.n)))
+    place = len(ranking.values) - 1 - ranking.block
+    rows = np.flatnonzero(place < last)
+    rows = rows[np.argsort(place[rows], kind="stable")[:TOP]]
+    shown = run.results.candidates.iloc[rows]
+    if "w1" in shown and "w2" in shown:
+        texts = (shown["w1"] + " " + shown["w2"]).tolist()
+    else:
+        texts = shown["id"].tolist() if "id" in shown else [f"row {row + 1:,}" for row in rows]
+    scores = [
+        "missing" if np.isnan(x) else f"{x:.6g}" for x in sign * ranking.values[ranking.block[rows]] + 0.0
+    ]
+    frequencies = [f"{f:,.0f}" for f in shown["f"]] if "f" in shown else [None] * len(rows)
+    ranks, labels = (passed[place[rows]] + 1).tolist(), ranking.labels[rows].tolist()
+    tie = [int(passed[last] - passed[last - 1]), int(curve.tp[last] - curve.tp[last - 1])]
+    return {
+        "rows": list(zip(ranks, texts, labels, scores, frequencies, strict=True)),
+        "cutTie": tie if passed[last] > len(rows) else None,
+    }

@@ -1,0 +1,91 @@
+"""Sentences with users' names in them, and the fixed words for tests, verdicts and models."""
+
+import html
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from markupsafe import Markup
+
+from rocequiv.report.overview import Overview
+
+ADJUSTMENTS = {"holm": "Holm", "bh": "Benjamini-Hochberg"}
+TEST_NOTES = {
+    "antoch_paired": "Its p is the larger of the two directions' geometric mean and the p of nbest, so the "
+    "statistic against its critical value does not decide alone.",
+    "antoch": "The talk's test as printed, given for comparison: it is not calibrated on paired or tied "
+    "scores. Its p is the geometric mean of the two directions.",
+    "nbest": "It sees the whole list, but not a reordering within its very top.",
+    "delong": "It compares areas only: curves that cross can have equal areas.",
+    "venkatraman": "A permutation test, and the one to prefer when a class is small.",
+}
+SELECTIONS = {
+    "best_single": "the single one with the best AUROC",
+    "best_single_by_precision": "the single one with the best average precision",
+    "representatives": "the classes' representatives",
+    "groups": "the best of each group",
+    "spearman": "the best of each cluster by Spearman's correlation",
+    "random": "as many as there are classes, at random",
+    "all": "all of them",
+}
+LEARNERS = {"logistic": "logistic regression", "network": "a neural network", "none": "none"}
+
+
+@dataclass(frozen=True)
+class Finding:
+    """A few sentences under a heading."""
+
+    heading: str
+    sentences: list[Markup]
+
+
+def say(template: str, *values: object, **named: object) -> Markup:
+    """Fill a template, which is ours, with values, which are escaped."""
+    return Markup(template).format(*values, **named)
+
+
+def plain(sentence: Markup) -> str:
+    return html.unescape(re.sub(r"<[^>]*>", "", str(sentence)))
+
+
+def name(text: str) -> Markup:
+    return say('<bdi class="name">{}</bdi>', text)
+
+
+def joined(parts: Iterable[str]) -> Markup:
+    """a, b and c."""
+    *others, last = parts
+    return say("{} and {}", Markup(", ").join(others), last) if others else say("{}", last)
+
+
+def shortened(parts: Iterable[str], most: int) -> Markup:
+    """The first few, then how many more there are."""
+    parts = list(parts)
+    return joined(parts if len(parts) <= most + 1 else [*parts[:most], f"{len(parts) - most:,} more"])
+
+
+def names(texts: Iterable[str], most: int = 12) -> Markup:
+    return shortened(map(name, texts), most)
+
+
+def verb(count: int, singular: str, plural: str) -> str:
+    return singular if count == 1 else plural
+
+
+def percent(share: float) -> str:
+    return f"{100 * share:.10g}%"
+
+
+def level(run: Overview) -> str:
+    """The level of every decision, with its adjustment."""
+    how = f"{ADJUSTMENTS[run.adjust]}-adjusted" if run.adjust in ADJUSTMENTS else "unadjusted"
+    return f"level {run.settings['alpha']:g}, {how}"
+
+
+def standing(status: str, rejected: bool, equivalent: bool) -> tuple[str, str]:
+    """A pair's verdict as a key and in words. Unlike pairs.tsv's, it keeps both facts."""
+    if status == "identical":
+        return "identical", "same ranking"
+    if equivalent:
+        return ("close", "equivalent, yet differs") if rejected else ("equivalent", "equivalent")
+    return ("differ", "differs") if rejected else ("undecided", "undecided")
