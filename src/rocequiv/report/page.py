@@ -12,7 +12,6 @@ from markupsafe import Markup
 
 from rocequiv.equivalence.result import HYPOTHESES, STATUSES
 from rocequiv.files import write_text
-from rocequiv.plots.colours import group_colour
 from rocequiv.report import payload, wording
 from rocequiv.report.cautions import cautions
 from rocequiv.report.conclusions import conclusions, interchangeable
@@ -45,7 +44,7 @@ def write_report(
     """
     run = Overview(results)
     data = payload.payload(run)
-    style = _assets(_STYLES) + _group_styles(run)
+    style = _assets(_STYLES) + _group_styles(data["groupColours"])
     script = f'(() => {{\n"use strict";\n{_assets(_SCRIPTS)}}})();\n'
     paragraph, references = methods(run, about.get("versions", {}).get("rocequiv"))
     page = _environment().get_template("report.html")
@@ -96,9 +95,8 @@ def _digest(text: str) -> str:
     return f"'sha256-{base64.b64encode(hashlib.sha256(text.encode()).digest()).decode()}'"
 
 
-def _group_styles(run: Overview) -> str:
-    groups = sorted(set(run.clusters["group"]))
-    return "".join(f".group-{group} {{ --group: {group_colour(group)}; }}\n" for group in groups)
+def _group_styles(colours: list[str]) -> str:
+    return "".join(f".group-{i} {{ --group: {colour}; }}\n" for i, colour in enumerate(colours, start=1))
 
 
 def _figure(key: str, file: Path) -> dict[str, Any]:

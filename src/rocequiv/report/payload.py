@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from rocequiv.equivalence.multiplicity import adjusted
 from rocequiv.equivalence.result import STATUSES
+from rocequiv.plots.colours import group_colour
 from rocequiv.report import digits
 from rocequiv.report.overview import Overview, at_floor
 from rocequiv.report.wording import ADJUSTMENTS, level, percent
@@ -38,7 +39,9 @@ def payload(run: Overview) -> dict[str, Any]:
         "negatives": run.negatives,
         "margin": run.settings["margin"],
         "level": level(run),
-        "adjustment": ADJUSTMENTS.get(run.adjust),
+        "adjust": run.adjust,
+        "criticalLevel": run.results.test_options.level,
+        "groupColours": [group_colour(group + 1) for group in range(clusters["group"].max())],
         "confidence": percent(run.settings["confidence"]),
         "statuses": list(STATUSES.items()),
         "flags": _FLAGS,
