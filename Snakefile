@@ -14,6 +14,9 @@ include: "workflow/rules/score.smk"
 include: "workflow/rules/curve.smk"
 include: "workflow/rules/pair.smk"
 include: "workflow/rules/cluster.smk"
+include: "workflow/rules/combine.smk"
+include: "workflow/rules/figures.smk"
+include: "workflow/rules/report.smk"
 include: "workflow/rules/publish.smk"
 
 

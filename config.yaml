@@ -115,6 +115,14 @@ figures:
 # The combined classifier.
 combine:
   enabled: false
+  folds: 5  # of the cross-validation
+  transform: normal  # scores enter as normal scores, or as ranks
+  # The model that is reported as `combined`, and saved. Choose it before you look at the others.
+  selection: representatives  # or groups, spearman, random, all
+  learner: network  # or logistic
+  hidden_units: 5
+  penalty: 1.0  # the weight of the L2 penalty; raise it for small lists
+  iterations: 300  # the most steps in fitting the network
 
 # 1 gives a job a pair. A block size such as 100 is faster, with the same results. auto sizes blocks
 # to hpc.minutes_per_job, and is the default on a cluster.

@@ -114,7 +114,9 @@ def bound_coverage(case, runs):
 def agrees(rate, reference, runs):
     """Within three standard errors of both simulations, plus the reference's rounding."""
     share = (rate + reference) / 2
-    return abs(rate - reference) <= 0.005 + 3 * math.sqrt(share * (1 - share) * (1 / runs + 1 / REFERENCE_RUNS))
+    return abs(rate - reference) <= 0.005 + 3 * math.sqrt(
+        share * (1 - share) * (1 / runs + 1 / REFERENCE_RUNS)
+    )
 
 
 def main(runs):
@@ -131,11 +133,15 @@ def main(runs):
     met = [not strays]
     print(f"Rates that stray from the reference implementation's: {'; '.join(strays) or 'none'}")
     for method in ("antoch_paired", "venkatraman"):
-        worst = max(rates[method] for case, rates in zip(CASES, table, strict=True) if not case.second_positives)
+        worst = max(
+            rates[method] for case, rates in zip(CASES, table, strict=True) if not case.second_positives
+        )
         met.append(show(f"{method}, highest rejection rate of a true null", worst, at_most=0.07))
     for case, (bound, interval) in zip(CASES[-2:], coverage, strict=True):
         met.append(show(f"bound covers the true area, {case.name}", bound, at_least=0.95))
-        met.append(show(f"interval covers the AUROC difference, {case.name}", interval, at_least=0.93, at_most=0.98))
+        met.append(
+            show(f"interval covers the AUROC difference, {case.name}", interval, at_least=0.93, at_most=0.98)
+        )
     return all(met)
 
 

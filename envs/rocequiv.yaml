@@ -1,2 +1,21 @@
+# The environment of the `script:` rules under --sdm conda, and one that Snakemake itself can run in:
+#   conda env create --file envs/rocequiv.yaml --name rocequiv && conda activate rocequiv && pip install .
 channels:
   - conda-forge
+dependencies:
+  - python=3.11
+  - charset-normalizer=3.5.2
+  - jinja2=3.1.6
+  - jsonschema=4.26.0
+  - matplotlib-base=3.11.2
+  - numpy=2.4.6
+  - openpyxl=3.1.5
+  - pandas=3.0.6
+  - pyyaml=6.0.3
+  - rich=15.0.0
+  - scikit-learn=1.9.1
+  - scipy=1.17.1
+  - threadpoolctl=3.7.0
+  - pip
+  - pip:
+      - snakemake[reports]==9.27.2  # conda-forge does not carry it

@@ -11,7 +11,7 @@ from typing import Any
 
 from rocequiv import __version__
 from rocequiv.errors import InputError
-from rocequiv.locations import PACKAGE, PIPELINE
+from rocequiv.locations import CONDA_ENVIRONMENT, PACKAGE, PIPELINE
 
 FORMAT = 1
 _LIBRARIES = ("numpy", "scipy", "pandas", "matplotlib", "scikit-learn", "openpyxl", "charset-normalizer")
@@ -52,12 +52,19 @@ def versions() -> dict[str, str]:
     }
 
 
-def record(settings: Mapping[str, Any], inputs: list[dict[str, Any]], files: list[str]) -> dict[str, Any]:
+def software(in_conda: bool) -> dict[str, str]:
+    """The versions, and under conda the environment in which the `script:` rules run."""
+    return versions() | ({"conda_environment": checksum(CONDA_ENVIRONMENT)} if in_conda else {})
+
+
+def record(
+    settings: Mapping[str, Any], inputs: list[dict[str, Any]], software: Mapping[str, str], files: list[str]
+) -> dict[str, Any]:
     return {
         "rocequiv_provenance": FORMAT,
         "settings": settings,
         "inputs": inputs,
-        "versions": versions(),
+        "versions": software,
         "files": files,
     }
 

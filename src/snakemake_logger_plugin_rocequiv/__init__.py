@@ -13,7 +13,13 @@ from snakemake_interface_logger_plugins.common import LogEvent
 
 from snakemake_logger_plugin_rocequiv.bar import Bar
 
-_PREAMBLE = ("Using workflow specific profile", "Building DAG", "Using shell", "Conda environments: ignored")
+_PREAMBLE = (
+    "Using workflow",
+    "Assuming unrestricted",
+    "Building DAG",
+    "Using shell",
+    "Conda environments: ignored",
+)
 
 
 class LogHandler(LogHandlerBase):

@@ -19,7 +19,9 @@ def test_true_nulls_are_rarely_rejected(name):
 
 
 def test_ties_break_the_talks_test_and_not_the_default():
-    rates = calibration.rejection_rates(CASES["equal, rho 0.8, five levels"], RUNS, ("antoch_paired", "antoch"))
+    rates = calibration.rejection_rates(
+        CASES["equal, rho 0.8, five levels"], RUNS, ("antoch_paired", "antoch")
+    )
     assert not too_many(rates["antoch_paired"])
     assert calibration.agrees(rates["antoch"], 0.79, RUNS)
 

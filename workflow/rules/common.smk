@@ -1,6 +1,8 @@
 import sys
 from contextlib import contextmanager
 
+from snakemake.settings.types import DeploymentMethod
+
 from rocequiv.errors import InputError
 from rocequiv.folder import ResultsFolder
 from rocequiv.plan import Plan
@@ -15,9 +17,9 @@ def one_message():
         sys.exit(f"{BAD_INPUT}{error}")
 
 
-def users_files(*roles):
+def users_files(role):
     """Their checksums are part of every path and key, so their time stamps do not matter."""
-    return [ancient(path) for path in plan.inputs.paths(*roles)]
+    return [ancient(path) for path in plan.inputs.declared(role)]
 
 
 def when_asked(mode):
@@ -30,14 +32,19 @@ logger.addFilter(lambda record: "starts with './'" not in str(record.msg))
 
 folder = ResultsFolder(workflow.pathvars.get("results"))
 with one_message():
-    # Only a cluster executor leaves a number of nodes set.
-    plan = Plan(config, on_cluster=workflow.resource_settings.nodes is not None, checksum=folder.checksum)
+    plan = Plan(
+        config,
+        on_cluster=workflow.resource_settings.nodes is not None,  # a local executor unsets it
+        in_conda=DeploymentMethod.CONDA in workflow.deployment_settings.deployment_method,
+        checksum=folder.checksum,
+    )
 if workflow.is_main_process:
     folder.forget_emptied_cache()
 
 
 wildcard_constraints:
     measure=r"[\w-]+",
+    figure=r"[\w-]+",
     a=r"[\w-]+",
     b=r"[\w-]+",
 

@@ -1,7 +1,7 @@
 rule index:
     """Read one corpus file."""
     input:
-        corpus=lambda w: ancient(str(plan.corpus_files[w.file].path)),
+        corpus=ancient(plan.corpus_file),
     output:
         plan.index.path("{file}.npz"),
     log:
@@ -11,7 +11,7 @@ rule index:
     resources:
         **plan.resources.of("index"),
     params:
-        key=lambda w: plan.index.key(file=plan.corpus_files[w.file].identity),
+        key=plan.index_key,
     script:
         "../../scripts/run_step.py"
 
@@ -34,6 +34,6 @@ rule extract:
     resources:
         **plan.resources.of("extract"),
     params:
-        key=lambda _: plan.extract.key(),
+        key=lambda _: plan.extract.key(undeclared=plan.inputs.undeclared("corpus", "gold", "stop_list")),
     script:
         "../../scripts/run_step.py"

@@ -17,6 +17,6 @@ rule ingest:
     resources:
         **plan.resources.of("ingest"),
     params:
-        key=lambda _: plan.ingest.key(),
+        key=lambda _: plan.ingest.key(undeclared=plan.inputs.undeclared("candidates", "gold", "contexts")),
     script:
         "../../scripts/run_step.py"

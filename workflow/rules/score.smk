@@ -13,7 +13,7 @@ rule contexts:
     resources:
         **plan.resources.of("contexts"),
     params:
-        key=lambda _: plan.contexts.key(),
+        key=lambda _: plan.contexts.key(undeclared=plan.inputs.undeclared("contexts")),
     script:
         "../../scripts/run_step.py"
 

@@ -192,6 +192,13 @@ properties:
     additionalProperties: false
     properties:
       enabled: {type: boolean, description: Whether it is built.}
+      folds: {type: integer, minimum: 2, maximum: 100, description: Folds of the cross-validation.}
+      transform: {enum: [normal, ranks], description: How scores enter the learners.}
+      selection: {enum: [representatives, groups, spearman, random, all], description: The saved model's measures.}
+      learner: {enum: [network, logistic], description: The saved model's learner.}
+      hidden_units: {type: integer, minimum: 1, maximum: 1000, description: The network's hidden layer.}
+      penalty: {$ref: "#/$defs/factor", description: The weight of the L2 penalty.}
+      iterations: {$ref: "#/$defs/count", description: The most steps in fitting the network.}
   pairs_per_job:
     description: A block size, or auto.
     if: {type: string}

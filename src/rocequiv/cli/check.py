@@ -5,7 +5,7 @@ import textwrap
 from pathlib import Path
 
 from rocequiv.cli.arguments import given_settings
-from rocequiv.plan.scorers import plan_scores
+from rocequiv.plan.scorers import bigrams_in, plan_scores
 from rocequiv.settings import resolve
 from rocequiv.steps.ingest import read_table
 from rocequiv.steps.tabulate import left_out_lines
@@ -19,7 +19,7 @@ def main(arguments: argparse.Namespace) -> int:
     candidates = read_table(Path(arguments.table), given, gold, contexts, require_labels=False)
     summary = candidates.summary
     layout = Layout("f" in candidates.frame, summary.positives is not None, candidates.directions)
-    scores, left_out = plan_scores(settings, layout, bool(contexts))
+    scores, left_out = plan_scores(settings, layout, bigrams_in(contexts))
     names = f"A run would compare {len(scores)}: {', '.join(score.name for score in scores)}."
     print(*summary.details(), *(f"Warning: {warning}" for warning in summary.warnings), sep="\n")
     for line in (names, *left_out_lines(left_out)):

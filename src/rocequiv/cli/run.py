@@ -37,7 +37,7 @@ def main(arguments: argparse.Namespace) -> int:
             command = [*_where(arguments, plan, on_cluster), "--configfile", str(configuration)]
             command += ["--snakefile", str(SNAKEFILE), "--directory", str(folder.root)]
             if not _snakemake([*command, *arguments.snakemake], arguments.cache):
-                return 2 if _met_bad_input(folder, since=configuration.stat().st_mtime_ns) else 1
+                return 2 if _met_bad_input(folder, since=configuration.stat().st_mtime_ns) else _failed()
     if _is_published(plan, folder):
         print(_conclusion(plan, arguments.output))
     return 0
@@ -92,6 +92,11 @@ def _snakemake(command: list[str], cache: Path | None) -> bool:
     finally:
         os.chdir(here)
     return True
+
+
+def _failed() -> int:
+    print("Stopped early; finished work is kept. The same command finishes the run.", file=sys.stderr)
+    return 1
 
 
 def _met_bad_input(folder: ResultsFolder, since: int) -> bool:

@@ -49,6 +49,12 @@ def with_absolute_paths(settings: Mapping[str, Any], base: Path) -> Settings:
     return result
 
 
+def without_paths(settings: Settings) -> Settings:
+    """Keys identify files by their content, never by where they lie."""
+    reading = {key: value for key, value in settings["input"].items() if key not in FILE_KEYS}
+    return settings | {"input": reading, "extract": settings["extract"] | {"stop_list": None}}
+
+
 def _expanded(path: str) -> Path:
     if "\0" in path:
         raise InputError(f"{path!r} cannot be the name of a file.")
@@ -88,6 +94,13 @@ class Inputs:
 
     def paths(self, *roles: str) -> list[str]:
         return [str(file.path) for role in roles or self.files for file in self.files[role]]
+
+    def undeclared(self, *roles: str) -> dict[str, list[str]]:
+        """Files that a job learns of through its key: as inputs, Snakemake would expand {x} and <x> in them."""
+        return {role: self.paths(role) for role in roles if set("{}<>") & set("".join(self.paths(role)))}
+
+    def declared(self, role: str) -> list[str]:
+        return [] if self.undeclared(role) else self.paths(role)
 
     def identities(self, *roles: str) -> dict[str, list[list[str]]]:
         return {role: [file.identity for file in self.files[role]] for role in roles}

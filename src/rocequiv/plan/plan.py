@@ -9,10 +9,11 @@ from rocequiv import provenance
 from rocequiv.errors import InputError
 from rocequiv.folder import published_name
 from rocequiv.measures import ContextSettings
-from rocequiv.plan.inputs import FILE_KEYS, Inputs, with_absolute_paths
+from rocequiv.plan.inputs import Inputs, with_absolute_paths, without_paths
 from rocequiv.plan.pair_jobs import PairJobs
+from rocequiv.plan.presentation import Presentation
 from rocequiv.plan.resources import Resources
-from rocequiv.plan.scorers import names_in_run, plan_scores
+from rocequiv.plan.scorers import bigrams_in, plan_scores
 from rocequiv.plan.stage import Stage, digest
 from rocequiv.settings import Settings, resolve
 from rocequiv.tables import Layout, TableOptions, peek, read_candidates
@@ -26,7 +27,6 @@ MEASURE_TABLES = (
     "summary.json",
 )
 TREE_FILES = ("proximity.tsv", "clusters.tsv", "tree.nwk", "tree_log10.nwk", "tree.json")
-_ANALYSIS = ("tests", "alpha", "confidence", "seed", "margin", "inference", "curves", "clustering")
 
 
 class Plan:
@@ -41,6 +41,7 @@ class Plan:
         overrides: Mapping[str, Any],
         *,
         on_cluster: bool = False,
+        in_conda: bool = False,
         checksum: Callable[[Path], str] = provenance.checksum,
     ) -> None:
         self.settings = settings = with_absolute_paths(resolve(overrides), Path.cwd())
@@ -49,9 +50,9 @@ class Plan:
         self.inputs = Inputs(settings, checksum)
         self.has_corpus = bool(self.inputs.files["corpus"])
         ContextSettings.from_config(settings["contexts"])
-        layout = self._peek()
+        layout, bigrams = self._peek()
         self.is_labelled = layout.has_labels
-        self.scores, self.left_out = plan_scores(settings, layout, self.has_corpus or self._has("contexts"))
+        self.scores, self.left_out = plan_scores(settings, layout, bigrams)
         if self.is_labelled and len(self.scores) < 2:
             raise InputError(
                 f"A comparison needs at least 2 measures or score columns, but there are {len(self.scores)}. "
@@ -59,10 +60,11 @@ class Plan:
             )
         self._score_of = {score.token: score for score in self.scores}
         self.resources = Resources(settings, self.inputs, len(self.scores))
+        self._software = provenance.software(in_conda)
         self._stages: list[Stage] = []
         self._plan_reading()
         self._plan_analysis()
-        self._plan_presentation()
+        self.shown = Presentation(settings, self.inputs, self.scores, self._stage, self.cluster)
         self._plan_publication()
 
     def _has(self, role: str) -> bool:
@@ -71,11 +73,12 @@ class Plan:
     def _pick(self, *keys: str) -> Settings:
         return {key: self.settings[key] for key in keys}
 
-    def _stage(self, step: str, settings: Mapping[str, Any], *upstream: Stage | None) -> Stage:
-        self._stages.append(Stage(step, settings, upstream))
+    def _stage(self, step: str, settings: Mapping[str, Any], *upstream: Stage) -> Stage:
+        self._stages.append(Stage(step, settings, self._software, upstream))
         return self._stages[-1]
 
-    def _peek(self) -> Layout:
+    def _peek(self) -> tuple[Layout, str | None]:
+        """What the input offers, and the kind of bigram in its contexts if it has any."""
         options = TableOptions.from_config(self.settings["input"])
         if self.has_corpus:
             from rocequiv.corpus import ExtractOptions, peek_corpus
@@ -85,17 +88,18 @@ class Plan:
             )
             if options.scores:
                 raise InputError("input.scores names columns of a table, but the input is a corpus.")
-            return Layout(has_counts=True, has_labels=found.has_annotation or self._has("gold"), scores={})
+            return Layout(
+                has_counts=True, has_labels=found.has_annotation or self._has("gold"), scores={}
+            ), found.bigrams
         table = self.inputs.paths("candidates")[0]
         layout = peek(table, options)
         if not (layout.has_labels or self._has("gold")):
             read_candidates(table, options)  # says how to give labels
-        return replace(layout, has_labels=True)
+        return replace(layout, has_labels=True), bigrams_in(*self.inputs.paths("contexts"))
 
     def _plan_reading(self) -> None:
-        table = {key: value for key, value in self.settings["input"].items() if key not in FILE_KEYS}
-        extract = self.settings["extract"] | {"stop_list": None}
-        self.corpus_files = {digest(file.identity): file for file in self.inputs.files["corpus"]}
+        table, extract = without_paths(self._pick("input", "extract")).values()
+        self._corpus_files = {digest(file.identity): file for file in self.inputs.files["corpus"]}
         reading = {}
         if self.has_corpus:
             from rocequiv.corpus import ExtractOptions
@@ -108,11 +112,9 @@ class Plan:
         )
         if self.has_corpus:
             self.ingest = self._stage("ingest", {}, self.extract)
-            self.contexts_file = [self.extract.path("contexts.npz")]
         else:
             files = self.inputs.identities("candidates", "gold", "contexts")
             self.ingest = self._stage("ingest", {"input": table, "files": files})
-            self.contexts_file = self.inputs.paths("contexts")
         files = {} if self.has_corpus else self.inputs.identities("contexts")
         self.contexts = self._stage("contexts", self._pick("contexts") | {"files": files}, self.ingest)
         self.score = self._stage("score", {}, self.ingest)
@@ -133,6 +135,10 @@ class Plan:
         self.tree_files = self.cluster.paths(
             *TREE_FILES[:2], *(f"by_test/{test}/{name}" for test in tests for name in TREE_FILES)
         )
+        self.score_tables = [
+            self.ingest.path("candidates.tsv"),
+            *self.tabulate.paths("scores.tsv", "measures.tsv", "summary.json"),
+        ]
         self.tables = [
             self.ingest.path("candidates.tsv"),
             *self.measure_tables,
@@ -140,20 +146,25 @@ class Plan:
             *self.tree_files,
         ]
 
-    def _plan_presentation(self) -> None:
-        self.presented: list[str] = []
-
     def _plan_publication(self) -> None:
         if self.is_labelled:
-            self.published = [*self.tables, *self.presented]
+            self.published = [*self.tables, *self.shown.published]
         else:
             self.published = [self.ingest.path("candidates.tsv")]
             self.published += self.sheet.paths("to_annotate.tsv", "to_annotate.xlsx")
-        self.published += self.contexts_file if self.has_corpus else []
+        self.published += self.extract.paths("contexts.npz") if self.has_corpus else []
         self.results = [*map(published_name, self.published), "provenance.json"]
-        record = provenance.record(self.settings, self.inputs.record(), self.results)
-        self.publish = Stage("publish", {"provenance": record}, self._stages)
+        record = provenance.record(self.settings, self.inputs.record(), self._software, self.results)
+        self.publish = Stage("publish", {"provenance": record}, self._software, self._stages)
         self.stamp = self.publish.path("done")
+
+    def corpus_file(self, wildcards: Any) -> list[str]:
+        return [str(self._corpus_files[wildcards.file].path)] if self.inputs.declared("corpus") else []
+
+    def index_key(self, wildcards: Any) -> str:
+        file = self._corpus_files[wildcards.file]
+        undeclared = {} if self.inputs.declared("corpus") else {"corpus": [str(file.path)]}
+        return self.index.key(file=file.identity, undeclared=undeclared)
 
     def index_files(self) -> list[str]:
         return [self.index.path(f"{digest(file.identity)}.npz") for file in self.inputs.files["corpus"]]

@@ -1,14 +1,18 @@
 """Which scores a run compares, and the wildcard under which each is computed."""
 
 from dataclasses import dataclass
-from typing import Any
+from pathlib import Path
 
+from rocequiv.corpus.archive import open_archive
+from rocequiv.corpus.contexts import VERSION
 from rocequiv.errors import InputError, did_you_mean
 from rocequiv.measures import REGISTRY, Measure, formula_measures, get_measure, select
 from rocequiv.plan.stage import digest
 from rocequiv.settings import Settings, defaults
 from rocequiv.tables import Layout
 from rocequiv.tables.limits import MAX_MEASURES
+
+_OFFSETS = ("mean_offset", "variance_offset")
 
 
 @dataclass(frozen=True)
@@ -25,15 +29,30 @@ class PlannedScore:
     family: str | None = None
 
 
+def bigrams_in(contexts: str | Path | None = None) -> str | None:
+    """The kind of bigram in a contexts file, if one is given."""
+    if contexts is None:
+        return None
+    with open_archive(
+        contexts, "contexts", VERSION, "Use the contexts.npz of a run on the corpus."
+    ) as archive:
+        return str(archive.header["settings"].get("bigrams"))
+
+
 def plan_scores(
-    settings: Settings, layout: Layout, has_contexts: bool
+    settings: Settings, layout: Layout, bigrams: str | None
 ) -> tuple[list[PlannedScore], dict[str, str]]:
-    """The user's columns and then the measures, and why any measure of a set is left out."""
+    """The user's columns and then the measures, and why any measure is left out.
+
+    `bigrams` is the kind of bigram in the contexts, or None without contexts.
+    """
     names = settings["measures"]
     if not layout.has_counts and names == defaults()["measures"]:
         names = []  # a table of scores: nobody asked for association measures
     formulas = formula_measures(settings["formulas"])
-    selection = select(names, has_counts=layout.has_counts, has_contexts=has_contexts, formulas=formulas)
+    selection = select(
+        names, has_counts=layout.has_counts, has_contexts=bigrams is not None, formulas=formulas
+    )
     for measure in selection.measures:
         if measure.id in layout.scores:
             raise InputError(
@@ -44,10 +63,15 @@ def plan_scores(
         PlannedScore(name, f"column-{digest(name)}", "column", direction, name)
         for name, direction in layout.scores.items()
     ]
-    scores += [_planned(measure, settings) for measure in selection.measures]
+    left_out = dict(selection.left_out)
+    for measure in selection.measures:
+        if bigrams == "adjacent" and measure.id in _OFFSETS:
+            left_out[measure.id] = "is constant on adjacent bigrams"
+        else:
+            scores.append(_planned(measure, settings))
     if len(scores) > MAX_MEASURES:
         raise InputError(f"A run compares at most {MAX_MEASURES:,} measures, not {len(scores):,}.")
-    return scores, selection.left_out
+    return scores, left_out
 
 
 def _planned(measure: Measure, settings: Settings) -> PlannedScore:

@@ -5,8 +5,6 @@ import json
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from rocequiv.provenance import versions
-
 
 def digest(value: Any) -> str:
     return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:16]
@@ -19,13 +17,13 @@ class Stage:
     """
 
     def __init__(
-        self, step: str, settings: Mapping[str, Any], upstream: Iterable["Stage | None"] = ()
+        self, step: str, settings: Mapping[str, Any], software: Mapping[str, str], upstream: Iterable["Stage"]
     ) -> None:
         self._identity = {
             "step": step,
             "settings": settings,
-            "upstream": [stage.folder for stage in upstream if stage],
-            "code": digest(versions()),
+            "upstream": [stage.folder for stage in upstream],
+            "code": digest(software),
         }
         self.folder = f"{step}-{digest(self._identity)}"
 

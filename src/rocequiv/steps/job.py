@@ -55,7 +55,8 @@ class Job:
 def run_step(inputs: Any, outputs: Any, key: str, log: Any) -> None:
     """Run the step that the key names. `inputs` maps names to a path or a list of paths."""
     task = json.loads(key)
-    files = {name: [Path(v)] if isinstance(v, str) else list(map(Path, v)) for name, v in inputs.items()}
+    given = dict(inputs.items()) | task["job"].get("undeclared", {})
+    files = {name: [Path(v)] if isinstance(v, str) else list(map(Path, v)) for name, v in given.items()}
     job = Job(files, list(map(Path, outputs)), task["settings"], task["job"], task["upstream"], Path(log[0]))
     try:
         import_module(f"rocequiv.steps.{task['step']}").run(job)

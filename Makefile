@@ -1,0 +1,66 @@
+PYTHON ?= python3
+ARGS ?=
+
+.PHONY: all paper test test-slurm test-conda lint bench example lock
+
+all: .venv/.run
+	@.venv/bin/rocequiv run $(ARGS)
+
+paper: .venv/.run
+	@.venv/bin/rocequiv run --preset paper $(ARGS)
+
+test: .venv/.dev
+	.venv/bin/pytest -n auto --dist worksteal $(ARGS)
+
+# Needs root and Debian's slurmctld, slurmd, slurm-client, munge and iproute2.
+test-slurm: .venv-slurm/.run
+	tests/slurm/single-node.sh run .venv-slurm/bin/pytest -m slurm tests/slurm $(ARGS)
+
+# Needs conda on the PATH.
+test-conda: .venv/.dev
+	.venv/bin/pytest -m conda tests/workflow $(ARGS)
+
+lint: .venv/.dev
+	.venv/bin/ruff check
+	.venv/bin/ruff format --check
+	.venv/bin/mypy
+	.venv/bin/snakefmt --check Snakefile workflow
+	.venv/bin/snakemake --lint
+
+BENCHMARKS ?= pair_cost reading extraction whole_run scaling superclassifier calibration
+bench: .venv/.dev
+	@status=0; for name in $(BENCHMARKS); do \
+		echo "== $$name"; .venv/bin/python benchmarks/$$name.py || status=1; \
+	done; exit $$status
+
+# Needs WordNet 3.0, as in Debian's wordnet-base.
+WORDNET ?= /usr/share/wordnet
+example: .venv/.run
+	.venv/bin/python data/build_example.py $(WORDNET)
+
+# Needs uv.
+COMPILE = uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate pyproject.toml
+lock:
+	$(COMPILE) --extra dev --output-file requirements/dev.lock
+	$(COMPILE) --constraint requirements/dev.lock --output-file requirements/run.lock
+	$(COMPILE) --constraint requirements/dev.lock --extra slurm --extra cluster --output-file requirements/slurm.lock
+
+define environment
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "rocequiv needs Python 3.11 or later")'
+	@echo "Installing into $(@D) ..."
+	@$(PYTHON) -m venv $(@D)
+	@$(@D)/bin/pip install --quiet --requirement $< $(1)
+	@$(@D)/bin/pip install --quiet --no-deps --editable .
+	@touch $@
+endef
+
+.venv/.run: requirements/run.lock pyproject.toml
+	$(call environment)
+
+.venv/.dev: requirements/dev.lock .venv/.run
+	@.venv/bin/pip install --quiet --requirement $<
+	@touch $@
+
+# The Slurm plugin looks for a controller at every Snakemake start, so it stays out of .venv.
+.venv-slurm/.run: requirements/slurm.lock pyproject.toml
+	$(call environment,--constraint requirements/dev.lock pytest)

@@ -1,0 +1,19 @@
+"""The folds into the table that compares the models."""
+
+from rocequiv.combine import FoldResult, merge_folds
+from rocequiv.steps.arrays import load_arrays
+from rocequiv.steps.job import Job
+from rocequiv.tables import write_tsv
+
+
+def run(job: Job) -> None:
+    (labels,) = load_arrays(job.input("columns"), "label")
+    folds = map(FoldResult.load, job.inputs["folds"])
+    found = merge_folds(labels, folds, confidence=job.settings["confidence"], seed=job.settings["seed"])
+    write_tsv(found.table, job.output("combined.tsv"))
+    write_tsv(found.predictions, job.output("combined_predictions.tsv"))
+    write_tsv(found.selections, job.output("combined_selections.tsv"))
+    auroc = found.table.set_index("model")["auroc"]
+    job.tell(
+        f"Out-of-fold AUROC: {auroc['combined']:.3f} combined, {auroc['best_single']:.3f} for the best single measure."
+    )

@@ -1,0 +1,12 @@
+"""One figure in each format, with its numbers."""
+
+from rocequiv.figures.drawing import write_figure
+from rocequiv.figures.options import FigureOptions
+from rocequiv.results import Results
+from rocequiv.steps.job import Job
+
+
+def run(job: Job) -> None:
+    results = Results(job.inputs_by_published_name("tables"), job.settings)
+    options = FigureOptions.from_config(job.settings["figures"])
+    write_figure(job.details["figure"], results, options, {path.suffix[1:]: path for path in job.outputs})

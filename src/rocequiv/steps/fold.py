@@ -1,0 +1,28 @@
+"""One fold of the combined classifier's cross-validation."""
+
+from typing import Any
+
+from rocequiv.combine import CombineOptions, fit_fold
+from rocequiv.measures import orient
+from rocequiv.results import Results
+from rocequiv.steps.job import Job
+
+
+def training_arguments(results: Results) -> dict[str, Any]:
+    """The data, and the settings with which a training set compares and clusters the measures."""
+    settings = results.settings
+    return {
+        "y_true": results.labels,
+        "scores": orient(results.scores, results.measures["direction"].to_dict()),
+        "options": CombineOptions.from_config(settings["combine"]),
+        "method": results.tests[0],
+        "test_options": results.test_options,
+        "alpha": settings["alpha"],
+        "seed": settings["seed"],
+        **settings["clustering"],
+    }
+
+
+def run(job: Job) -> None:
+    results = Results(job.inputs_by_published_name("tables"), job.settings)
+    fit_fold(fold=job.details["fold"], **training_arguments(results)).save(job.outputs[0])

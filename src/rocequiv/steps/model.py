@@ -1,0 +1,18 @@
+"""The combined classifier fitted to all candidates, with what `rocequiv apply` needs to feed it."""
+
+from dataclasses import replace
+
+from rocequiv.combine import fit_model
+from rocequiv.results import Results
+from rocequiv.steps.fold import training_arguments
+from rocequiv.steps.job import Job
+
+
+def run(job: Job) -> None:
+    results = Results(job.inputs_by_published_name("tables"), job.settings)
+    model, described = fit_model(**training_arguments(results)), results.summary["measures"]
+    measures = {
+        name: {key: described[name][key] for key in ("kind", "direction", "formula")}
+        for name in model.measures
+    }
+    replace(model, metadata={"measures": measures, "contexts": job.settings["contexts"]}).save(job.outputs[0])

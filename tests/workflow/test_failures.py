@@ -1,0 +1,112 @@
+"""Bad input and interruptions: one message, nothing lost, and the same command finishes the run."""
+
+import os
+import resource
+import signal
+import subprocess
+import time
+
+import pytest
+import running
+from running import ROOT, call, published, run, settings, tables
+
+from rocequiv.locations import EXAMPLE_CONTEXTS
+
+
+def changed(row, column, value):
+    table = running.counts_table().astype(object)
+    table.loc[row, column] = value
+    return table
+
+
+@pytest.mark.parametrize(
+    ("table", "more", "expected"),
+    [
+        (changed(98, "f", "many"), [], ["bad.tsv", "line 100", "many"]),
+        (changed(3, "f", 10**5), [], ["bad.tsv", "line 5", "f1"]),
+        (changed(7, "label", "maybe"), [], ["bad.tsv", "line 9", "maybe"]),
+        (changed(slice(None), "label", 1), [], ["bad.tsv", "negative"]),
+        (running.counts_table().drop(columns="f2"), [], ["bad.tsv", "f2"]),
+        (running.counts_table().drop(columns="label"), [], ["bad.tsv", "label"]),
+        (running.counts_table(), ["measures=[pmi,dise]"], ["'dise'", "normalized_expectation"]),
+        (running.counts_table(), [f"input.contexts={EXAMPLE_CONTEXTS}"], ["bad.tsv", "line", "corpus"]),
+        (changed(slice(None), "f", 1), ["measures=[pmi,frequency]"], ["constant", "frequency"]),
+        (None, [], ["bad.tsv", "no such file"]),
+    ],
+    ids=[
+        "count",
+        "margin",
+        "label",
+        "class",
+        "column",
+        "unlabelled",
+        "measure",
+        "contexts",
+        "constant",
+        "file",
+    ],
+)
+def test_bad_input_gets_one_message_and_leaves_results_whole(
+    first_run, earlier, tmp_path, table, more, expected
+):
+    if table is not None:
+        running.write(table, tmp_path / "bad.tsv")
+    output = run(tmp_path / "bad.tsv", earlier, *settings(*more), status=2)
+    assert output.count("Error") == 1 and "Traceback" not in output
+    message = output.partition("Error: ")[2]
+    assert all(part in message for part in expected), message
+    assert published(earlier) == published(first_run.folder)
+
+
+@pytest.mark.parametrize("text", ["input: {candidates: bad.tsv}\nmeasures: [pmi, dice]", "alhpa: 0.1"])
+def test_plain_snakemake_shows_the_same_message(tmp_path, text):
+    running.write(changed(3, "f", 10**5), tmp_path / "bad.tsv")
+    (tmp_path / "my.yaml").write_text(text)
+    ours = call("rocequiv", "run", "--config", "my.yaml", "-o", "out", cwd=tmp_path, status=2)
+    theirs = call("snakemake", "-s", ROOT / "Snakefile", "--configfile", "my.yaml", cwd=tmp_path, status=1)
+    assert ours.rpartition(": ")[2] in theirs
+    assert theirs.count("Error") == 1 and "Traceback" not in theirs
+
+
+def started(table, folder, *arguments):
+    """Start a run, and return once some of its pairs are done."""
+    process = subprocess.Popen(
+        running.command("rocequiv", "run", table, "-o", folder, "-c", 1, *arguments),
+        start_new_session=True,
+        stderr=subprocess.PIPE,
+        text=True,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    )
+    deadline = time.monotonic() + 120
+    while not any(folder.glob("work/pair-*/*/*.json")):
+        assert process.poll() is None and time.monotonic() < deadline
+        time.sleep(0.005)
+    return process
+
+
+def test_a_folder_in_use_is_refused_but_a_killed_runs_is_not(first_run, tmp_path):
+    process = started(first_run.table, tmp_path / "out", *settings())
+    try:
+        os.killpg(process.pid, signal.SIGSTOP)
+        assert "another run" in run(first_run.table, tmp_path / "out", *settings(), status=2)
+    finally:
+        os.killpg(process.pid, signal.SIGKILL)
+        process.communicate()
+    assert not published(tmp_path / "out")
+    assert "ingest" not in running.jobs(run(first_run.table, tmp_path / "out", *settings()))
+    assert published(tmp_path / "out") == published(first_run.folder)
+
+
+def test_a_run_survives_ctrl_c_and_then_failing_writes(first_run, tmp_path):
+    process = started(first_run.table, tmp_path / "out", *settings())
+    os.killpg(process.pid, signal.SIGINT)
+    assert "The same command finishes the run" in process.communicate(timeout=120)[1]
+    assert process.returncode == 1
+
+    def writes_stop_halfway():  # as on a full disk, which only root could arrange
+        resource.setrlimit(resource.RLIMIT_FSIZE, (30_000, 30_000))
+
+    output = run(first_run.table, tmp_path / "out", *settings(), preexec_fn=writes_stop_halfway, status=1)
+    assert "File too large" in output and not published(tmp_path / "out")
+    run(first_run.table, tmp_path / "out", *settings())
+    assert tables(tmp_path / "out") == tables(first_run.folder)

@@ -1,0 +1,30 @@
+"""The workflow outside a clone: from a wheel, and in its conda environment."""
+
+import subprocess
+import sys
+import zipfile
+
+import pandas as pd
+import pytest
+from running import ROOT, call, published, read, run, settings
+
+
+def test_the_wheel_does_the_same_job(first_run, tmp_path):
+    subprocess.run(
+        [sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path], cwd=ROOT, check=True
+    )
+    zipfile.ZipFile(next(tmp_path.glob("*.whl"))).extractall(tmp_path / "site")
+    env = {"PYTHONPATH": str(tmp_path / "site")}
+    run(first_run.table, "out", *settings(), cwd=tmp_path, env=env)
+    assert published(tmp_path / "out") == published(first_run.folder)
+    listed = call("rocequiv", "run", "--set", "measures=[pmi,dice]", "--", "-n", cwd=tmp_path, env=env)
+    assert str(tmp_path / "site/rocequiv/pipeline/data/wordnet-glosses.tsv") in listed
+
+
+@pytest.mark.conda
+def test_script_rules_run_in_the_conda_environment(first_run, tmp_path):
+    run(first_run.table, tmp_path, *settings(), "--", "--sdm", "conda")
+    assert next(tmp_path.glob(".snakemake/conda/*/lib/python*/site-packages/matplotlib"))
+    assert "conda_environment" in (tmp_path / "provenance.json").read_text()
+    for name in ("pairs.tsv", "clusters.tsv", "measures.tsv"):
+        pd.testing.assert_frame_equal(read(tmp_path / name), read(first_run.folder / name))

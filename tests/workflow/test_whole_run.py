@@ -1,0 +1,142 @@
+"""What one run leaves, and that nothing but input and settings decides its bytes."""
+
+import json
+
+import numpy as np
+import pandas as pd
+import pytest
+import running
+from running import ROOT, call, jobs, published, read, run, settings, tables
+from sklearn.metrics import average_precision_score, roc_auc_score
+
+import rocequiv
+
+
+def test_every_stage_runs_with_a_job_a_pair(first_run):
+    counted = jobs(first_run.output)
+    assert [counted[rule] for rule in ("ingest", "score", "curve", "pair", "figures", "report")] == [
+        1,
+        4,
+        4,
+        6,
+        3,
+        1,
+    ]
+    assert f"Report: {first_run.folder / 'report.html'}" in first_run.output
+    assert "240 candidates" in first_run.output and len(first_run.output.splitlines()) < 30
+    names = {"candidates", "scores", "measures", "pairs", "proximity", "clusters", "by_test/delong/clusters"}
+    expected = {f"{name}.tsv" for name in names} | {
+        "figures/roc.svg",
+        "by_test/antoch/tree.nwk",
+        "report.html",
+    }
+    assert expected < set(published(first_run.folder))
+
+
+def test_the_tables_hold_what_the_library_and_scikit_learn_compute(first_run):
+    candidates = pd.read_csv(first_run.folder / "candidates.tsv", sep="\t", keep_default_na=False)
+    assert sorted(candidates["w1"]) == sorted(running.counts_table()["w1"])
+    scores, y = read(first_run.folder / "scores.tsv"), candidates["label"]
+    np.testing.assert_allclose(scores["pmi"], np.log2(candidates.eval("f * N / f1 / f2")))
+    for row in read(first_run.folder / "measures.tsv").itertuples():
+        assert row.auroc == pytest.approx(roc_auc_score(y, scores[row.measure]))
+        assert row.average_precision == pytest.approx(average_precision_score(y, scores[row.measure]))
+
+    pairs = read(first_run.folder / "pairs.tsv")
+    expected = rocequiv.compare(
+        y, scores, method=["antoch_paired", "antoch", "nbest", "delong"], resamples=40
+    )
+    resampled = ["area_upper", "equivalent", "verdict"]  # the library draws over another order of the rows
+    assert list(pairs) == list(expected.pairs)
+    pd.testing.assert_frame_equal(
+        pairs.drop(columns=resampled), expected.pairs.drop(columns=resampled), rtol=1e-9
+    )
+
+    clusters, proximity = read(first_run.folder / "clusters.tsv"), read(first_run.folder / "proximity.tsv")
+    pd.testing.assert_frame_equal(clusters, rocequiv.cluster(expected).table)
+    order = clusters["measure"].tolist()
+    assert proximity["measure"].tolist() == list(proximity)[1:] == order
+    np.testing.assert_allclose(proximity[order], expected.proximity().loc[order, order], atol=1e-12)
+
+
+def test_one_core_blocks_and_shuffled_rows_give_the_same_bytes(first_run, tmp_path):
+    table = running.write(running.counts_table().sample(frac=1, random_state=1), tmp_path / "shuffled.tsv")
+    output = run(
+        table, tmp_path / "out", "-c", 1, *settings("pairs_per_job=100", measures=running.MEASURES[::-1])
+    )
+    assert jobs(output)["pair"] == 1
+    assert tables(tmp_path / "out") == tables(first_run.folder)
+    assert published(tmp_path / "out", "*.svg") == published(first_run.folder, "*.svg")
+
+
+def test_a_runs_own_candidates_give_the_same_results(first_run, tmp_path):
+    run(first_run.folder / "candidates.tsv", tmp_path / "out", *settings("pairs_per_job=2"))
+    assert tables(tmp_path / "out") == tables(first_run.folder)
+
+
+def test_plain_snakemake_repeats_a_run_from_its_provenance_and_reports_on_it(first_run, tmp_path):
+    record = first_run.folder / "provenance.json"
+    assert json.loads(record.read_text())["versions"]["numpy"] == np.__version__
+    where = ["--snakefile", ROOT / "Snakefile", "--configfile", record]
+    call("snakemake", "--cores", 2, *where, cwd=tmp_path)
+    assert published(tmp_path / "results") == published(first_run.folder)
+    assert "Nothing to be done" in call("snakemake", "--cores", 2, *where, cwd=tmp_path)
+    call("snakemake", "--report", "made.html", *where, cwd=tmp_path)
+    assert "dendrogram" in (tmp_path / "made.html").read_text()
+
+
+def test_a_dry_run_of_the_example_lists_a_job_for_each_pair(tmp_path):
+    output = call("snakemake", "-n", "--snakefile", ROOT / "Snakefile", cwd=tmp_path)
+    assert (jobs(output)["score"], jobs(output)["pair"]) == (86, 3655)
+    assert output.count("rule pair:") == 3655 and "a=jaccard, b=pmi" in output
+    assert not (tmp_path / "results").exists()
+
+
+def test_another_workflow_imports_ours_as_a_module(first_run, tmp_path):
+    config = json.loads((first_run.folder / "provenance.json").read_text())["settings"]
+    given = {key: config[key] for key in ("measures", "inference")} | {"figures": {"formats": ["svg"]}}
+    given["input"] = {"candidates": str(first_run.table)}
+    (tmp_path / "Snakefile").write_text(
+        "from rocequiv.locations import SNAKEFILE\n"
+        f"module roc:\n    snakefile: str(SNAKEFILE)\n    config: {given!r}\n    prefix: 'inner'\n"
+        "use rule * from roc as roc_*\n"
+        "rule mine:\n    input: 'inner/results/clusters.tsv'\n    output: 'mine.tsv'\n    shell: 'cp {input} {output}'\n"
+    )
+    call("snakemake", "mine.tsv", "--cores", 2, "--force-use-threads", "--scheduler", "greedy", cwd=tmp_path)
+    assert tables(tmp_path / "inner" / "results") == tables(first_run.folder)
+    assert (tmp_path / "mine.tsv").read_bytes() == (first_run.folder / "clusters.tsv").read_bytes()
+
+
+def test_scores_with_awkward_names_in_awkward_places_and_their_combination(tmp_path):
+    rng = np.random.default_rng(0)
+    y = rng.random(300) < 0.4
+    names = ["<b>x</b>", "$a_{$", "50%", "=A1", "../up", "příliš"]
+    table = pd.DataFrame({"label": y * 1, **{name: rng.normal(size=300) + y for name in names}, "flat": 1.5})
+    table["50%"] *= -1
+    home = tmp_path / "my {data} <results> $(x) 'ž'"
+    home.mkdir()
+    table.to_csv(home / "a {b} <temp>.csv", index=False)
+    directions = json.dumps({name: "lower" if name == "50%" else "higher" for name in [*names, "flat"]})
+    more = [f"input.scores={directions}", "combine={enabled: true, folds: 2}", "figures.latex=true"]
+    output = run("a {b} <temp>.csv", "out {1}", *settings(*more, "pairs_per_job=9", measures=None), cwd=home)
+    out = home / "out {1}"
+    assert "constant on this input: flat" in output
+    assert sorted(path.name for path in home.iterdir()) == ["a {b} <temp>.csv", "out {1}"]
+    assert list(tmp_path.iterdir()) == [home]
+    measures = read(out / "measures.tsv").set_index("measure")
+    assert sorted(measures.index) == sorted(names)
+    assert measures.at["50%", "auroc"] == pytest.approx(roc_auc_score(y, -table["50%"]))
+    for point in read(out / "operating_points.tsv").query("measure == '50%'").itertuples():
+        called = table["50%"] <= point.threshold
+        assert (point.rule, point.tp, point.fp) == ("<=", (called & y).sum(), (called & ~y).sum())
+    assert "<b>x</b>" not in (out / "report.html").read_text()
+    assert "'<b>x</b>'" in (out / "by_test/nbest/tree.nwk").read_text()
+    assert "combined" in (out / "tables/combined.tex").read_text().lower()
+
+    combined = read(out / "combined.tsv").set_index("model")["auroc"]
+    assert combined["all_logistic"] > combined["best_single"] + 0.1
+    table.drop(columns="label").to_csv(home / "new.csv", index=False)
+    call("rocequiv", "apply", out, "new.csv", "-o", "ranked.tsv", cwd=home)
+    ranked = read(home / "ranked.tsv")
+    assert ranked["rank"].is_monotonic_increasing and ranked["probability"].is_monotonic_decreasing
+    assert roc_auc_score(y[ranked["line"] - 2], ranked["probability"]) > 0.7
