@@ -6,7 +6,7 @@ from markupsafe import Markup
 
 from rocequiv.equivalence.result import SMALL_CLASS, STATUSES
 from rocequiv.report.overview import Overview
-from rocequiv.report.wording import Finding, name, names, say, shortened, verb
+from rocequiv.report.wording import Finding, apart, gathered, name, names, say, verb
 from rocequiv.tables.problems import counted
 
 _UNUSUAL = ("one_direction", "fallback_nbest", "degenerate")
@@ -23,8 +23,7 @@ def cautions(run: Overview) -> list[Finding]:
         "The tests disagree": _disagreement(run),
         "Unusual results": _statuses(run),
     }
-    found = [Finding(heading, list(sentences)) for heading, sentences in parts.items()]
-    return [finding for finding in found if finding.sentences]
+    return gathered(parts)
 
 
 def _small_class(run: Overview) -> Iterator[Markup]:
@@ -49,8 +48,8 @@ def _small_class(run: Overview) -> Iterator[Markup]:
 def _leading_test(run: Overview) -> Iterator[Markup]:
     if run.leading == "antoch":
         yield say(
-            "The findings rest on {}, the talk's test as printed, which is not calibrated on paired or tied "
-            "scores; {} is.",
+            "The findings rest on {}, the test of Antoch et al. (2010) as printed, which is not calibrated "
+            "on paired or tied scores. Prefer {}.",
             name("antoch"),
             name("antoch_paired"),
         )
@@ -100,12 +99,14 @@ def _chance(run: Overview) -> Iterator[Markup]:
 
 def _missing(run: Overview) -> Iterator[Markup]:
     missing = run.results.measures["n_missing"]
-    counts = missing[missing > 0].sort_values(ascending=False, kind="stable")
-    if len(counts):
+    counts = sorted(set(missing[missing > 0]), reverse=True)
+    parts = []
+    for count in counts:
+        members = missing.index[missing == count]
+        parts.append(say("{:,} in {}{}", count, "each of " * (len(members) > 1), names(members, 4)))
+    if parts:
         yield say(
-            "Missing scores rank below all others, and their {}s are kept: {}.",
-            run.item,
-            shortened((say("{:,} in {}", count, name(measure)) for measure, count in counts.items()), 8),
+            "Missing scores rank below all others, and their {}s are kept: {}.", run.item, apart(parts, 6)
         )
 
 

@@ -11,6 +11,8 @@ from rocequiv.report.wording import (
     LEARNERS,
     SELECTIONS,
     Finding,
+    apart,
+    gathered,
     level,
     name,
     names,
@@ -22,8 +24,6 @@ from rocequiv.report.wording import (
 from rocequiv.results import Results
 from rocequiv.tables.problems import counted
 
-_SETS_SHOWN = 12
-
 
 def findings(results: Results) -> list[str]:
     """The report's findings and then its warnings, as plain sentences."""
@@ -34,14 +34,13 @@ def findings(results: Results) -> list[str]:
 def conclusions(run: Overview) -> list[Finding]:
     parts = {
         "The best": _best(run),
-        "Level with the best": _peers(run),
+        "Against the best": _peers(run),
         "The top of the list": _top(run),
         "Classes": _classes(run),
         "Identical rankings": _identical(run),
         "Combining": _combining(run),
     }
-    found = [Finding(heading, list(sentences)) for heading, sentences in parts.items()]
-    return [finding for finding in found if finding.sentences]
+    return gathered(parts)
 
 
 def interchangeable(run: Overview) -> list[str]:
@@ -65,6 +64,7 @@ def _best(run: Overview) -> Iterator[Markup]:
     )
     if tied := measures.index[measures["auroc"] == row["auroc"]].tolist()[1:]:
         yield say("{} {} exactly the same AUROC.", names(tied), verb(len(tied), "has", "have"))
+    yield say("The best was picked on these same data, which flatters its lead and the p-values against it.")
 
 
 def _peers(run: Overview) -> Iterator[Markup]:
@@ -155,17 +155,14 @@ def _classes(run: Overview) -> Iterator[Markup]:
 
 def _identical(run: Overview) -> Iterator[Markup]:
     if sets := run.identical:
-        listed = Markup("; ").join(names(members, 6) for members in sets[:_SETS_SHOWN])
-        more = f"; and {counted(len(sets) - _SETS_SHOWN, 'more set')}" if len(sets) > _SETS_SHOWN else ""
         yield say(
-            "{} of {}s {} the {}s identically, so one of {} is enough here: {}{}.",
+            "{} of {}s {} the {}s identically, so one of {} is enough here: {}.",
             counted(len(sets), "set"),
             run.noun,
             verb(len(sets), "ranks", "each rank"),
             run.item,
             verb(len(sets), "them", "each"),
-            listed,
-            more,
+            apart([names(members, 6) for members in sets], 12),
         )
 
 

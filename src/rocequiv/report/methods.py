@@ -62,7 +62,7 @@ def _data(run: Overview, version: str | None) -> Iterator[str]:
             "Schlesinger 2006)."
         )
     yield (
-        "The direction of each score was declared in advance, tied scores moved together, and missing "
+        "The direction of each score was declared, not estimated; tied scores moved together, and missing "
         f"scores ranked lowest. Areas under the ROC curve (AUROC) have {percent(settings['confidence'])} "
         "intervals from DeLong's variance (DeLong et al. 1988)."
     )
@@ -115,7 +115,7 @@ def _classes(run: Overview) -> Iterator[str]:
     yield (
         f"Following the talk ({_TALK}), the {run.noun}s were clustered on 1 − p. We used the p-values of "
         f"{run.leading} and {settings['clustering']['linkage']} linkage, and cut the tree into classes at "
-        f"level {settings['alpha']:g}, {_ADJUSTED[run.adjust]}. As a test that does not reject shows no "
+        f"level {settings['alpha']:g}, {_ADJUSTED[run.adjust]}. Since failure to reject does not show "
         f"equivalence, we called two curves equivalent only if the {percent(options.confidence)} upper "
         f"bound on the area between them, from {options.resamples:,} bootstrap resamples within the "
         f"positives and the negatives (seed {options.seed}), was below {settings['margin']:g}."
@@ -127,6 +127,7 @@ def _classes(run: Overview) -> Iterator[str]:
         tests & {"antoch_paired", "antoch"} and "the grid, the trimming and the averaging of directions",
         "antoch" in tests and "the bandwidth and the kernel constants",
         "venkatraman" in tests and "the treatment of ties in the permutation test",
+        tests - {"delong", "venkatraman"} and "the number of eigenvalues and the evaluation of the null",
         "the linkage and the cut",
     ]
     listed = "; ".join(str(choice) for choice in own if choice)

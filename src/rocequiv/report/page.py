@@ -130,6 +130,8 @@ def _test_rows(run: Overview) -> list[dict[str, Any]]:
     rows = []
     for test in run.tests:
         counts = run.pairs[test]["status"].value_counts()
+        # The advice for a small sample is venkatraman itself.
+        counts = counts.drop(["ok", "small_sample"] if test == "venkatraman" else "ok", errors="ignore")
         rows.append(
             {
                 "name": test,
@@ -137,11 +139,7 @@ def _test_rows(run: Overview) -> list[dict[str, Any]]:
                 "rejected": int(run.pairs[test]["rejected"].sum()),
                 "disagreement": run.disagreement(test),
                 "classes": len(run.results.clustering(test).representatives),
-                "statuses": [
-                    (int(counts[key]), text)
-                    for key, text in STATUSES.items()
-                    if key in counts and key != "ok"
-                ],
+                "statuses": [(int(counts[key]), STATUSES[key]) for key in STATUSES if key in counts],
             }
         )
     return rows

@@ -2,7 +2,7 @@
 
 import html
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 from markupsafe import Markup
@@ -13,8 +13,8 @@ ADJUSTMENTS = {"holm": "Holm", "bh": "Benjamini-Hochberg"}
 TEST_NOTES = {
     "antoch_paired": "Its p is the larger of the two directions' geometric mean and the p of nbest, so the "
     "statistic against its critical value does not decide alone.",
-    "antoch": "The talk's test as printed, given for comparison: it is not calibrated on paired or tied "
-    "scores. Its p is the geometric mean of the two directions.",
+    "antoch": "The test as printed in the talk by Antoch et al. (2010), given for comparison: it is not "
+    "calibrated on paired or tied scores. Its p is the geometric mean of the defined directions.",
     "nbest": "It sees the whole list, but not a reordering within its very top.",
     "delong": "It compares areas only: curves that cross can have equal areas.",
     "venkatraman": "A permutation test, and the one to prefer when a class is small.",
@@ -39,6 +39,12 @@ class Finding:
     sentences: list[Markup]
 
 
+def gathered(parts: Mapping[str, Iterable[Markup]]) -> list[Finding]:
+    """A finding for each heading that has something to say."""
+    found = [Finding(heading, list(sentences)) for heading, sentences in parts.items()]
+    return [finding for finding in found if finding.sentences]
+
+
 def say(template: str, *values: object, **named: object) -> Markup:
     """Fill a template, which is ours, with values, which are escaped."""
     return Markup(template).format(*values, **named)
@@ -58,14 +64,16 @@ def joined(parts: Iterable[str]) -> Markup:
     return say("{} and {}", Markup(", ").join(others), last) if others else say("{}", last)
 
 
-def shortened(parts: Iterable[str], most: int) -> Markup:
-    """The first few, then how many more there are."""
-    parts = list(parts)
+def names(texts: Iterable[str], most: int = 12) -> Markup:
+    """The first few names, then how many more there are."""
+    parts = list(map(name, texts))
     return joined(parts if len(parts) <= most + 1 else [*parts[:most], f"{len(parts) - most:,} more"])
 
 
-def names(texts: Iterable[str], most: int = 12) -> Markup:
-    return shortened(map(name, texts), most)
+def apart(lists: list[Markup], most: int) -> Markup:
+    """The first few lists, parted by semicolons."""
+    rest = [f"and {len(lists) - most:,} more"] if len(lists) > most else []
+    return Markup("; ").join([*lists[:most], *rest])
 
 
 def verb(count: int, singular: str, plural: str) -> str:

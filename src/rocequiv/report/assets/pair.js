@@ -30,8 +30,8 @@ function verdictSentences(run, pair) {
   return [
     named(test),
     ` ${rejected ? "rejects" : "does not reject"} equal ${test === "delong" ? "areas" : "curves"}`,
-    ` (${adjusted}${p}; ${run.level}). The area between the curves is at most ${run.text("area_upper", pair)}`,
-    ` at ${run.confidence} confidence, which is ${equivalent ? "" : "not "}below the margin of ${run.margin}.`,
+    ` (${adjusted}${p}; ${run.level}). The ${run.confidence} upper bound on the area between the curves,`,
+    ` ${run.text("area_upper", pair)}, is ${equivalent ? "" : "not "}below the margin of ${run.margin}.`,
     !rejected && !equivalent && " Not rejected is not equivalent.",
     dissenting.length > 0 && [" Decided otherwise by: ", dissenting.map((name, i) => [i > 0 && ", ", named(name)]), "."],
   ];
@@ -66,8 +66,9 @@ function remarks(run, test, pair, outcome, a, b) {
   const range = trimmedRange(run, test, pair);
   const [forward, backward] = ["p_ab", "p_ba"].map((column) => run.p(test, column, pair));
   const reported = forward ? a : b;
+  const ordinary = outcome.status === "ok" || (test === "venkatraman" && outcome.status === "small_sample");
   return [
-    outcome.status !== "ok" && `${capitalised(outcome.meaning)}. `,
+    !ordinary && `${capitalised(outcome.meaning)}. `,
     forward && [named(a), " against ", named(b), ": p ", value("p_ab", forward), ". "],
     backward && [
       forward ? "The other way: T " : [named(b), " against ", named(a), ": T "],
@@ -85,7 +86,7 @@ function remarks(run, test, pair, outcome, a, b) {
       value("fpr_high", range[1]),
       ". ",
     ],
-    byId(`note-${test}`).textContent,
+    !["identical", "fallback_nbest"].includes(outcome.status) && byId(`note-${test}`).textContent,
   ];
 }
 
@@ -129,7 +130,7 @@ function showPair(run, [first, second]) {
   const about = (measure) => [named(measure.name), ` (AUROC ${measure.auroc}, class ${measure.class})`];
   fill(
     byId("pair-numbers"),
-    element("h3", {}, about(a), " against ", about(b)),
+    element("h3", {}, about(a), " against ", about(b), under("In the order of pairs.tsv.")),
     effectList(run, pair, a.name, b.name),
     element("div", { class: "scroll", tabindex: 0, role: "region", "aria-label": "The pair's tests" }, table),
   );
