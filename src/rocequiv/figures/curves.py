@@ -44,7 +44,7 @@ def points_table(lines: dict[str, np.ndarray], x: str = "fpr", y: str = "tpr") -
 
 def roc_frame(ax: Axes) -> None:
     ax.plot([0, 1], [0, 1], **{**GUIDE, "linewidth": 0.6})
-    ax.set(xlim=padded(), ylim=padded(), xlabel=FPR_LABEL, ylabel=TPR_LABEL, box_aspect=1)
+    ax.set(xlim=padded(), ylim=padded(), xlabel=FPR_LABEL, ylabel=TPR_LABEL)
 
 
 def measure_key(sheet: Sheet, subject: Subject, lines: dict, column: str | None, further: Entries) -> None:
@@ -89,7 +89,7 @@ def roc(subject: Subject) -> Drawn:
     if all_named:
         (few,) = sheet.panels(1, 1)
     else:
-        everything, few = sheet.panels(2, 1 + sheet.wide, titled=True)
+        everything, few = sheet.panels(2, 1 + sheet.wide)
         roc_frame(everything)
         _bundle(everything, subject, lines)
         everything.set_title(f"(a) All {len(lines):,} measures, by group")
@@ -131,7 +131,7 @@ def _panels(subject: Subject, part: str, numbers: list[int]) -> Drawn:
     sheet = Sheet(subject.options, "column" if len(numbers) == 1 else "page")
     most = max(1, int(sheet.width / sheet.em / (15 if len(numbers) > 9 or not sheet.wide else 19)))
     columns = math.ceil(len(numbers) / math.ceil(len(numbers) / most))
-    axes = sheet.panels(len(numbers), columns, titled=True, shared=True)
+    axes = sheet.panels(len(numbers), columns)
     side = (sheet.width - 3.3 * sheet.em) / columns - sheet.em
     lines, part_of = outlines(subject, subject.names), subject.clustering.table.set_index("measure")[part]
     grid = np.linspace(0, 1, 201)
@@ -150,6 +150,7 @@ def _panels(subject: Subject, part: str, numbers: list[int]) -> Drawn:
             ax.set_xlabel("")
             ax.tick_params(labelbottom=False)
         _list_members(ax, subject, members, side, 0.9 * sheet.small, [lines[name] for name in members])
+    sheet.note(f"Under the test {subject.test}. The grey area spans all {len(lines):,} curves.")
     table = points_table({name: line for name, line in lines.items() if part_of[name] in numbers})
     table.insert(0, part, table["measure"].map(part_of))
     return sheet, table.sort_values(part, kind="stable", ignore_index=True)

@@ -1,6 +1,7 @@
 """The figure of one pair's test: the curves, tau_0 and tau_1, and T against its null distribution."""
 
 from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -71,7 +72,7 @@ def tau(subject: Subject) -> Drawn:
         with suppress(InputError):
             process = tau_process(results.labels, *map(results.oriented, names), **how)
 
-    axes = sheet.panels(4, 1 + sheet.wide, aspect=0.75 if sheet.wide else 0.45, titled=True)
+    axes = sheet.panels(4, 1 + sheet.wide, aspect=0.75 if sheet.wide else 0.45)
     titles = "(a) ROC curves", "(b) Transformations", "(c) Their difference", "(d) Null distribution"
     for ax, title in zip(axes, titles, strict=True):
         ax.set_title(title)
@@ -81,6 +82,8 @@ def tau(subject: Subject) -> Drawn:
             _say(ax, "τ is undefined\nfor this pair")
     else:
         numbers |= _transformations(sheet, axes[1], axes[2], subject, process)
+        axes[1].set(xlabel=_scale(subject, names[0], "A"), ylabel=_scale(subject, names[1], "B"))
+        axes[2].set_xlabel(axes[1].get_xlabel())
     weights = computed.weights
     if outcome["status"] == "fallback_nbest" or weights is None or not len(weights):
         _say(
@@ -101,6 +104,12 @@ def tau(subject: Subject) -> Drawn:
     return sheet, series_table(numbers, test=subject.test, a=names[0], b=names[1])
 
 
+def _scale(subject: Subject, name: str, letter: str) -> str:
+    if subject.test != "antoch":
+        return f"Rank by {letter} / n"
+    return f"{'Negated score' if subject.results.measures.at[name, 'direction'] == 'lower' else 'Score'} of {letter}"
+
+
 def _p_is(log10_p: float) -> str:
     return f"p {'≤' if log10_p <= LOG10_FLOOR else '='} {p_text(log10_p)}"
 
@@ -111,12 +120,12 @@ def _say(ax: Axes, text: str) -> None:
 
 
 def _curves(sheet: Sheet, ax: Axes, subject: Subject, names: list[str]) -> dict[str, Any]:
-    lines, styles = outlines(subject, names), subject.styles(names)
+    lines = outlines(subject, names)
+    styles = replace(subject, test=subject.results.tests[0]).styles(names)  # coloured as in the other figures
     if styles[names[0]]["color"] == styles[names[1]]["color"]:
         styles[names[0]] |= {"alpha": 0.45, "linewidth": 1.8}
     labels = subject.labels(names, sheet.key_room - text_width("A: x", sheet.small), sheet.small)
     roc_frame(ax)
-    ax.set_box_aspect(None)
     lettered = list(zip("AB", names, strict=True))
     sheet.key([(ax.plot(*lines[n].T, **styles[n])[0], f"{letter}: {labels[n]}") for letter, n in lettered])
     return {f"roc_{letter.lower()}": lines[name] for letter, name in lettered}
@@ -131,9 +140,6 @@ def _transformations(
     }
     lines = plot_tau(both, tau, difference=False, styles=styles, legend=False, linewidth=1.1).lines
     drawn = plot_tau_difference(gap, tau, legend=False, linewidth=0.9)
-    scale = "Score" if subject.test == "antoch" else "Rank / n"
-    both.set(xlabel=f"{scale} of A", ylabel=f"{scale} of B")
-    gap.set_xlabel(f"{scale} of A")
     entries = [(line, str(line.get_label())) for line in lines.values()]
     entries.append(
         (drawn.areas["difference"], f"{percent(subject.results.settings['confidence'])} simultaneous band")

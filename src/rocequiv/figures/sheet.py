@@ -38,6 +38,7 @@ class Sheet:
         self.figure = Figure(figsize=(self.width / 72, 1), dpi=144)
         FigureCanvasAgg(self.figure)
         self._body = 0.0
+        self._rows, self._aspect = 0, 1.0
         self._placed: dict[Axes, tuple[float, float, float, float]] = {}
         self._footer: list[tuple[Legend | Text, float, float]] = []  # with the gap above and the height
 
@@ -60,15 +61,11 @@ class Sheet:
     def _footer_height(self) -> float:
         return MARGIN + sum(gap + height for _, gap, height in self._footer)
 
-    def panels(
-        self, count: int, columns: int, *, aspect: float = 1, titled: bool = False, shared: bool = False
-    ) -> list[Axes]:
-        """A grid of Axes whose height is `aspect` times their width. `shared` ones have labels in common."""
-        rows = math.ceil(count / columns)
-        across, down = (1, 1) if shared else (columns, rows)
-        side = (self.inner_width - 3.3 * self.em * across - 0.8 * self.em * (columns - 1)) / columns
-        self._body = rows * (side * aspect + (0.8 + 1.4 * titled) * self.em) + 2.7 * self.em * down
-        grid = self.figure.add_gridspec(rows, columns)
+    def panels(self, count: int, columns: int, *, aspect: float = 1) -> list[Axes]:
+        """A grid of Axes whose height is `aspect` times their width."""
+        self._rows, self._aspect = math.ceil(count / columns), aspect
+        self._body = self._rows * (self.width / columns * aspect + 4 * self.em)  # a first guess
+        grid = self.figure.add_gridspec(self._rows, columns)
         return [self.figure.add_subplot(grid[divmod(index, columns)]) for index in range(count)]
 
     def place(self, left: float, top: float, width: float, height: float, *, below: float = 0) -> Axes:
@@ -123,16 +120,16 @@ class Sheet:
 
     def finish(self) -> Figure:
         """Fix the height and every position, so that all formats get one layout."""
-        height = self._body + self._footer_height
-        self.figure.set_size_inches(self.width / 72, height / 72)
+        if self._rows:
+            self._arrange_panels()
+            across, down = self.figure.axes[0].get_position().size * self.figure.get_size_inches() * 72
+            self._body += self._rows * (across * self._aspect - down)
+            self._arrange_panels()
+        height = self._resize()
         for ax, (left, top, across, down) in self._placed.items():
             ax.set_position(
                 (left / self.width, 1 - (top + down) / height, across / self.width, down / height)
             )
-        if not self._placed:
-            body: Any = (0, self._footer_height / height, 1, self._body / height)
-            pad = MARGIN / 72
-            ConstrainedLayoutEngine(rect=body, w_pad=pad, h_pad=pad, wspace=0, hspace=0).execute(self.figure)
         for ax in self.figure.axes:
             if ax.axison:
                 _thin_ticks(ax, 0.3 * self.em * self.figure.dpi / 72)
@@ -146,10 +143,19 @@ class Sheet:
             top += down
         return self.figure
 
+    def _resize(self) -> float:
+        height = self._body + self._footer_height
+        self.figure.set_size_inches(self.width / 72, height / 72)
+        return height
+
+    def _arrange_panels(self) -> None:
+        height, pad = self._resize(), MARGIN / 72
+        body = (0, self._footer_height / height, 1, self._body / height)
+        ConstrainedLayoutEngine(rect=body, w_pad=pad, h_pad=pad, wspace=0.02, hspace=0).execute(self.figure)
+
 
 def _thin_ticks(ax: Axes, gap: float) -> None:
     """Drop ticks of the x axis whose labels would touch the one before or leave the figure."""
-    ax.apply_aspect()
     low, high = sorted(ax.get_xlim())
     labels = [label for label in ax.get_xticklabels() if low <= label.get_position()[0] <= high]
     if not labels or labels[0].get_rotation():

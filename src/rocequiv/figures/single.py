@@ -12,7 +12,7 @@ from rocequiv.figures.subject import Drawn, Subject, percent, series_table
 from rocequiv.figures.typography import shortened
 from rocequiv.plots.colours import GREY
 from rocequiv.plots.distributions import plot_score_distributions
-from rocequiv.plots.style import AREA_ALPHA, GUIDE, plain, power_of_ten
+from rocequiv.plots.style import AREA_ALPHA, GUIDE, plain, scientific
 from rocequiv.roc import roc_curve
 
 _BINS = 40
@@ -30,13 +30,17 @@ def _rule(point: pd.Series) -> str:
     return f"score {'≥' if point['rule'] == '>=' else '≤'} {point['threshold']:.4g}".replace("-", "−")
 
 
+def _rates(point: pd.Series) -> str:
+    return f"TPR {point['tpr']:.3f}, FPR {point['fpr']:.3f}"
+
+
 def _mark(ax: Axes, x: float, y: float, marker: str) -> Line2D:
     return ax.plot(x, y, marker, color="black", markerfacecolor="white", markersize=4, zorder=4)[0]
 
 
 def distributions(subject: Subject) -> Drawn:
     name, sheet = subject.selected[0], Sheet(subject.options, "page")
-    left, right = sheet.panels(2, 1 + sheet.wide, titled=True)
+    left, right = sheet.panels(2, 1 + sheet.wide)
     scores, point = subject.results.scores[name].to_numpy(), _point(subject, name, "youden")
     threshold = float(point["threshold"])
     edges = _bin_edges(left, scores[np.isfinite(scores)], threshold)
@@ -50,7 +54,7 @@ def distributions(subject: Subject) -> Drawn:
         legend=False,
         linewidth=1,
     )
-    left.set(xlabel=plain(shortened(name, 0.36 * sheet.width, sheet.em)), box_aspect=1)
+    left.set(xlabel=plain(shortened(name, 0.36 * sheet.width, sheet.em)))
     left.set_title("(a) Scores by class")
     entries = [(line, str(line.get_label())) for line in drawn.lines.values()]
     if "threshold" in drawn.guides:
@@ -62,7 +66,7 @@ def distributions(subject: Subject) -> Drawn:
     right.plot([fpr, fpr, -1], [-1, tpr, tpr], color="black", linestyle="dotted", linewidth=0.8)
     named_curves(sheet, right, subject, lines, [(_mark(right, fpr, tpr, "o"), _rule(point))])
     right.set_title("(b) ROC curve")
-    sheet.note(f"The threshold maximises TPR − FPR: TPR {tpr:.3f}, FPR {fpr:.3f}.")
+    sheet.note(f"The threshold maximises TPR − FPR: {_rates(point)}.")
     subject.note_missing(sheet, subject.options.measures[:1])
     steps = {label: np.asarray(line.get_xydata()) for label, line in drawn.lines.items()}
     numbers = {**steps, "threshold": [(threshold, np.nan)], "roc": lines[name], "point": [(fpr, tpr)]}
@@ -85,7 +89,7 @@ def _bin_edges(ax: Axes, scores: np.ndarray, threshold: float) -> np.ndarray:
         return np.linspace(low, high, _BINS + 1)
     if low > 0 and high > 30 * low:
         ax.set_xscale("log")
-        ax.xaxis.set_major_locator(LogLocator(numticks=7))
+        ax.xaxis.set_major_locator(LogLocator(subs=(1, 3) if high < 1000 * low else (1,), numticks=7))
         edges = np.geomspace(low, high, _BINS + 1)
     elif low <= 0 and max(abs(first), abs(third)) < 3 * (third - first):
         unit = 10 ** np.round(np.log10((third - first) / 2))
@@ -103,7 +107,7 @@ def _bin_edges(ax: Axes, scores: np.ndarray, threshold: float) -> np.ndarray:
 
 def _power_label(value: float, _position: int) -> str:
     size = abs(value)
-    text = f"{size:g}" if size == 0 or 0.001 < size < 1000 else power_of_ten(round(np.log10(size)))
+    text = f"{size:g}" if size == 0 or 0.0009 < size < 9999 else scientific(np.log10(size))
     return "−" * bool(value < 0) + text
 
 
@@ -128,8 +132,8 @@ def operating_points(subject: Subject) -> Drawn:
         (_mark(ax, fine["curve_fpr"], power, "s"), f"fine translation, power {percent(power)}"),
     ]
     named_curves(sheet, ax, subject, lines, entries)
-    sheet.note(f"Rough: power {rough['curve_tpr']:.1%}, {_rule(rough)}.")
-    sheet.note(f"Fine: level {fine['curve_fpr']:.1%}, {_rule(fine)}.", joined=True)
+    sheet.note(f"Rough: {_rule(rough)} gives {_rates(rough)}.")
+    sheet.note(f"Fine: {_rule(fine)} gives {_rates(fine)}.", joined=True)
     subject.note_missing(sheet, subject.options.measures[:1])
     numbers = {
         "roc": lines[name],

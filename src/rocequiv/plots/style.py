@@ -53,11 +53,14 @@ def power_of_ten(exponent: int) -> str:
 
 def p_text(log10_p: float) -> str:
     """A p-value to two significant digits, however small it is."""
-    if log10_p > -4:
-        return f"{10**log10_p:.2g}"
-    exponent = math.floor(log10_p)
-    mantissa, carry = f"{10 ** (log10_p - exponent):.1e}".split("e")
-    return ("" if mantissa == "1.0" else f"{mantissa} × ") + power_of_ten(exponent + int(carry))
+    return f"{10**log10_p:.2g}" if log10_p > -4 else scientific(log10_p)
+
+
+def scientific(log10: float) -> str:
+    """The number with this logarithm, such as 2.5 × 10⁻⁸."""
+    exponent = math.floor(log10)
+    mantissa, carry = f"{10 ** (log10 - exponent):.1e}".split("e")
+    return ("" if mantissa == "1.0" else f"{float(mantissa):g} × ") + power_of_ten(exponent + int(carry))
 
 
 def add_legend(ax: Axes, **options: Any) -> Legend | None:
