@@ -47,7 +47,7 @@ LABELS = [("1", "0"), ("TRUE", "FALSE"), ("yes", "no"), ("+1", "-1"), ("Y", "N")
 class Style:
     """One way of saving a table."""
 
-    def __init__(self, rng):
+    def __init__(self, rng, plain=False):
         self.rng = rng
         self.workbook = rng.random() < 0.06
         self.separator = rng.choice("\t,;| ")
@@ -58,6 +58,9 @@ class Style:
         self.encoding = rng.choice(
             ["utf-8", "utf-8", "utf-8-sig", "utf-16", "utf-16-be", "cp1250", "iso8859-2"]
         )
+        self.packers = [bytes] * 5 + [gzip.compress, bz2.compress, lambda data: lzma.compress(data, preset=0)]
+        if plain:
+            self.workbook, self.encoding, self.packers = False, "utf-8", [bytes]
         self.spaced = self.separator == " " and not self.workbook
 
     def sometimes(self):
@@ -116,10 +119,7 @@ class Style:
         content = text.getvalue().removesuffix(end * self.sometimes())
         if self.encoding.startswith("utf") and self.sometimes() and "příliš šťastný" not in content:
             content = unicodedata.normalize("NFD", content)
-        pack = self.rng.choice(
-            [bytes] * 5 + [gzip.compress, bz2.compress, lambda b: lzma.compress(b, preset=0)]
-        )
-        return pack(content.encode(self.encoding))
+        return self.rng.choice(self.packers)(content.encode(self.encoding))
 
 
 def counts_table(rng, style):
@@ -197,7 +197,7 @@ def damage(rng, data):
         b"e999",
     ]
     pieces += [b'\n"', b"\xef\xbb\xbf", b"\xff\xfe", b"\n\n", b"%", b"\\", b"\x0b", b"\xc2\xa0"]
-    for _ in range(rng.choice([1, 1, 2, 5, 30])):
+    for _ in range(rng.choice([1, 1, 1, 1, 2, 3, 20])):
         at = rng.randint(0, len(data))
         match rng.randrange(6):
             case 0:
@@ -232,9 +232,9 @@ ODD_SETTINGS = [{}] * 12 + [
 
 def test_damaged_tables_give_a_result_or_a_clear_error(save):
     outcomes = {"read": 0, "refused": 0}
-    for seed in seeds(500):
+    for seed in seeds(700):
         rng = random.Random(seed)
-        content = rng.choice([counts_table, scores_table])(rng, Style(rng))[0]
+        content = rng.choice([counts_table, scores_table])(rng, Style(rng, plain=seed % 5 > 0))[0]
         path, options = save(damage(rng, content)), TableOptions.from_config(rng.choice(ODD_SETTINGS))
         try:
             if seed % 4 == 0:

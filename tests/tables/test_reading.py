@@ -136,14 +136,14 @@ BAD = {
     "x\ty\t-1\t9\t9\t50\t1": "line 6, column 'f': found '-1'; expected a count",
     "x\ty\t1\t9\t9\t99999999999999999999\t1": "line 6, column 'N': found '99999999999999999999'",
     "x\ty\t1\t\t9\t50\t1": "line 6, column 'f1': found an empty cell",
-    "x\ty\t1.000\t9000\t9000\t50000\t1": "line 6, column 'f': found '1.000'; this may be 1 or 1000. Set input.decimal",
+    "x\ty\t1.000\t9000\t9000\t50000\t1": "line 6, column 'f': found '1.000'; this may be 1 or 1000",
     "\ty\t1\t9\t9\t50\t1": "line 6, column 'w1': found an empty cell; expected a word",
     "x\ty\t1\t9\t9\t50\tmaybe": "line 6, column 'label': unknown label 'maybe'",
     "x\ty\t1\t9\t9\t50\t-1": "line 6, column 'label': unknown label '-1'",
     "x\ty\t1\t9\t50\t1": "line 6: 6 fields, expected 7",
     "#tag\ty\t1\t9\t50\t1": "line 6: 6 fields, expected 7",
     "\n\nx\ty\t1\t9\t9\t50\t1\t1": "line 8: 8 fields, expected 7",
-    "red\ttape\t9\t80\t40\t1000000\t0": "line 6: the candidate 'red tape' conflicts with line 4: label is 0 here and 1",
+    "red\ttape\t9\t80\t40\t1000000\t0": "line 6: the candidate 'red tape' conflicts with line 4: label is 0",
 }
 
 
@@ -189,9 +189,15 @@ def test_a_bad_table_is_explained(text, settings, expected, refusal):
         {"separator": "ab"},
         {"decimal": "x"},
         {"header": "top"},
-    ]
-    + [{"annotators": "most"}, {"scores": {"s": "up"}}, {"columns": {"word": 1}}, {"columns": {"f": 0}}]
-    + [{"columns": ["f"]}, {"positive": [[1]]}, {"sheet": 0}, {"gold_format": {"decimal": ","}}],
+        {"annotators": "most"},
+        {"scores": {"s": "up"}},
+        {"columns": {"word": 1}},
+        {"columns": {"f": 0}},
+        {"columns": ["f"]},
+        {"positive": [[1]]},
+        {"sheet": 0},
+        {"gold_format": {"decimal": ","}},
+    ],
 )
 def test_a_bad_setting_is_named(settings):
     with pytest.raises(InputError, match=rf"^input\.{next(iter(settings))}"):

@@ -54,12 +54,17 @@ def test_ids_and_row_numbers_are_no_scores(name, read):
     assert list(found.scores) == ["lipid"]
 
 
+def test_fractions_are_scores_under_any_name(read):
+    assert list(read("index,id_score,label\n0.5,0.25,1\n0.7,1.5,0\n").scores) == ["id_score", "index"]
+    assert list(read("s,t\n1,2\n").scores) == ["s", "t"]
+
+
 def test_a_score_may_count_up(read):
     assert list(read("rank,label,s\n" + "".join(f"{n},1,0.5\n" for n in range(20))).scores) == ["rank", "s"]
     assert list(read("s,y\n" + "".join(f"{n},{n % 2}\n" for n in range(20))).scores) == ["s"]
 
 
-@pytest.mark.parametrize("names", ["a,b,c,d", "f,f1,f2,N", "l1,l2,n,y", "A,B,C,D"])
+@pytest.mark.parametrize("names", ["a,b,c,d", "f,f1,f2,N", "l1,l2,n,y", "t,y,z,index", "A,B,C,D"])
 def test_scores_may_bear_the_names_of_counts(names, read):
     assert list(read(f"label,{names}\n1,.1,.2,.3,.4\n0,.5,.1,.2,.7\n").scores) == sorted(names.split(","))
 

@@ -113,6 +113,10 @@ def test_a_formula_gives_its_stored_result_and_is_never_taken_for_empty(read, re
     assert read(edited(content, b"<f>4+5</f><v />", b"<f>4+5</f><v>9</v>")).scores["s"].max() == 9
 
 
+def test_a_note_beside_the_table(read):
+    assert len(read(workbook(Data=[*DATA, [1, 5, None, None, "check this"]])).frame) == 5
+
+
 def test_a_wrong_stated_size_loses_no_rows(read):
     assert len(read(edited(workbook(Data=DATA), b'ref="A1:B5"', b'ref="A1:B2"')).frame) == 4
 

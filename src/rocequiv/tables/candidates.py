@@ -47,8 +47,14 @@ class Candidates:
         *,
         gold: GoldMatch | None = None,
     ) -> "Candidates":
-        """Put valid candidates in canonical order, leaving out rows whose label is NO_LABEL."""
+        """Put valid candidates in canonical order.
+
+        Rows whose label is missing or NO_LABEL are left out, unless no row has a label.
+        """
         own = pd.DataFrame(index=frame.index) if scores is None else scores[sorted(scores)].astype(np.float64)
+        if "label" in frame:
+            labels = frame["label"].astype(np.float64).fillna(NO_LABEL)
+            frame = frame.assign(label=labels) if (labels != NO_LABEL).any() else frame.drop(columns="label")
         types = {name: str if name in TEXT_COLUMNS else np.int64 for name in FRAME_COLUMNS if name in frame}
         frame = frame[list(types)].astype(types)
         order = canonical_order(frame, own)

@@ -49,6 +49,7 @@ class _Trial:
         self._body = body[len(body) // 3 :]  # past any title
         widths = Counter(len(row.cells) for row in self._body)
         self.width = max(widths, key=lambda width: (widths[width], width), default=0)
+        self._usual_width = self.width
         if source.format == "xlsx":  # rows end at their last filled cell
             self.width = max(widths, default=0)
         self.regular = sum(len(row.cells) > 1 for row in self._body) / max(len(self._body), 1)
@@ -100,7 +101,7 @@ class _Trial:
 
     def _fits(self, row: _Row) -> bool:
         cells = _uncommented(row, self.separator)
-        wide_enough = len(cells) >= self.width - 1 or self._hits(row) >= 2
+        wide_enough = len(cells) >= self._usual_width - 1 or self._hits(row) >= 2
         narrow_enough = len(cells) <= self.width or not row.comment
         return wide_enough and narrow_enough and row.filled >= min(2, self.width)
 

@@ -244,8 +244,10 @@ def match_words(
     if not match.matched:
         own = listing(show(f"{first[row]} {second[row]}") for row in range(min(len(labels), 3)))
         raise InputError(
-            f"{gold.place}: the gold list matches no candidate. It has {counted(len(pairs), 'entry', 'entries')}, "
-            f"such as {show(' '.join(pairs[0]))} (line {entries['line'].iloc[0]}); candidates look like {own}. "
+            f"{gold.place}: the gold list matches no candidate. "
+            f"It has {counted(len(pairs), 'entry', 'entries')}, "
+            f"such as {show(' '.join(pairs[0]))} (line {entries['line'].iloc[0]}); "
+            f"candidates look like {own}. "
             f"{match.reasons()} Both must hold lemmas, or both forms, in the same order and letter case."
         )
     return labels, match

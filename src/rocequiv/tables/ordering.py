@@ -45,11 +45,12 @@ def sort_rows(size: int, columns: Mapping[str, Any], scores: Mapping[str, NDArra
     # Each key is looked at only for the rows that the earlier ones leave tied.
     order, tied, group = np.arange(size), np.arange(size), np.zeros(size, np.intp)
     for key in keys():
-        values = key[order[tied]]
+        rows = order.take(tied)
+        values = key.take(rows)
         by_key = _argsort(values)
         if len(group) and group[-1]:
-            by_key = by_key[_argsort(group[by_key], stable=True)]
-        order[tied], values = order[tied[by_key]], values[by_key]
+            by_key = by_key.take(_argsort(group.take(by_key), stable=True))
+        order[tied], values = rows.take(by_key), values.take(by_key)
         follows = np.zeros(len(tied) + 1, bool)
         follows[1:-1] = (group[1:] == group[:-1]) & ~_differ(values[1:], values[:-1])
         still = follows[:-1] | follows[1:]

@@ -1,6 +1,5 @@
 """Reading a candidate table, from the file to checked candidates in canonical order."""
 
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -13,44 +12,22 @@ from rocequiv.tables import names, numbers
 from rocequiv.tables.candidates import Candidates
 from rocequiv.tables.cells import Cells
 from rocequiv.tables.gold import Gold, match_words
-from rocequiv.tables.grid import Grid
 from rocequiv.tables.labels import NO_LABEL, agreement, decide, positive_values, read_votes
-from rocequiv.tables.options import Direction, TableOptions
+from rocequiv.tables.layout import (
+    check_something_to_compare,
+    grid_of,
+    is_mostly_numeric,
+    open_table,
+    settle_scores,
+)
+from rocequiv.tables.options import TableOptions
 from rocequiv.tables.ordering import FRAME_COLUMNS, IDENTITY, find_repeats, identity, sort_rows
 from rocequiv.tables.problems import counted, listing, show
-from rocequiv.tables.roles import Roles, find_roles
-from rocequiv.tables.source import Source, load
+from rocequiv.tables.roles import Roles
 from rocequiv.tables.streams import is_pipe
 from rocequiv.tables.summary import Column, Summary, guess_warning, separator_name
 from rocequiv.tables.table import Table
 from rocequiv.tables.values import Converter, are_empty, as_words, decimal_mark, may_be_grouped, word_pairs
-
-
-@dataclass(frozen=True)
-class Layout:
-    """What a table offers. `has_labels` says that it has a label column, filled in or not."""
-
-    has_counts: bool
-    has_labels: bool
-    scores: dict[str, Direction]  # sorted by name
-    has_words: bool = False
-
-
-def peek(path: str | Path, options: TableOptions | None = None) -> Layout:
-    """What the table offers, from its first rows. `read_candidates` finds the same scores, or raises.
-
-    Only if a possible score column is empty throughout those rows is the rest read too.
-    """
-    options = options or TableOptions()
-    table, roles = _open(path, options, head_only=True)
-    if roles.undecided and not table.source.complete:
-        table, roles = _open(path, options, head_only=False)
-    if roles.undecided:
-        _settle_scores(table, roles, _grid(table, roles).read(roles.undecided))
-    _check_something_to_compare(table, roles)
-    return Layout(
-        bool(roles.counts), bool(roles.labels), dict(sorted(roles.directions.items())), bool(roles.words)
-    )
 
 
 def read_candidates(
@@ -69,8 +46,8 @@ def read_candidates(
     """
     options, labels_may_lack = options or TableOptions(), ignore_labels or gold is not None
     if not is_pipe(path):  # a fault in the first rows should not wait for a long file to load
-        _open(path, options, head_only=True, ignore_labels=labels_may_lack)
-    table, roles = _open(path, options, head_only=False, ignore_labels=labels_may_lack)
+        open_table(path, options, head_only=True, ignore_labels=labels_may_lack)
+    table, roles = open_table(path, options, head_only=False, ignore_labels=labels_may_lack)
     reading = _Reading(table, roles)
     if not ignore_labels:
         reading.label(gold)
@@ -84,66 +61,12 @@ def read_candidates(
     return candidates
 
 
-def _open(
-    path: str | Path, options: TableOptions, *, head_only: bool, ignore_labels: bool = True
-) -> tuple[Table, Roles]:
-    def understand(source: Source) -> tuple[Table, Roles]:
-        table = Table.of(source, options)
-        return table, find_roles(table, ignore_labels=ignore_labels)
-
-    def fits(source: Source) -> bool:
-        try:
-            roles = understand(source)[1]
-        except InputError:
-            return False
-        return bool(roles.counts or (roles.scores and (roles.labels or roles.words)))
-
-    return understand(load(path, options, head_only=head_only, fits=fits))
-
-
-def _grid(table: Table, roles: Roles) -> Grid:
-    # A row may stop before trailing notes. If it lacked a number or a label, the rest could have shifted.
-    notes = {column for column, why in roles.unused.items() if why in ("text", "empty")} | set(
-        roles.undecided
-    )
-    return Grid(table.source, table.dialect, max(set(table.columns) - notes, default=0) + 1)
-
-
-def _settle_scores(table: Table, roles: Roles, columns: dict[int, Any]) -> None:
-    """Decide about the columns that were empty in the first rows."""
-    for column in roles.undecided:
-        numeric = _is_numeric(columns[column])
-        if numeric:
-            roles.add_score(table, column)
-        else:
-            roles.unused[column] = "empty" if numeric is None else "text"
-
-
-def _is_numeric(cells: Cells) -> bool | None:
-    sizes = np.bincount(cells.codes, minlength=len(cells.values))
-    filled = sizes @ np.array([not numbers.is_missing(text) for text in cells.values], bool)
-    numeric = sizes @ np.array([numbers.is_number(text) for text in cells.values], bool)
-    return bool(2 * numeric >= filled) if filled else None
-
-
-def _check_something_to_compare(table: Table, roles: Roles) -> None:
-    if not table.rows:
-        raise table.error("the table has no rows below its header.")
-    if not roles.counts and not roles.scores:
-        key = table.options.key
-        raise table.error(
-            f"found neither counts (f, f1, f2, N or a, b, c, d) nor a column of scores. The columns are "
-            f"{table.titles(table.columns)}. Set {key('columns')} or {key('scores')}; if the columns are split "
-            f"wrongly, {key('separator')} or {key('header')}."
-        )
-
-
 class _Reading:
     """One table on its way to Candidates. All arrays have an entry for each row still in."""
 
     def __init__(self, table: Table, roles: Roles) -> None:
         self.table, self.roles, self.options = table, roles, table.options
-        grid = _grid(table, roles)
+        grid = grid_of(table, roles)
         self.lines = grid.lines
         self.decimal = decimal_mark(table, roles.scores.values()) or decimal_mark(
             table, roles.counts.values()
@@ -154,8 +77,8 @@ class _Reading:
         if self.decimal is None:  # pandas would settle unasked what 1.234 is
             texts += [column for column in roles.scores.values() if may_be_grouped(table.sample(column))]
         self.columns = grid.read(texts, roles.counts.values(), roles.scores.values(), self.decimal or ".")
-        _settle_scores(table, roles, self.columns)
-        _check_something_to_compare(table, roles)
+        settle_scores(table, roles, self.columns)
+        check_something_to_compare(table, roles)
         if not len(self.lines):
             raise table.error("the table has no rows below its header.")
         self.warnings = [*guess_warning(table.source, self.options), *roles.warnings]
@@ -221,7 +144,8 @@ class _Reading:
         problems = self.table.source.problems()
 
         def name_of(row: int) -> str:
-            return f"the {'candidate' if self.roles.words else 'id'} {show(' '.join(part[row] for part in parts))}"
+            kind = "candidate" if self.roles.words else "id"
+            return f"the {kind} {show(' '.join(part[row] for part in parts))}"
 
         advice = "" if self.roles.words else f", or set {self.options.key('columns.id')} to false"
         repeated = find_repeats(key, values, self.lines, problems, name_of, advice)
@@ -260,7 +184,9 @@ class _Reading:
         frame = {name: in_order(self.frame[name]) for name in FRAME_COLUMNS if name in self.frame}
         return Candidates(
             pd.DataFrame(frame, index, copy=False),
-            pd.DataFrame({name: scores[order] for name, scores in self.scores.items()}, index, copy=False),
+            pd.DataFrame(
+                {name: scores.take(order) for name, scores in self.scores.items()}, index, copy=False
+            ),
             dict(sorted(self.roles.directions.items())),
             self._summary(),
             self.lines[order],
@@ -276,7 +202,8 @@ class _Reading:
                 self.facts["agreement"] = agreement(self.votes, voters, self.options.annotators)
         if source.other_sheets:
             self.warnings.append(
-                f"The sheet {show(str(source.sheet))} is read, not {listing(map(show, source.other_sheets))}. "
+                f"The sheet {show(str(source.sheet))} is read, "
+                f"not {listing(map(show, source.other_sheets))}. "
                 f"To choose another, set {self.options.key('sheet')}."
             )
         missing = {name: int(np.count_nonzero(np.isnan(scores))) for name, scores in self.scores.items()}
@@ -320,11 +247,12 @@ class _Reading:
             cells = self.columns.pop(column)
             # Long columns of distinct names would be slow to go through, and a spread sample tells as much.
             spread = cells.take(np.arange(0, len(self.lines), len(self.lines) // 5000 + 1))
-            if _is_numeric(spread):
+            if is_mostly_numeric(spread):
                 converter.scores(column, cells)
             elif any(map(numbers.is_number, spread.values)):
                 self.warnings.append(
-                    f"Column {self.table.title(column)} holds numbers but mostly other text, so it is no score."
+                    f"Column {self.table.title(column)} holds numbers but mostly other text, "
+                    "so it is no score."
                 )
         converter.problems.raise_if_any()
 

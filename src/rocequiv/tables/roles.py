@@ -166,10 +166,11 @@ class RoleFinder:
                     shortfalls.append(lacking)
         if shortfalls and (forms or not self.roles.scores):
             lacking = shortfalls[0]
-            size = f", or give the sample size as {self.options.key('N')}" * (lacking[-1] in "Nd")
+            or_size = f", or give the sample size as {self.options.key('N')}" * (lacking[-1] in "Nd")
             raise table.error(
-                f"no column for the count {' and '.join(lacking)}; the columns are {table.titles(table.columns)}. "
-                f"Name it in {self.options.key('columns.' + lacking[0])}{size}. "
+                f"no column for the count {' and '.join(lacking)}; "
+                f"the columns are {table.titles(table.columns)}. "
+                f"Name it in {self.options.key('columns.' + lacking[0])}{or_size}. "
                 f"If the columns are scores, list them in {self.options.key('scores')}."
             )
 
@@ -177,19 +178,14 @@ class RoleFinder:
         table, ids = self.table, []
         for column in self.free():
             name = table.dialect.names[column]
-            if unmarked(name) != name:
-                continue
+            if unmarked(name) != name or (table.is_numeric(column) and not table.holds_counts(column)):
+                continue  # a score, whatever its name
             row_names = column == 0 and table.has_header and not name
             if names.is_row_number(name) or (row_names and table.is_numeric(column)):
                 self.roles.unused[column] = "row numbers"
-            elif names.is_id(name) or (row_names and table.sample(column)):
-                if (
-                    "id" in name.lower()
-                    or not table.is_numeric(column)
-                    or self._are_distinct_integers(column)
-                ):
-                    self.roles.unused[column] = "ids"
-                    ids.append(column)
+            elif self._holds_ids(column) or (row_names and table.sample(column)):
+                self.roles.unused[column] = "ids"
+                ids.append(column)
         self._taken |= self.roles.unused.keys()
         if "id" in self.given:
             self.roles.identifier = self.given["id"][0]
@@ -259,14 +255,18 @@ class RoleFinder:
         likely = len(set(map(sum, rows))) == 1 or sum(row[-1] == max(row) for row in rows) >= 0.9 * len(rows)
         if complete and not likely and not self.roles.scores:
             self.roles.warnings.append(
-                "The columns a, b, c and d are taken for scores, since their sum varies and d is not the largest. "
+                "The columns a, b, c and d are taken for scores, "
+                "since their sum varies and d is not the largest. "
                 f"If they are counts, set {self.options.key('columns.a')}."
             )
         return complete and likely
 
-    def _are_distinct_integers(self, column: int) -> bool:
-        cells = self.table.sample(column)
-        return all(cell.isdecimal() for cell in cells) and 2 * len(set(cells)) > len(cells)
+    def _holds_ids(self, column: int) -> bool:
+        name, cells = self.table.dialect.names[column], self.table.sample(column)
+        if not names.is_id(name):
+            return False
+        # Numbers under a vaguer name, such as "sample", have to look the part.
+        return "id" in name.lower() or not self.table.is_numeric(column) or 2 * len(set(cells)) > len(cells)
 
     def _counts_rows(self, column: int) -> bool:
         """Whether a leading column goes 1, 2, 3, ... though its name does not say that it is a score."""

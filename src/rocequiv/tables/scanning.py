@@ -22,27 +22,28 @@ class Scan:
 def scan(data: bytes, separator: str, width: int, header_line: int | None) -> Scan:
     """Look through text whose every line ends in a line feed."""
     text, mark = np.frombuffer(data, np.uint8), separator.encode()
-    ends, widths, quoting, position = [np.zeros(1, np.intp)], [], [], 0
+    ends, misfits, quoting, first_bytes, position = [np.zeros(1, np.intp)], [], [], [], 0
     while position < len(data):
         stop = data.find(b"\n", position + _BLOCK_BYTES) + 1 or len(data)
         block = text[position:stop]
         cuts = np.flatnonzero((block == mark[0]) | (block == _NEWLINE))
         last_fields = np.flatnonzero(block[cuts] == _NEWLINE)
         ends.append(cuts[last_fields] + (position + 1))
-        widths.append(np.diff(last_fields, prepend=-1))
+        first_bytes += [block[:1], text[ends[-1][:-1]]]
+        misfits.append(np.diff(last_fields, prepend=-1) != width)
         quoted = data.find(b'"', position, stop) >= 0
         quoting.append(
             _unusual_quoting(block, cuts, last_fields) if quoted else np.zeros(len(last_fields), bool)
         )
         position = stop
     starts = np.concatenate(ends)
-    wrong_width = np.concatenate(widths) != width
+    wrong_width = np.concatenate(misfits)
     odd = wrong_width | np.concatenate(quoting)
 
     # Rows of empty cells, rules and comments start and end with one of very few characters.
     filler = np.zeros(256, bool)
     filler[list(mark + b' \t"-=+:|\n')] = True
-    firsts = text[starts[:-1]]
+    firsts = np.concatenate(first_bytes)
     suspects = np.flatnonzero(filler[firsts] | (firsts == ord("#")))
     suspects = suspects[filler[text[starts[suspects + 1] - 2]]]
     idle = re.compile(rb'"?#[^%b\n]*[%b" \t]*\n|[-=+:|%b" \t]*\n' % ((re.escape(mark),) * 3))
@@ -50,7 +51,7 @@ def scan(data: bytes, separator: str, width: int, header_line: int | None) -> Sc
 
     if header_line:  # it comes again in files that were joined
         header = text[starts[header_line - 1] : starts[header_line]]
-        alike = np.flatnonzero(np.diff(starts) == len(header))
+        alike = np.flatnonzero((firsts == header[0]) & (np.diff(starts) == len(header)))
         for offset, byte in enumerate(header[:40]):
             alike = alike[text[starts[alike] + offset] == byte]
         odd[alike] = True

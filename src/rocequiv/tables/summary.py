@@ -155,7 +155,8 @@ class Summary:
         if votes := self.agreement:
             cohen = f"Cohen's kappa {_kappa(votes.cohen[0].kappa)}, " * (len(votes.cohen) == 1)
             lines.append(
-                f"{len(votes.annotators)} annotators, rule {votes.rule}: {cohen}Fleiss's kappa {_kappa(votes.fleiss)}; "
+                f"{len(votes.annotators)} annotators, rule {votes.rule}: "
+                f"{cohen}Fleiss's kappa {_kappa(votes.fleiss)}; "
                 f"{counted(votes.disputed_rows, 'row')} disputed, {votes.partial_rows:,} not labelled by all."
             )
         return lines + (self.gold.lines() if self.gold else [])
@@ -172,7 +173,8 @@ def guess_warning(source: Source, options: TableOptions, whose: str = "The") -> 
     cells = "\n".join(source.head).translate(dict.fromkeys(map(ord, ',;|"'), " ")).split()
     examples = listing(map(show, [*dict.fromkeys(cell for cell in cells if not cell.isascii())][:3]))
     return [
-        f"{whose} encoding is guessed to be {source.encoding}{f', which gives {examples}' if examples else ''}. "
+        f"{whose} encoding is guessed to be "
+        f"{source.encoding}{f', which gives {examples}' if examples else ''}. "
         f"If that is wrong, set {options.key('encoding')}."
     ]
 

@@ -111,7 +111,8 @@ class Table:
             raise self.error(f"several columns are named {show(str(reference))}. Give {key} as a number.")
         if not found and not self.has_header:
             raise self.error(
-                f"found no header with the column {show(str(reference))} ({key}). Give the column's number, or "
+                f"found no header with the column {show(str(reference))} ({key}). "
+                "Give the column's number, or "
                 f"set {self.options.key('header')} to the header's line."
             )
         if not found:
@@ -135,6 +136,7 @@ class Table:
         if len(found) > 1:
             places = listing(f"{column + 1} ({show(self.name(column))})" for column in found)
             raise self.error(
-                f"the columns {places} could each be {role}. Choose with {self.options.key('columns.' + role)}."
+                f"the columns {places} could each be {role}. "
+                f"Choose with {self.options.key('columns.' + role)}."
             )
         return found[0]

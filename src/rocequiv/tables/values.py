@@ -81,7 +81,9 @@ class Converter:
     def scores(self, column: int, cells: Any) -> NDArray[np.float64]:
         """NaN where a score is missing."""
         if not isinstance(cells, Cells):
-            return cells.astype(np.float64) + 0.0  # -0.0 ties with 0.0, so row order could pick the sign
+            scores = cells.astype(np.float64, copy=False)
+            scores += 0.0  # -0.0 ties with 0.0, so row order could pick the sign
+            return scores
         mark = self._score_mark(column, cells.values)
 
         def convert(text: str) -> _Outcome:
@@ -138,7 +140,8 @@ class Converter:
             f1 + f2 - f > n,
             "N",
             lambda row: (
-                f"f1 + f2 - f exceeds N ({f1[row]} + {f2[row]} - {f[row]} > {n[row]}), which makes the cell d "
+                f"f1 + f2 - f exceeds N ({f1[row]} + {f2[row]} - {f[row]} > {n[row]}), "
+                "which makes the cell d "
                 "negative. The margins and N must all count bigram tokens."
             ),
         )

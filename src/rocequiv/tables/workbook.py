@@ -56,7 +56,8 @@ class Workbook:
             )
         if not any(re.search(r"workbook\d*\.xml$", member.filename) for member in members):
             raise InputError(
-                f"{path}: this zip archive is no Excel workbook. Unpack it, or save the table as .xlsx or CSV."
+                f"{path}: this zip archive is no Excel workbook. Unpack it, "
+                "or save the table as .xlsx or CSV."
             )
         self._book = self._load(values=False)
 
