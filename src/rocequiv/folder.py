@@ -134,7 +134,7 @@ class ResultsFolder:
                 file.unlink(missing_ok=True)
 
     def publish(self, files: Mapping[str, Path], *, stages: Collection[str], inputs: Iterable[str]) -> None:
-        """Copy files out under the given names, then remove what earlier runs left and this one does not need."""
+        """Copy files out under the given names, then remove what earlier runs left behind."""
         for stamp in self._stages():
             if stamp.name.startswith("publish-") and stamp.name not in stages:
                 shutil.rmtree(stamp)  # first: from here on the earlier results are not whole

@@ -100,7 +100,8 @@ def test_another_workflow_imports_ours_as_a_module(first_run, tmp_path):
         "from rocequiv.locations import SNAKEFILE\n"
         f"module roc:\n    snakefile: str(SNAKEFILE)\n    config: {given!r}\n    prefix: 'inner'\n"
         "use rule * from roc as roc_*\n"
-        "rule mine:\n    input: 'inner/results/clusters.tsv'\n    output: 'mine.tsv'\n    shell: 'cp {input} {output}'\n"
+        "rule mine:\n    input: 'inner/results/clusters.tsv'\n"
+        "    output: 'mine.tsv'\n    shell: 'cp {input} {output}'\n"
     )
     call("snakemake", "mine.tsv", "--cores", 2, "--force-use-threads", "--scheduler", "greedy", cwd=tmp_path)
     assert tables(tmp_path / "inner" / "results") == tables(first_run.folder)

@@ -27,9 +27,7 @@ def main(arguments: argparse.Namespace) -> int:
             textwrap.fill(line, 110, subsequent_indent="  ", break_on_hyphens=False, break_long_words=False)
         )
     if summary.positives is None:
-        print(
-            "A run needs labels, which the table lacks: add a column, or set input.columns.label or input.gold."
-        )
+        print("The table lacks labels, which a run needs. Set input.columns.label or input.gold.")
     elif min(summary.positives, summary.negatives or 0) < 2:
         print("A run needs at least 2 candidates in each class. Is input.positive right?")
     return 0

@@ -115,7 +115,7 @@ def _conclusion(plan: Plan, folder: Path) -> str:
     if not plan.is_labelled:
         sheet, contexts = (shlex.quote(str(folder / name)) for name in ("to_annotate.xlsx", "contexts.npz"))
         return (
-            f"Without labels nothing can be compared. Fill in the column label of {sheet} with 1 and 0, then:\n"
+            f"There are no labels to compare by. Fill the column label of {sheet} with 1 and 0, then:\n"
             f"  rocequiv run {sheet} --set input.contexts={contexts} -o annotated"
         )
     from rocequiv.results import Results

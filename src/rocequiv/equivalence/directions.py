@@ -33,9 +33,10 @@ def both_directions(
     """The geometric mean of the defined directions' p-values; `nbest` if neither is defined."""
     forms: list[QuadraticForm | None] = []
     for name, y, z in (("ab", pair.a, pair.b), ("ba", pair.b, pair.a)):
-        found = direction(y, z)
-        form = found and QuadraticForm(found.process, pair.options, partial(pair.rng, f"{method} {name}"))
-        forms.append(None if form is None or form.degenerate else form)
+        found, form = direction(y, z), None
+        if found:
+            form = QuadraticForm(found.process, pair.options, partial(pair.rng, f"{method} {name}"))
+        forms.append(form if form and not form.degenerate else None)
     defined = [form for form in forms if form]
     if not defined:
         return replace(pair.shared(nbest.test), method=method, status="fallback_nbest")

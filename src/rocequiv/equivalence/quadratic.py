@@ -47,7 +47,7 @@ class QuadraticForm:
         self.statistic = norm * process.scale if differs else 0.0
         self.degenerate = differs and not has_variance
         self._unit = largest * process.scale if has_variance else 0.0
-        self._weights = spectrum[:0]
+        self._weights: Floats = np.empty(0)
         self._sample = None
         simulated = options.null_distribution == "montecarlo"
         if has_variance:

@@ -22,7 +22,7 @@ class InputFile:
 
     @property
     def identity(self) -> list[str]:
-        """All that reading depends on. The folder and the stem are left out, so that projects can share work."""
+        """All that reading depends on: not the folder or the stem, so projects can share work."""
         return [self.sha256, "".join(self.path.suffixes[-2:]).lower()]
 
     def unpacked_size(self) -> tuple[float, float]:
@@ -96,7 +96,7 @@ class Inputs:
         return [str(file.path) for role in roles or self.files for file in self.files[role]]
 
     def undeclared(self, *roles: str) -> dict[str, list[str]]:
-        """Files that a job learns of through its key: as inputs, Snakemake would expand {x} and <x> in them."""
+        """Files that a job gets through its key: in an input, Snakemake would expand {x} and <x>."""
         return {role: self.paths(role) for role in roles if set("{}<>") & set("".join(self.paths(role)))}
 
     def declared(self, role: str) -> list[str]:

@@ -25,7 +25,7 @@ class Stage:
             "upstream": [stage.folder for stage in upstream],
             "code": digest(software),
         }
-        self.folder = f"{step}-{digest(self._identity)}"
+        self.folder: str = f"{step}-{digest(self._identity)}"
 
     def path(self, name: str) -> str:
         return f"<results>/work/{self.folder}/{name}"

@@ -81,7 +81,8 @@ def _all_keys(node: Mapping[str, Any], prefix: str = "") -> Iterator[str]:
 
 
 def _describe(error: ValidationError) -> tuple[KeyPath, str]:
-    path, value = tuple(error.absolute_path), error.instance
+    path = tuple(error.absolute_path)
+    value: Any = error.instance
     rule: Any = error.validator_value
     if error.validator == "additionalProperties":
         known = error.schema["properties"]  # type: ignore[index]

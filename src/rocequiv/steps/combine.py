@@ -14,6 +14,4 @@ def run(job: Job) -> None:
     write_tsv(found.predictions, job.output("combined_predictions.tsv"))
     write_tsv(found.selections, job.output("combined_selections.tsv"))
     auroc = found.table.set_index("model")["auroc"]
-    job.tell(
-        f"Out-of-fold AUROC: {auroc['combined']:.3f} combined, {auroc['best_single']:.3f} for the best single measure."
-    )
+    job.tell(f"Out-of-fold AUROC: {auroc['combined']:.3f} combined, {auroc['best_single']:.3f} best single.")

@@ -1,0 +1,45 @@
+"""Timing whole commands on two cores, with the memory of all their processes together."""
+
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import suppress
+from dataclasses import dataclass
+
+import psutil
+
+CORES = 2
+
+
+@dataclass(frozen=True)
+class Cost:
+    seconds: float
+    gigabytes: float
+
+    def against(self, other):
+        return f"{self.seconds:.1f} s against {other.seconds:.1f} s"
+
+
+def python(*arguments, cwd=None):
+    """Run Python to its end, and return the wall time and the peak of the summed resident memory."""
+    environment = {key: value for key, value in os.environ.items() if key != "PYTHONDONTWRITEBYTECODE"}
+    with tempfile.TemporaryFile("w+") as output:
+        start, peak = time.perf_counter(), 0
+        command = [sys.executable, *map(str, arguments)]
+        process = psutil.Popen(command, cwd=cwd, env=environment, stdout=output, stderr=subprocess.STDOUT)
+        while process.poll() is None:
+            with suppress(psutil.Error):
+                peak = max(
+                    peak, sum(p.memory_info().rss for p in (process, *process.children(recursive=True)))
+                )
+            time.sleep(0.05)
+        if process.returncode:
+            output.seek(0)
+            raise SystemExit(output.read())
+    return Cost(time.perf_counter() - start, peak / 1e9)
+
+
+def rocequiv_run(folder, *arguments):
+    return python("-m", "rocequiv", "run", "-c", CORES, "-o", folder, *arguments)
