@@ -90,7 +90,7 @@ def _chance(run: Overview) -> Iterator[Markup]:
         yield say(
             "{} {} below chance in the declared direction, which is never flipped to suit the data: {}.",
             counted(len(below), run.noun),
-            verb(len(below), "scores", "score"),
+            verb(len(below), "has an AUROC", "have AUROCs"),
             names(below, 8),
         )
         if any(run.described[measure]["kind"] == "column" for measure in below):

@@ -75,7 +75,8 @@ def _peers(run: Overview) -> Iterator[Markup]:
     test = say("{} ({}{})", name(run.leading), "areas only; " * (run.leading == "delong"), level(run))
     margin = f"the margin of {run.settings['margin']:g} in the area between the curves"
     if not kept:
-        yield say("Every other {} differs detectably from it by the test {}.", run.noun, test)
+        subject = name(others.index[0]) if len(others) == 1 else f"Every other {run.noun}"
+        yield say("{} differs detectably from the best by the test {}.", subject, test)
     else:
         yield say(
             "By the test {}, {} cannot be told from the best: {}.",
@@ -111,7 +112,8 @@ def _top(run: Overview) -> Iterator[Markup]:
         length, precision = run.list_precision
         yield _leader(run, f"precision among the top {counted(length, run.item)}", precision)
     yield say(
-        "These leads are not tested; a random order would give about {:.3f}.", run.results.labels.mean()
+        "Differences in precision are not tested; a random order would give about {:.3f}.",
+        run.results.labels.mean(),
     )
 
 

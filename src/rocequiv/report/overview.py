@@ -86,9 +86,9 @@ class Overview:
 
     @cached_property
     def list_precision(self) -> tuple[int, pd.Series] | None:
-        """The shortest tabulated list that leaves candidates out, and each measure's precision in it."""
+        """The shortest tabulated list, if it is short, and each measure's precision in it."""
         table = self.results.n_best
-        if table.empty or (length := int(table["n"].min())) >= len(self.results.labels):
+        if table.empty or (length := int(table["n"].min())) > len(self.results.labels) / 4:
             return None
         return length, table[table["n"] == length].set_index("measure")["precision"].loc[self.names]
 

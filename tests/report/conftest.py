@@ -1,0 +1,83 @@
+import os
+import shutil
+
+import numpy as np
+import pandas as pd
+import pytest
+from made_up_results import analyse, make_results
+
+from rocequiv.equivalence import METHODS
+from rocequiv.tables import write_tsv
+
+BROWSER_FLAGS = [
+    "--disable-gpu",
+    "--disable-quic",
+    "--no-first-run",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+]
+
+
+@pytest.fixture(scope="session")
+def scorers(tmp_path_factory):
+    """Plain scores under awkward names, with every kind of verdict against the best."""
+    rng = np.random.default_rng(1)
+    labels = np.arange(3000) % 3 == 0
+    best = rng.normal(size=3000) + 2.5 * labels
+    near = best + 0.03 * rng.normal(size=3000)
+    holes = np.where(rng.random(3000) < 0.1, np.nan, best)
+    holes[:3] = np.inf
+    scores = {
+        "<b>x</b>": best,
+        "</script>": 0 - np.exp(best),  # declared lower: the same ranking
+        "$a_{$": near - 0.003 * labels,
+        "50%": near - 0.12 * labels,
+        "__proto__": rng.normal(size=3000) + 2.42 * labels,
+        "příliš": holes,
+        "<!--": np.round(rng.normal(size=3000) - 2.5 * labels),
+        "flat": np.ones(3000),
+    }
+    directions = {name: "lower" if name == "</script>" else "higher" for name in scores}
+    folder = tmp_path_factory.mktemp("scorers")
+    settings = {"input": {"scores": directions}, "inference": {"resamples": 100}, "margin": 0.011}
+    return make_results(folder, scores, labels, **settings)
+
+
+@pytest.fixture(scope="session")
+def bigrams(tmp_path_factory):
+    """Few bigrams with awkward words, three annotators, every test, and a simulated null."""
+    rng, folder = np.random.default_rng(2), tmp_path_factory.mktemp("bigrams")
+    labels = (np.arange(90) < 15) * 1
+    words = ["<b>x</b>", "</script>", "$a_{$", "50%", "__proto__", "příliš", *(f"w{i}" for i in range(84))]
+    f = rng.integers(3, 9, 90) + 40 * labels
+    f[:6] += 100
+    table = pd.DataFrame({"w1": words, "w2": "kůň", "f": f, "f1": f + rng.integers(0, 900, 90)})
+    table = table.assign(f2=f + rng.integers(0, 900, 90), N=10**6, one=labels, two=labels, three=labels)
+    table.loc[20:22, "three"] = 1
+    write_tsv(table, folder / "bigrams.tsv")
+    return analyse(
+        folder,
+        folder / "bigrams.tsv",
+        input={"columns": {"label": ["one", "two", "three"]}},
+        measures=["joint_probability", "pmi", "u_cost", "third_sokal_sneath"],
+        tests=list(METHODS),
+        alpha=0.04,
+        margin=0.03,
+        confidence=0.9,
+        clustering={"adjust": "holm"},
+        inference={"null_distribution": "montecarlo", "draws": 300, "permutations": 200, "grid": 16},
+    )
+
+
+@pytest.fixture(scope="module")
+def browser():
+    program = shutil.which("chromium") or shutil.which("chromium-browser")
+    if not program:
+        (pytest.fail if "CI" in os.environ else pytest.skip)("chromium is not on PATH")
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        launched = playwright.chromium.launch(executable_path=program, args=BROWSER_FLAGS)
+        yield launched
+        launched.close()

@@ -1,0 +1,168 @@
+import copy
+
+import numpy as np
+import pandas as pd
+import pytest
+from made_up_results import analyse, make_results
+
+from rocequiv.combine import CombineOptions, cross_validate
+from rocequiv.equivalence import Comparison
+from rocequiv.report import findings, write_report
+from rocequiv.report.methods import methods
+from rocequiv.report.overview import Overview
+
+QUICK = {"resamples": 20, "grid": 16}
+
+
+def said(results):
+    return " ".join(findings(results))
+
+
+def two_scorers(folder, shift, rows=200, **settings):
+    rng, labels = np.random.default_rng(3), np.arange(rows) % 2
+    scores = {name: rng.normal(size=rows) + shift * labels for name in ("one", "two")}
+    return make_results(folder, scores, labels, **{"inference": QUICK, **settings})
+
+
+def test_the_three_ways_of_being_close_to_the_best_are_kept_apart(scorers):
+    text = said(scorers)
+    assert text.startswith(
+        "</script> has the highest area under the ROC curve (AUROC) of the 7 scorers: 0.963"
+    )
+    assert "<b>x</b> has exactly the same AUROC." in text
+    assert (
+        "By the test antoch_paired (level 0.05, unadjusted), 3 scorers cannot be told from the best: "
+        "<b>x</b>, $a_{$ and __proto__."
+    ) in text
+    assert "Not rejected is not equivalent: __proto__ is not shown to lie within the margin of 0.011" in text
+    assert "50% differs detectably, yet is equivalent to the best" in text
+    assert "one of them is enough here: </script> and <b>x</b>." in text
+
+
+def test_counts_are_those_of_the_tables(scorers):
+    pairs, clusters = scorers.comparison.pairs, scorers.clustering().table.set_index("measure")["class"]
+    rejected = pairs.assign(no=pairs["p_value"] <= 0.05).pivot(index=["a", "b"], columns="test", values="no")
+    across = sum(clusters[a] != clusters[b] and not no for (a, b), no in rejected["antoch_paired"].items())
+    text = said(scorers)
+    assert f"form {clusters.max()} equivalence classes" in text
+    assert f"need not differ: {across} pair" in text
+    assert (
+        f"delong (areas only) decides {(rejected['delong'] != rejected['antoch_paired']).sum()} of 21" in text
+    )
+    assert "antoch (not calibrated on paired or tied scores) decides" in text
+
+
+def test_warnings_about_the_scores(scorers):
+    text = said(scorers)
+    assert "below chance in the declared direction, which is never flipped to suit the data: <!--." in text
+    assert f"{scorers.scores['příliš'].isna().sum()} in příliš" in text
+    assert "flat is left out, as it is constant" in text
+    assert "the statistic is undefined in both directions" in text
+    assert "venkatraman" not in text
+
+
+def test_a_small_class_recommends_the_permutation_test(bigrams):
+    text = said(bigrams)
+    assert "only 15 positive candidates" in text
+    assert "Prefer the permutation test venkatraman" in text
+    assert "(level 0.04, Holm-adjusted)" in text
+
+
+def test_nothing_is_recommended_when_nothing_beats_chance(tmp_path):
+    results = two_scorers(tmp_path, -0.1)
+    write_report(results, tmp_path / "report.html", figures={}, about={})
+    assert "No scorer is shown to beat chance" in said(results)
+    assert "no single one can be recommended" in (tmp_path / "report.html").read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize(
+    ("settings", "warning"),
+    [
+        ({"tests": ["delong"]}, "rest on delong, which compares areas only"),
+        ({"tests": ["antoch"]}, "not calibrated on paired or tied scores. Prefer antoch_paired"),
+        ({"inference": QUICK | {"eigenvalues": 1}}, "keeps at most 1 eigenvalue"),
+    ],
+)
+def test_a_doubtful_leading_test_is_named(tmp_path, settings, warning):
+    assert warning in said(two_scorers(tmp_path, 1, **settings))
+
+
+def test_a_floor_above_the_level_is_not_passed_off_as_agreement(tmp_path):
+    labels = np.arange(100) % 2
+    scores = {"good": np.arange(100) + 80.0 * labels, "poor": np.arange(100) - 80.0 * labels}
+    results = make_results(
+        tmp_path, scores, labels, tests=["venkatraman"], inference=QUICK | {"permutations": 9}
+    )
+    assert "floor on p keeps 1 pair from being rejected; raise inference.permutations" in said(results)
+
+
+def test_rejected_pairs_inside_a_class_are_admitted(tmp_path):
+    rng, labels = np.random.default_rng(4), np.arange(400) % 2
+    scores = {f"s{i}": rng.normal(size=400) + (0.5 + 0.12 * i) * labels for i in range(8)}
+    results = make_results(
+        tmp_path, scores, labels, tests=["delong"], inference=QUICK, clustering={"linkage": "single"}
+    )
+    number = results.clustering().table.set_index("measure")["class"]
+    pairs = results.comparison.pairs
+    inside = ((pairs["a"].map(number) == pairs["b"].map(number)) & (pairs["p_value"] <= 0.05)).sum()
+    assert inside > 1
+    assert f"{inside} pairs inside a class are rejected" in said(results)
+
+
+def test_a_guessed_encoding_and_a_gold_list_are_reported(tmp_path):
+    words = [f"{word}{i}" for i in range(10) for word in ("příliš", "žluťoučký", "úpěl", "ďábelské")]
+    rows = [f"{word}\tkůň\t{3 + i % 7}\t{20 + i}\t{90 - i}\t9000\n" for i, word in enumerate(words)]
+    (tmp_path / "table.tsv").write_bytes(("w1\tw2\tf\tf1\tf2\tN\n" + "".join(rows)).encode("cp1250"))
+    (tmp_path / "gold.txt").write_text("".join(f"{w} kůň\n" for w in [*words[:9], "jiný"]), encoding="utf-8")
+    settings = {"measures": ["pmi", "t_test"], "tests": ["delong"], "inference": QUICK}
+    results = analyse(
+        tmp_path, tmp_path / "table.tsv", input={"gold": str(tmp_path / "gold.txt")}, **settings
+    )
+    write_report(results, tmp_path / "report.html", figures={}, about={})
+    assert "encoding is guessed to be" in said(results)
+    assert "9 of 10 entries matched" in (tmp_path / "report.html").read_text(encoding="utf-8")
+
+
+def test_a_gain_from_combining_is_claimed_only_if_its_interval_shows_it(tmp_path):
+    results = two_scorers(tmp_path, 1, rows=400, tests=["delong"])
+    options = CombineOptions(folds=2, selection="all", learner="logistic", iterations=5)
+    results.combined = cross_validate(results.labels, results.scores, options, method="delong").table
+    results.settings = {**results.settings, "combine": vars(options)}
+    row = results.combined.set_index("model").loc["combined"]
+    assert f"reaches an AUROC of {row['auroc']:.3f}" in said(results)
+    assert f"Combining helps: the change in AUROC is {row['auroc_gain']:+.3f}" in said(results)
+    write_report(results, tmp_path / "report.html", figures={}, about={})
+    page = (tmp_path / "report.html").read_text(encoding="utf-8")
+    assert "stratified 2-fold" in page
+    assert "does better than the best single" in page
+    results.combined = results.combined.assign(auroc_gain_low=-0.01)
+    assert "Combining is not shown to help" in said(results)
+
+
+def test_a_mean_with_a_direction_at_the_floor_is_a_bound(scorers):
+    results, pairs = copy.copy(scorers), scorers.comparison.pairs
+    floored = pd.Series({"log10_p_ab": -1e6, "log10_p_ba": -20.0})
+    means = np.where(pairs["test"] == "antoch", floored.mean(), -3.0)  # nbest's p prevails in the others
+    results.comparison = Comparison(pairs.assign(**floored, log10_p=means), scorers.comparison.auroc)
+    tables = Overview(results).pairs
+    assert tables["antoch"]["at_most"].all()
+    assert not tables["antoch_paired"]["at_most"].any()
+
+
+def test_methods_give_the_settings_and_cite_only_what_was_used(bigrams, scorers):
+    text, references = methods(Overview(bigrams), "9.9")
+    for part in (
+        "rocequiv 9.9",
+        "16 grid points",
+        "300 draws",
+        "200 permutations",
+        "level 0.04",
+        "90% upper",
+    ):
+        assert part in text
+    assert "was below 0.03" in text
+    assert "rocequiv's own" in text
+    first_authors = [reference.split(",")[0] for reference in references]
+    assert first_authors == ["Antoch", "DeLong", "Holm", "Pecina", "Pecina", "Venkatraman"]
+    _, references = methods(Overview(scorers), None)
+    assert [reference.split(",")[0] for reference in references] == ["Antoch", "DeLong", "Rice"]
