@@ -6,10 +6,12 @@ import pytest
 from made_up_results import analyse, make_results
 
 from rocequiv.combine import CombineOptions, cross_validate
+from rocequiv.corpus.summary import ExtractionSummary
 from rocequiv.equivalence import Comparison
 from rocequiv.report import findings, write_report
 from rocequiv.report.methods import methods
 from rocequiv.report.overview import Overview
+from rocequiv.settings import merged
 
 QUICK = {"resamples": 20, "grid": 16}
 
@@ -166,3 +168,18 @@ def test_methods_give_the_settings_and_cite_only_what_was_used(bigrams, scorers)
     assert first_authors == ["Antoch", "DeLong", "Holm", "Pecina", "Pecina", "Venkatraman"]
     _, references = methods(Overview(scorers), None)
     assert [reference.split(",")[0] for reference in references] == ["Antoch", "DeLong", "Rice"]
+
+
+def test_methods_describe_the_corpus_its_contexts_and_the_annotators(bigrams):
+    results = copy.copy(bigrams)
+    corpus = ExtractionSummary("conllu", 1, 900, 12_000, "window", "lemma", 9000, 800, 300, 3, 90).to_dict()
+    described = {name: entry | {"kind": "contexts"} for name, entry in bigrams.summary["measures"].items()}
+    results.summary = bigrams.summary | {"corpus": corpus, "measures": described}
+    results.settings = merged(bigrams.settings, {"extract": {"pos_patterns": ["ADJ NOUN"], "span": 3}})
+    text, _ = methods(Overview(results), None)
+    assert text.startswith(
+        "Candidates were window bigrams (span 3) of lemmas with a frequency of at least 3 in a corpus of "
+        "12,000 tokens, filtered by part of speech (ADJ NOUN)."
+    )
+    assert "Contexts reached 1 sentence to either side" in text
+    assert "3 annotators (Fleiss's kappa 0.924) were merged by the “unanimous” rule" in text

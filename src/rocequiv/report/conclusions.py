@@ -174,11 +174,11 @@ def _combining(run: Overview) -> Iterator[Markup]:
     table = run.results.combined.set_index("model")
     model, single = table.loc["combined"], table.loc["best_single"]
     yield say(
-        "Out of fold, {} on {}s chosen as {} reaches an AUROC of {:.3f} and an average precision of {:.3f}, "
-        "against {:.3f} and {:.3f} for the best single {}.",
-        LEARNERS[model["learner"]],
+        "Out of fold, combining {}s ({}) by {} reaches an AUROC of {:.3f} and an average precision of "
+        "{:.3f}, against {:.3f} and {:.3f} for the best single {}.",
         run.noun,
         SELECTIONS[model["selection"]],
+        LEARNERS[model["learner"]],
         *(row[column] for row in (model, single) for column in ("auroc", "average_precision")),
         run.noun,
     )

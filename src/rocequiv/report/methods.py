@@ -61,6 +61,18 @@ def _data(run: Overview, version: str | None) -> Iterator[str]:
             f"{share} {'comes' if listed == 1 else 'come'} from Pecina's inventory (Pecina 2005; Pecina and "
             "Schlesinger 2006)."
         )
+    if any(entry["kind"] == "contexts" for entry in run.described.values()):
+        contexts = settings["contexts"]
+        yield (
+            f"Contexts reached {counted(contexts['window'], 'sentence')} to either side of an occurrence's "
+            f"own (smoothing {contexts['smoothing']:g}, skew {contexts['skew']:g})."
+        )
+    if votes := run.results.summary["table"]["agreement"]:
+        kappa = "" if votes["fleiss"] is None else f" (Fleiss's kappa {votes['fleiss']:.3f})"
+        yield (
+            f"The labels of {len(votes['annotators'])} annotators{kappa} were merged by the "
+            f"“{votes['rule']}” rule."
+        )
     yield (
         "The direction of each score was declared, not estimated; tied scores moved together, and missing "
         f"scores ranked lowest. Areas under the ROC curve (AUROC) have {percent(settings['confidence'])} "

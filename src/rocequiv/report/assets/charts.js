@@ -45,7 +45,7 @@ function drawDifference(run, [first, second], tested) {
   fill(
     byId("difference-note"),
     `The difference in true positive rate is taken at ${run.grid.length} false positive rates; its scale changes.`,
-    tested && ` The statistic of ${run.tests[0]} leaves out the shaded rates.`,
+    tested && ` The statistic of ${run.tests[0]} given below leaves out the shaded rates.`,
   );
 }
 
