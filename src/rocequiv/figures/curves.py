@@ -150,7 +150,7 @@ def _panels(subject: Subject, part: str, numbers: list[int]) -> Drawn:
             ax.set_xlabel("")
             ax.tick_params(labelbottom=False)
         _list_members(ax, subject, members, side, 0.9 * sheet.small, [lines[name] for name in members])
-    sheet.note(f"Under the test {subject.test}. The grey area spans all {len(lines):,} curves.")
+    sheet.note(f"Under the test {subject.test}. The grey area spans the curves of all measures.")
     table = points_table({name: line for name, line in lines.items() if part_of[name] in numbers})
     table.insert(0, part, table["measure"].map(part_of))
     return sheet, table.sort_values(part, kind="stable", ignore_index=True)
@@ -159,15 +159,16 @@ def _panels(subject: Subject, part: str, numbers: list[int]) -> Drawn:
 def _list_members(
     ax: Axes, subject: Subject, members: list[str], side: float, size: float, lines: list[np.ndarray]
 ) -> None:
-    """Names in the corner that the curves leave free, each as long as its row has room."""
+    """Names in the corner that the curves leave free, shortened to keep clear of them."""
     above = subject.results.measures.loc[members, "auroc"].mean() < 0.45
     step = 1.25 * size / side
     count = min(len(members), max(2, int(0.36 / step)))
     more = len(members) - count + 1 if count < len(members) else 0
     # Seen from the other corner, a curve below the diagonal lies above it.
     points = [1 - line[::-1] if above else line for line in lines]
+    points.append(np.array([(0, 0), (1, 1)]))
     reach = max(float(np.interp(0.03 + count * step, line[:, 1], line[:, 0])) for line in points)
-    labels = subject.labels(members[: count - bool(more)], max(0.92 - reach, 0.45) * side, size)
+    labels = subject.labels(members[: count - bool(more)], max(0.95 - reach, 0.45) * side, size)
     texts = [*labels.values(), *[f"and {more:,} more"] * bool(more)]
     ax.text(
         *((0.03, 0.97) if above else (0.97, 0.03)),

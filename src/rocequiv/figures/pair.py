@@ -107,7 +107,8 @@ def tau(subject: Subject) -> Drawn:
 def _scale(subject: Subject, name: str, letter: str) -> str:
     if subject.test != "antoch":
         return f"Rank by {letter} / n"
-    return f"{'Negated score' if subject.results.measures.at[name, 'direction'] == 'lower' else 'Score'} of {letter}"
+    negated = subject.results.measures.at[name, "direction"] == "lower"
+    return f"{'Negated score' if negated else 'Score'} of {letter}"
 
 
 def _p_is(log10_p: float) -> str:
@@ -134,7 +135,7 @@ def _curves(sheet: Sheet, ax: Axes, subject: Subject, names: list[str]) -> dict[
 def _transformations(
     sheet: Sheet, both: Axes, gap: Axes, subject: Subject, tau: TauProcess
 ) -> dict[str, Any]:
-    styles = {
+    styles: dict[str, Any] = {
         "tau0": {"color": GREY, "linestyle": "solid"},
         "tau1": {"color": "black", "linestyle": (0, (3, 2))},
     }

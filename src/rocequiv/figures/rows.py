@@ -32,10 +32,10 @@ class _Rows:
         self, sheet: Sheet, subject: Subject, names: list[str], reserved: float, share: float, tallest: float
     ) -> None:
         legible = min(_LEGIBLE, sheet.small)
-        self.pitch = min(tallest, (sheet.free_height - reserved) / len(names))
+        self.pitch = min(max(tallest, 6 * sheet.em / len(names)), (sheet.free_height - reserved) / len(names))
         shown = names
         if self.pitch < legible * _LEADING:
-            sheet.note(f"Only some of the {len(names):,} measures are named; the data file lists them all.")
+            sheet.note(f"Only some of the {len(names):,} measures are named.")
             self.pitch = (sheet.free_height - reserved) / len(names)
             shown = _spaced(names, subject, 1.5 * legible / self.pitch)
         self.size = max(legible, min(sheet.small, self.pitch / _LEADING))
@@ -43,7 +43,7 @@ class _Rows:
         self.labels = subject.labels(shown, share * sheet.width, self.size)
         self.label_width = max(text_width(label, self.size) for label in self.labels.values())
         self.dot = min(0.62 * self.pitch, 0.55 * sheet.em)
-        self.line = float(np.clip(self.pitch / 7, 0.3, 0.9))
+        self.line = float(np.clip(self.pitch / 7, 0.45, 0.9))
 
 
 def _spaced(names: list[str], subject: Subject, apart: float) -> list[str]:
@@ -124,9 +124,10 @@ def _group_strip(ax: Axes, table: pd.DataFrame, pitch: float, size: float, *, up
     """A bar in each group's colour, with its number where there is room: colours alone fail in grey."""
     groups, bars, colours, end = table["group"].tolist(), [], [], -np.inf
     size = min(size, max(pitch / _LEADING, _LEGIBLE)) if upright else size
+    near, far = (0.76, 0.94) if upright else (0.06, 0.28)
     for start, stop in runs(groups):
         a, b, middle = start - 0.38, stop - 0.62, (start + stop - 1) / 2
-        bars.append([(0.76, a), (0.76, b), (0.94, b), (0.94, a)])
+        bars.append([(near, a), (near, b), (far, b), (far, a)])
         colours.append(group_colour(groups[start]))
         number = str(groups[start])
         half = (size * 1.1 if upright else text_width(number, size) + 1) / 2 / pitch
@@ -135,7 +136,7 @@ def _group_strip(ax: Axes, table: pd.DataFrame, pitch: float, size: float, *, up
             if upright:
                 ax.text(0.66, middle, number, size=size, ha="right", va="center_baseline")
             else:
-                ax.text(middle, 0.05, number, size=size, ha="center", va="baseline")
+                ax.text(middle, 0.42, number, size=size, ha="center", va="baseline")
     corners = np.array(bars)[:, :, :: 1 if upright else -1]
     ax.add_collection(PolyCollection(list(corners), facecolors=colours, linewidths=0), autolim=False)
     if upright:
@@ -150,7 +151,7 @@ def proximity(subject: Subject, scale: str) -> Drawn:
     names = table["measure"].tolist()
     sheet = Sheet(subject.options, "column" if len(names) <= 6 else "page")
     em, share = sheet.em, 0.27 if sheet.wide else 0.3
-    tree_width, strip_height, key_height = 0.15 * sheet.width, 1.25 * em, 4.4 * em
+    tree_width, strip_height, key_height = 0.15 * sheet.width, 1.4 * em, 4.4 * em
     reserved = MARGIN + strip_height + key_height + em
     columns_named = (0.8 - share) * sheet.width / len(names) >= 1.25 * min(sheet.small, _LEGIBLE)
     reserved += columns_named * share * sheet.width
@@ -166,11 +167,11 @@ def proximity(subject: Subject, scale: str) -> Drawn:
     tree = sheet.place(MARGIN + em + spare, top, tree_width, rows.height)
     _tree(tree, subject, scale, rows)
     tree.invert_xaxis()
-    tree.xaxis.label.set_size(sheet.small)
+    tree.xaxis.label.set_fontsize(sheet.small)
     strip = sheet.place(left, MARGIN, across, strip_height - 1)
     _group_strip(strip, table, across / len(names), sheet.small, upright=False)
     ax = sheet.place(left, top, across, rows.height)
-    below = max(columns_named * (rows.label_width + em), 0 if sheet.wide and not spare else 2.8 * em, em)
+    below = max(columns_named * (rows.label_width + em), 0 if sheet.wide and not spare else 3.2 * em, em)
     bar = min(sheet.inner_width - 2 * em, 26 * em)
     middle = min(left + across / 2, sheet.width - MARGIN - em - bar / 2)
     key = sheet.place(middle - bar / 2, top + rows.height + below, bar, 0.7 * em, below=2.9 * em)
@@ -198,7 +199,7 @@ def auroc(subject: Subject) -> Drawn:
     sheet, names = Sheet(subject.options, "column"), subject.names
     group_key(sheet, subject, marker="o", markersize=3.5, linestyle="none")
     top, below = MARGIN + 0.5 * sheet.em, 3 * sheet.em
-    rows = _Rows(sheet, subject, names, top + below, 0.45, 1.4 * sheet.em)
+    rows = _Rows(sheet, subject, names, top + below, 0.5, 1.4 * sheet.em)
     left = MARGIN + rows.label_width + 3
     across = sheet.width - left - MARGIN - 2.6 * sheet.em
     ax = sheet.place(left, top, across, rows.height, below=below)

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Sequence
-from typing import Any
 
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
@@ -66,7 +65,10 @@ class Sheet:
         self._rows, self._aspect = math.ceil(count / columns), aspect
         self._body = self._rows * (self.width / columns * aspect + 4 * self.em)  # a first guess
         grid = self.figure.add_gridspec(self._rows, columns)
-        return [self.figure.add_subplot(grid[divmod(index, columns)]) for index in range(count)]
+        axes = [self.figure.add_subplot(grid[divmod(index, columns)]) for index in range(count)]
+        for ax in axes:
+            ax.locator_params(nbins=6)  # left to follow the size, ticks would change after the layout
+        return axes
 
     def place(self, left: float, top: float, width: float, height: float, *, below: float = 0) -> Axes:
         """An Axes at a fixed position, with room `below` for its labels."""

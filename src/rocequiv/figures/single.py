@@ -15,7 +15,6 @@ from rocequiv.plots.distributions import plot_score_distributions
 from rocequiv.plots.style import AREA_ALPHA, GUIDE, plain, scientific
 from rocequiv.roc import roc_curve
 
-_BINS = 40
 _TAIL = 0.005  # the share of scores at either end that may lie outside the histogram
 
 
@@ -67,6 +66,8 @@ def distributions(subject: Subject) -> Drawn:
     named_curves(sheet, right, subject, lines, [(_mark(right, fpr, tpr, "o"), _rule(point))])
     right.set_title("(b) ROC curve")
     sheet.note(f"The threshold maximises TPR − FPR: {_rates(point)}.")
+    if not np.isfinite(scores).any():
+        sheet.note("No score is finite, so the histograms are empty.")
     subject.note_missing(sheet, subject.options.measures[:1])
     steps = {label: np.asarray(line.get_xydata()) for label, line in drawn.lines.items()}
     numbers = {**steps, "threshold": [(threshold, np.nan)], "roc": lines[name], "point": [(fpr, tpr)]}
@@ -75,30 +76,31 @@ def distributions(subject: Subject) -> Drawn:
 
 def _bin_edges(ax: Axes, scores: np.ndarray, threshold: float) -> np.ndarray:
     """Equal bins over the bulk of the scores, on a compressed axis if the tails would squeeze the bulk."""
+    count = int(np.clip(np.sqrt(len(scores)), 10, 40)) + 1
     if not len(scores):
-        return np.linspace(0, 1, _BINS + 1)
+        return np.linspace(0, 1, count)
     scores = scores.clip(-1e150, 1e150)  # beyond this the axis's own arithmetic overflows
     low, first, third, high = np.quantile(scores, [_TAIL, 0.25, 0.75, 1 - _TAIL], method="nearest")
-    if len(scores) < 1 / _TAIL or low == high:
+    if len(scores) < 10 / _TAIL or low == high:
         low, high = scores.min(), scores.max()
     if abs(threshold) <= 1e150:
         low, high = min(low, threshold), max(high, threshold)
     if high - low <= 1e-9 * abs(high):
-        return np.linspace(low - max(abs(low), 1) / 2, high + max(abs(high), 1) / 2, _BINS + 1)
+        return np.linspace(low - max(abs(low), 1) / 2, high + max(abs(high), 1) / 2, count)
     if not 0 < third - first < (high - low) / 10:
-        return np.linspace(low, high, _BINS + 1)
+        return np.linspace(low, high, count)
     if low > 0 and high > 30 * low:
         ax.set_xscale("log")
         ax.xaxis.set_major_locator(LogLocator(subs=(1, 3) if high < 1000 * low else (1,), numticks=7))
-        edges = np.geomspace(low, high, _BINS + 1)
+        edges = np.geomspace(low, high, count)
     elif low <= 0 and max(abs(first), abs(third)) < 3 * (third - first):
         unit = 10 ** np.round(np.log10((third - first) / 2))
         ax.set_xscale("asinh", linear_width=unit)
         powers = unit * 10.0 ** np.arange(1, 1 + np.log10(max(high, -low) / unit))
         ax.set_xticks([tick for tick in (*-powers[::-1], 0, *powers) if low <= tick <= high])
-        edges = unit * np.sinh(np.linspace(*np.arcsinh([low / unit, high / unit]), _BINS + 1))
+        edges = unit * np.sinh(np.linspace(np.arcsinh(low / unit), np.arcsinh(high / unit), count))
     else:
-        return np.linspace(low, high, _BINS + 1)
+        return np.linspace(low, high, count)
     ax.xaxis.set_major_formatter(FuncFormatter(_power_label))
     ax.xaxis.set_minor_locator(NullLocator())
     edges[[0, -1]] = low, high

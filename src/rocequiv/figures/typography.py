@@ -1,6 +1,5 @@
 """The figures' style, and text that fits the room it has. Lengths are in points."""
 
-from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -26,12 +25,8 @@ _STYLE = {
     "axes.titlepad": 4,
     "axes.labelpad": 3,
     "axes.formatter.limits": (-4, 5),
-    **{f"{axis}tick.labelsize": "small" for axis in "xy"},
-    **{
-        f"{axis}tick.major.{key}": v
-        for axis in "xy"
-        for key, v in (("width", 0.6), ("size", 2.5), ("pad", 2))
-    },
+    "xtick.labelsize": "small",
+    "ytick.labelsize": "small",
 }
 
 
@@ -39,8 +34,9 @@ def check_font(font: str) -> str:
     """The installed family's own name. Raises InputError where Matplotlib would fall back silently."""
     installed = {entry.name.casefold(): entry.name for entry in fontManager.ttflist}
     if font.casefold() not in installed:
+        hint = did_you_mean(font, sorted(installed.values()))
         raise InputError(
-            f"figures.font: the font {font!r} is not installed.{did_you_mean(font, sorted(installed.values()))} "
+            f"figures.font: the font {font!r} is not installed.{hint} "
             f"If you have just installed it, delete fontlist-*.json in {matplotlib.get_cachedir()}."
         )
     return installed[font.casefold()]
@@ -51,7 +47,10 @@ def house_style(options: FigureOptions) -> Iterator[None]:
     """Matplotlib's own defaults and our style, whatever matplotlibrc says. Not safe across threads."""
     families = list(dict.fromkeys([check_font(options.font), _FALLBACK_FONT]))
     style: dict[Any, Any] = {k: v for k, v in matplotlib.rcParamsDefault.items() if k != "backend"}
-    with matplotlib.rc_context(style | _STYLE | {"font.family": families, "font.size": options.font_size}):
+    style |= _STYLE | {"font.family": families, "font.size": options.font_size}
+    ticks = {"width": 0.6, "size": 0.32 * options.font_size, "pad": 0.28 * options.font_size}
+    style |= {f"{axis}tick.major.{key}": value for axis in "xy" for key, value in ticks.items()}
+    with matplotlib.rc_context(style):
         yield
 
 
@@ -75,13 +74,13 @@ def shortened(name: str, room: float, size: float) -> str:
     return cut_to(fits)
 
 
-def fitted(names: Iterable[str], room: float, size: float, order: list[str]) -> dict[str, str]:
-    """A label for each name. Those that shortening makes alike get their place in `order`, as in "#3"."""
+def fitted(names: Iterable[str], room: float, size: float, everyone: list[str]) -> dict[str, str]:
+    """A label for each name. One that could be another's too gets its place among `everyone`, as in "#3"."""
     labels = {name: shortened(name, room, size) for name in names}
-    uses = Counter(labels.values())
     for name, label in labels.items():
-        if uses[label] > 1:
-            tag = f" #{order.index(name) + 1}"
+        start, cut, end = label.partition("…")
+        if cut and sum(other.startswith(start) and other.endswith(end) for other in everyone) > 1:
+            tag = f" #{everyone.index(name) + 1}"
             labels[name] = shortened(name, room - text_width(f"x{tag}", size), size) + tag
     return labels
 

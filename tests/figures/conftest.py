@@ -1,0 +1,106 @@
+from itertools import combinations
+from types import SimpleNamespace
+
+import numpy as np
+import pandas as pd
+import pytest
+from made_up_results import make_results
+from matplotlib.text import Text
+
+from rocequiv.clustering import cluster
+from rocequiv.equivalence import Comparison
+from rocequiv.results import Results
+
+AWKWARD = ["<b>x</b>", "$a_{$", "50%", "=A1", "../up", "_x", "příliš", "$1 or $2"]
+LONG = "a measure with a very long name, " * 6
+QUICK = {"resamples": 20, "draws": 200, "grid": 16}
+
+
+def made_up(folder, count, names=(), size=400, **settings):
+    """Scorers from worse than chance to good; the first three rank identically."""
+    rng = np.random.default_rng(count)
+    labels, common = np.arange(size) < size // 3, rng.normal(size=size)
+    names = [*names, *(f"reverse_conditional_measure_{i}" for i in range(len(names), count))]
+    shifts = np.linspace(2, -0.6, count)
+    columns = [shift * labels + common + 0.5 * rng.normal(size=size) for shift in shifts]
+    if count > 3:
+        columns[1:3] = np.exp(columns[0]), 2 * columns[0]
+    return make_results(folder, dict(zip(names, columns, strict=True)), labels, inference=QUICK, **settings)
+
+
+def crowd(count):
+    """Results with invented p-values down to the floor: testing so many pairs would take too long."""
+    rng = np.random.default_rng(0)
+    names, labels = [f"reverse_conditional_measure_{i:04}" for i in range(count)], np.arange(200) < 80
+    results = Results({}, {"tests": ["nbest"], "confidence": 0.95, "clustering": {"adjust": "none"}})
+    results.labels = labels
+    results.scores = pd.DataFrame(
+        rng.normal(labels[:, None] * np.linspace(2, 0, count), size=(200, count)), columns=names
+    )
+    area = np.linspace(0.9, 0.5, count)
+    columns = {"auroc": area, "auroc_low": area - 0.02, "auroc_high": area + 0.02, "direction": "higher"}
+    results.measures = pd.DataFrame(columns, index=pd.Index(names, name="measure"))
+    a, b = np.triu_indices(count, 1)
+    log10_p = np.maximum(-(((b - a) / count * 40) ** 4) * rng.uniform(0.5, 1, len(a)), -1e6)
+    pairs = {"test": "nbest", "a": np.take(names, a), "b": np.take(names, b), "log10_p": log10_p}
+    pairs = pd.DataFrame({**pairs, "p_value": 10**log10_p, "status": "ok"})
+    results.comparison = Comparison(pairs, results.measures["auroc"])
+    clustering = cluster(results.comparison)
+    results.clustering = lambda test=None: clustering
+    return results
+
+
+@pytest.fixture(scope="session")
+def runs(tmp_path_factory):
+    names = [*AWKWARD, LONG + "one" + LONG, LONG + "two" + LONG]
+    return SimpleNamespace(
+        two=made_up(tmp_path_factory.mktemp("two"), 2, ["pmi", "dice"]),
+        twelve=made_up(tmp_path_factory.mktemp("twelve"), 12, names),
+        eighty_six=crowd(86),
+        crowd=crowd(272),
+        awkward=AWKWARD,
+    )
+
+
+def rendered(figure):
+    """Each text that a renderer is given, as a reader sees it, with its box."""
+    found, draw = [], Text.draw
+
+    def record(text, renderer):
+        if text.get_visible() and text.get_text().strip():
+            found.append((text.get_text().replace(r"\$", "$"), text.get_window_extent(renderer), text))
+        draw(text, renderer)
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(Text, "draw", record)
+        figure.draw_without_rendering()
+    return found
+
+
+def layout_faults(figure):
+    """Texts that leave the figure, or lie on another text or on a panel that is not theirs."""
+    texts = rendered(figure)
+    # A box has room for accents and descenders, which rows of names may share.
+    boxes = [
+        (words, box.padded(-0.06 * text.get_size() * figure.dpi / 72), text) for words, box, text in texts
+    ]
+    faults = [
+        f"clipped: {w}" for w, box, _ in boxes if figure.bbox.padded(0.01).count_contains(box.corners()) < 4
+    ]
+    corners = np.array([box.extents for _, box, _ in boxes])
+    before = (corners[:, None, :2] < corners[None, :, 2:]).all(axis=2)
+    faults += [f"{boxes[i][0]} on {boxes[j][0]}" for i, j in np.argwhere(np.triu(before & before.T, 1))]
+    panels = [ax for ax in figure.axes if ax.axison]
+    for ax in panels:
+        faults += [f"{w} on a panel" for w, box, t in boxes if t not in ax.texts and box.overlaps(ax.bbox)]
+    faults += ["a panel on another" for a, b in combinations(panels, 2) if a.bbox.overlaps(b.bbox)]
+    return faults + ["a collapsed panel" for ax in panels if min(ax.bbox.size) * 72 / figure.dpi < 2]
+
+
+@pytest.fixture
+def look():
+    return SimpleNamespace(
+        faults=layout_faults,
+        texts=lambda figure: [words for words, *_ in rendered(figure)],
+        sizes=lambda figure: [text.get_size() for *_, text in rendered(figure)],
+    )
