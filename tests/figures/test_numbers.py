@@ -58,7 +58,8 @@ def test_the_darkest_cells_are_the_pairs_not_rejected(runs, name, test):
     names = runs.twelve.clustering(test).table["measure"].tolist()
     p = runs.twelve.comparison.matrix(method=test).loc[names, names].to_numpy()
     (image,) = (image for ax in figure.axes for image in ax.images)
-    lightness = np.asarray(image.get_array())[..., :3].mean(axis=2)
+    pixels = np.asarray(image.get_array())
+    lightness = pixels[:: len(pixels) // 12, :: len(pixels) // 12, :3].mean(axis=2)
     assert np.array_equal(lightness < 80, p > 0.05)
     assert np.all(np.diff(lightness.ravel()[np.argsort(-p.ravel())]) >= 0)
     assert list(numbers) == ["measure", *names]

@@ -47,7 +47,8 @@ def test_the_matrix_takes_a_pair_on_the_cut_as_rejected():
     clustering = cluster(found, adjust="holm", alpha=0.005 * 1.3)
     assert clustering.log10_cut == -2.5
     artists = plots.plot_proximity(Figure().subplots(), found, clustering)
-    dark = artists.areas["cells"].get_array()[..., 0] < 50
+    pixels = artists.areas["cells"].get_array()
+    dark = pixels[:: len(pixels) // 3, :: len(pixels) // 3, 0] < 50
     assert dark.tolist() == [[True, True, False], [True, True, False], [False, False, True]]
 
 

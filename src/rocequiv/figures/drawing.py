@@ -38,9 +38,12 @@ _KINDS: Mapping[str, Callable[[Subject], Drawn]] = {
     "precision_recall": lists.precision_recall,
     "n_best": lists.n_best,
 }
-# Without dates, a rerun gives the same bytes.
-_METADATA: Mapping[str, dict[str, Any]] = {"pdf": {"CreationDate": None}, "svg": {"Date": None}, "png": {}}
-_IMAGE_DPI = 400  # of the matrix's cells in PDF and SVG
+# Without dates, a rerun gives the same bytes. PNG's usual compression takes twice as long to save little.
+_SAVING: Mapping[str, dict[str, Any]] = {
+    "pdf": {"metadata": {"CreationDate": None}},
+    "svg": {"metadata": {"Date": None}},
+    "png": {"pil_kwargs": {"compress_level": 3}},
+}
 
 
 def draw_figure(
@@ -58,7 +61,7 @@ def write_figure(
     name: str, results: Results, options: FigureOptions, paths: Mapping[str, str | Path]
 ) -> None:
     """Write a figure. `paths` maps any of "pdf", "svg", "png" and "tsv" (its numbers) to files."""
-    unknown = sorted(paths.keys() - {*_METADATA, "tsv"})
+    unknown = sorted(paths.keys() - {*_SAVING, "tsv"})
     if unknown:
         raise InputError(f"A figure can be written as pdf, svg, png or tsv, not as {unknown[0]!r}.")
     figure, numbers = draw_figure(name, results, options)
@@ -68,5 +71,6 @@ def write_figure(
                 write_tsv(numbers, path)
                 continue
             with atomic(path) as unfinished:
-                dpi = options.dpi if kind == "png" else _IMAGE_DPI
-                figure.savefig(unfinished, format=kind, dpi=dpi, metadata=_METADATA[kind])
+                figure.savefig(
+                    unfinished, format=kind, dpi=options.dpi if kind == "png" else 72, **_SAVING[kind]
+                )

@@ -143,6 +143,10 @@ class Sheet:
             else:
                 item.set_y(1 - top / height)
             top += down
+        if hasattr(Text, "set_fontfeatures"):  # since Matplotlib 3.11
+            # A ligature, as in "fisher", would make a PDF embed the font a second time.
+            for text in self.figure.findobj(Text):
+                text.set_fontfeatures(["-liga"])
         return self.figure
 
     def _resize(self) -> float:

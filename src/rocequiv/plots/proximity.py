@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from rocequiv.equivalence import Comparison
 
 _STEPS = (3, 10, 30, 100)  # in -log10 p
+_PIXELS = 700
 _NOT_REJECTED = "#14213D"
 
 
@@ -67,8 +68,11 @@ def plot_proximity(
         shading = ScalarMappable(Normalize(0, 1), ListedColormap(colormaps["bone"](np.linspace(0.1, 0.97))))
         ticks, title = {}, "1 − p"
     artists = Artists()
+    # Vector formats embed this image as it is. Repeated pixels keep cells sharp in viewers that smooth it.
+    times, end = max(1, _PIXELS // len(names)), len(names) - 0.5
+    pixels = shading.to_rgba(values, bytes=True).repeat(times, axis=0).repeat(times, axis=1)
     artists.areas["cells"] = ax.imshow(
-        shading.to_rgba(values, bytes=True), aspect="auto", interpolation="nearest"
+        pixels, extent=(-0.5, end, end, -0.5), aspect="auto", interpolation="none"
     )
     blocks = [(start - 0.5, stop - 0.5, groups[start]) for start, stop in runs(groups)]
     artists.areas["groups"] = PolyCollection(
