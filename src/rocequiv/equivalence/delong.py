@@ -3,8 +3,8 @@
 import math
 
 import numpy as np
+import scipy  # loads scipy.special on first use, which most jobs never reach
 from numpy.typing import NDArray
-from scipy.special import log_ndtr, ndtri
 
 from rocequiv.equivalence.result import LOG10_FLOOR, RocTestResult
 from rocequiv.equivalence.scorer import Pair, Scorer
@@ -29,11 +29,11 @@ def difference(pair: Pair) -> tuple[float, float]:
 
 def test(pair: Pair) -> RocTestResult:
     delta, error = pair.shared(difference)
-    critical = -float(ndtri(pair.options.level / 2))
+    critical = -float(scipy.special.ndtri(pair.options.level / 2))
     if delta == 0:
         return RocTestResult("delong", 0.0, 0.0, critical)
     if error == 0:
         return RocTestResult("delong", math.copysign(math.inf, delta), LOG10_FLOOR, critical, "degenerate")
     z = delta / error
-    log10_p = (math.log(2) + float(log_ndtr(-abs(z)))) / math.log(10)
+    log10_p = (math.log(2) + float(scipy.special.log_ndtr(-abs(z)))) / math.log(10)
     return RocTestResult("delong", z, min(max(log10_p, LOG10_FLOOR), 0.0), critical)

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.special import ndtri
 
 from rocequiv.equivalence import delong, null
 from rocequiv.equivalence.scorer import Pair, Scorer
+from rocequiv.roc.intervals import normal_quantile
 from rocequiv.roc.resampling import tpr_on_grid
 
 Floats = NDArray[np.float64]
@@ -43,7 +43,7 @@ class EffectSize:
 def effect(pair: Pair) -> EffectSize:
     area = area_between(pair)
     delta, error = pair.shared(delong.difference)
-    reach = float(ndtri((1 + pair.options.confidence) / 2)) * error
+    reach = normal_quantile(pair.options.confidence) * error
     return EffectSize(
         area,
         min(area + _resampling_error(pair), 1.0),

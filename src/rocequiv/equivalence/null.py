@@ -8,8 +8,8 @@ of a tail far below the smallest float is still accurate.
 import math
 
 import numpy as np
+import scipy  # loads scipy.special on first use, which most jobs never reach
 from numpy.typing import ArrayLike, NDArray
-from scipy.special import chdtri
 
 from rocequiv.equivalence.result import LOG10_FLOOR
 from rocequiv.errors import InputError
@@ -65,7 +65,9 @@ def exact_quantile(level: float, weights: Floats) -> float:
     squares = weights * weights
     mean, second, third = float(weights.sum()), float(squares.sum()), float(squares @ weights)
     freedom = second**3 / third**2
-    t = max(mean + (float(chdtri(freedom, level)) - freedom) * third / second, mean / 4)  # three moments
+    t = max(
+        mean + (float(scipy.special.chdtri(freedom, level)) - freedom) * third / second, mean / 4
+    )  # three moments
     contour = _Contour(t, weights, _upper_saddle(t, weights, mean))
     for _ in range(100):
         log_tail, slope = contour.log_tail(t)

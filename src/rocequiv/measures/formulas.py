@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 import numpy as np
-from scipy import special
+import scipy  # loads scipy.special on first use, which most jobs never reach
 
 from rocequiv.errors import InputError, did_you_mean
 from rocequiv.measures.base import Measure
@@ -24,7 +24,7 @@ VARIABLES = {name: name for name in ("a", "b", "c", "d", "N", "E", "R1", "R2", "
     "f1": "R1",
     "f2": "C1",
 }
-FUNCTIONS: dict[str, np.ufunc] = {
+FUNCTIONS: dict[str, Callable[..., Any]] = {
     "sqrt": np.sqrt,
     "exp": np.exp,
     "ln": np.log,
@@ -33,7 +33,7 @@ FUNCTIONS: dict[str, np.ufunc] = {
     "log2": np.log2,
     "log10": np.log10,
     "log1p": np.log1p,
-    "lgamma": special.gammaln,
+    "lgamma": lambda x: scipy.special.gammaln(x),
     "abs": np.abs,
     "sign": np.sign,
     "min": np.minimum,
@@ -159,7 +159,7 @@ def _call(node: ast.Call) -> Evaluator:
     if node.keywords:
         raise InputError(f"{name} takes no named arguments.")
     function, arguments = FUNCTIONS[name], [_compile(argument) for argument in node.args]
-    if function.nin == 1:
+    if name not in ("min", "max"):
         if len(arguments) != 1:
             raise InputError(f"{name} takes one argument, not {len(arguments)}.")
         return _applied(function, *arguments)

@@ -5,7 +5,7 @@ small non-negative terms, as in Loader's saddle-point method for binomial probab
 """
 
 import numpy as np
-from scipy import special
+import scipy  # loads scipy.special on first use, which most jobs never reach
 
 from rocequiv.measures.contingency import Contingency, Floats
 from rocequiv.measures.families import snap
@@ -61,7 +61,7 @@ def stirling_rest(n: Floats) -> Floats:
     """ln n! - (n*ln n - n)."""
     x = 1 / (n * n)
     series = (1 / 12 - (1 / 360 - (1 / 1260 - (1 / 1680 - x / 1188) * x) * x) * x) / n
-    direct = special.gammaln(n + 1) - special.xlogy(n, n) + n
+    direct = scipy.special.gammaln(n + 1) - scipy.special.xlogy(n, n) + n
     return np.where(n > 15, 0.5 * np.log(2 * np.pi * n) + series, direct)
 
 
@@ -112,8 +112,8 @@ def conservative_log_ratio(t: Contingency) -> Floats:
     # A repelled pair is an attracted one with the table's rows exchanged.
     more, fewer = np.where(attracted, (t.a, t.c), (t.c, t.a))
     sizes = np.where(attracted, t.R2 / t.R1, t.R1 / t.R2)
-    p = np.where(more > 0, special.betaincinv(more, fewer + 1, level), 0.0)
+    p = np.where(more > 0, scipy.special.betaincinv(more, fewer + 1, level), 0.0)
     rest, high = 1 - p, p > 0.99
-    rest[high] = special.betainccinv(fewer[high] + 1, more[high], level)
+    rest[high] = scipy.special.betainccinv(fewer[high] + 1, more[high], level)
     bound = np.maximum(np.log2(sizes * p / rest), 0)
     return np.where(t.R1 * t.R2 == 0, np.nan, np.where(attracted, bound, -bound))
