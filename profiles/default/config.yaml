@@ -4,6 +4,7 @@ scheduler: greedy
 scheduler-subsample: 8  # or every round of scheduling looks at every waiting job
 force-use-threads: true  # or every `run:` job starts a new Snakemake
 max-jobs-per-timespan: 100000/1s  # the default limit holds for local jobs too
+max-checksum-file-size: 0  # or every pair job checksums both its curves
 logger: rocequiv
 
 # Paths name their content and files appear whole, so an interrupted run can simply be started again.

@@ -95,6 +95,7 @@ def test_sets_leave_out_what_the_input_cannot_support_and_names_do_not(table):
         ({"measures": ["pmi"]}, "at least 2"),
         ({"figures": {"pair": ["pmi", "mi3"]}}, "figures.pair: 'mi3' is not a measure of this run"),
         ({"figures": {"draw": ["dendogram"]}}, "dendrogram"),
+        ({"figures": {"font": "No Such Font"}}, "No Such Font"),
         ({"formulas": {"x": "__import__('os')"}}, "__import__"),
         ({"input": {"corpus": "nowhere/*.txt"}}, "no file matches"),
         ({"input": {"corpus": "a", "candidates": "b"}}, "both set"),

@@ -1,3 +1,4 @@
+import gc
 import sys
 from contextlib import contextmanager
 
@@ -7,6 +8,7 @@ from rocequiv.errors import InputError
 from rocequiv.folder import ResultsFolder
 from rocequiv.plan import Plan
 from rocequiv.steps import BAD_INPUT, run_step
+from rocequiv.steps.workers import run_in_worker
 
 
 @contextmanager
@@ -29,6 +31,9 @@ def when_asked(mode):
 
 # With "." as the results folder, Snakemake would warn of every single path.
 logger.addFilter(lambda record: "starts with './'" not in str(record.msg))
+
+# The graph of jobs is millions of long-lived objects, which the collector would search again and again.
+gc.set_threshold(200_000)
 
 folder = ResultsFolder(workflow.pathvars.get("results"))
 with one_message():

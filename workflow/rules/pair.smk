@@ -12,7 +12,7 @@ rule pair:
     params:
         key=plan.pair.key,
     run:
-        run_step(input, output, params.key, log)
+        run_in_worker(input, output, params.key, log)
 
 
 rule gather:

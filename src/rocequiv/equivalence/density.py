@@ -38,11 +38,11 @@ class KernelSums:
         self._first = np.flatnonzero(np.append(True, parts))
         self._origin = sample[self._first]
         offset = (sample - self._origin[np.append(0, parts.cumsum())]) / bandwidth - 0.5
-        # A last row of zeros stands for the boxes beyond either end.
-        self._moments = np.zeros((len(self._first) + 1, _TERMS))
+        # A last column of zeros stands for the boxes beyond either end.
+        self._moments = np.zeros((_TERMS, len(self._first) + 1))
         term = np.exp(-(offset**2) / 2)
         for power in range(_TERMS):
-            self._moments[:-1, power] = np.add.reduceat(term, self._first)
+            self._moments[power, :-1] = np.add.reduceat(term, self._first)
             term *= offset / (power + 1)
 
     def at(self, indices: NDArray[np.intp]) -> Floats:
@@ -50,9 +50,9 @@ class KernelSums:
         with np.errstate(over="ignore"):
             distance = (self._sample[indices, None] - self._origin.take(boxes, mode="clip")) / self._bandwidth
         distance = (distance - 0.5).clip(-30, 30)
-        moments = self._moments[boxes.clip(-1, len(self._first))]
-        series = moments[..., -1].copy()
-        for power in range(_TERMS - 2, -1, -1):
+        moments = self._moments.take(boxes.clip(-1, len(self._first)), axis=1, mode="wrap")
+        series = moments[-1]
+        for moment in moments[-2::-1]:
             series *= distance
-            series += moments[..., power]
+            series += moment
         return (series * np.exp(-distance * distance / 2)).sum(axis=1)

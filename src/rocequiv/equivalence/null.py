@@ -21,6 +21,7 @@ _X = np.arange(0, 80, _STEP)
 _PATH = (np.cosh(_X) - 1) / 2 + 1j * np.sinh(_X)
 _PATH_STEP = _STEP / math.pi * (np.sinh(_X) / 2 + 1j * np.cosh(_X))
 _PATH_STEP[0] /= 2  # the contour's two halves are conjugate and share this point
+_NO_RATES = np.zeros(2)
 _LN10 = math.log(10)
 _DRAWS_AT_ONCE = 10_000
 
@@ -91,16 +92,18 @@ class _Contour:
         rates = 2 * weights / at_c
         self.t, self.c = t, c
         self.width = (float(rates @ rates) / 2 + 1 / c**2) ** -0.5
-        points = int((4 + max(0.0, math.log(200 / (t * self.width)))) / _STEP) + 1
+        # Stop where exp(-s t) has fallen to e^-32; no factor of the rest can grow by more than e^0.06.
+        reach = math.acosh(1 + 2 * (32 + 0.06 * len(weights)) / (t * self.width))
+        points = int(reach / _STEP) + 2
         self.offset = self.width * _PATH[:points]
-        # Real arithmetic: NumPy's complex logarithm is several times slower.
-        real = 1 - self.offset.real[:, None] * rates
-        imaginary = self.offset.imag[:, None] * rates
-        angle = np.arctan2(imaginary, real).sum(axis=1)
-        real *= real
-        imaginary *= imaginary
-        real += imaginary
-        self.exponent = np.log(real, out=real).sum(axis=1) * -0.25 + 0.5j * angle
+        # Logarithms are the cost, so they are taken of three factors at a time. Each factor's angle
+        # lies between -117 degrees and 0, which leaves no doubt about the branch of such a product.
+        in_threes = np.concatenate((rates, _NO_RATES[: -len(rates) % 3])).reshape(3, 1, -1)
+        factors = 1 - self.offset[:, None] * in_threes
+        products = factors[0] * factors[1] * factors[2]
+        angles = np.arctan2(products.imag, products.real)
+        angle = angles.sum(axis=1) - 2 * math.pi * (angles > 0.05).sum(axis=1)
+        self.exponent = np.log(np.abs(products)).sum(axis=1) * -0.5 - 0.5j * angle
         self.steps = _PATH_STEP[:points] * (math.copysign(self.width, c) / (c + self.offset))
         self.log_mgf = -0.5 * float(np.log(at_c).sum())
 

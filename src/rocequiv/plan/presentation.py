@@ -39,7 +39,10 @@ class Presentation:
         style = dict(settings["figures"])
         for key in ("measures", "pair"):
             style[key] = names_in_run(style[key], scores, f"figures.{key}")
-        FigureOptions.from_config(style)
+        if FigureOptions.from_config(style).font != FigureOptions().font:
+            from rocequiv.figures.drawing import check_font  # loads Matplotlib
+
+            check_font(style["font"])
         self._names = figure_names(style.pop("draw"), settings["tests"])
         self._latex = [*LATEX_TABLES, *[COMBINED_TABLE] * self._combining] if style.pop("latex") else []
         self._formats = style["formats"]

@@ -1,6 +1,6 @@
-"""How many prepared scorers the pair jobs of one process keep in memory."""
+"""How many prepared scorers one worker keeps in memory."""
 
-_BUDGET_MB = 2500
+_BUDGET_MB = 1600
 
 
 def scorer_megabytes(rows: int, grid: int, resamples: int) -> float:
