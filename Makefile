@@ -51,6 +51,7 @@ define environment
 	@$(PYTHON) -m venv $(@D)
 	@$(@D)/bin/pip install --quiet --requirement $< $(1)
 	@$(@D)/bin/pip install --quiet --no-deps --editable .
+	@$(@D)/bin/python -m compileall -q src
 	@touch $@
 endef
 

@@ -106,7 +106,7 @@ def test_all_formats_give_the_same_counts(tmp_path):
 @pytest.mark.parametrize(
     "change",
     [
-        lambda text: gzip.compress(text.encode()),
+        lambda text: gzip.compress(text.encode(), mtime=0),
         lambda text: bz2.compress(text.encode()),
         lambda text: lzma.compress(text.encode()),
         lambda text: text.encode("utf-8-sig"),
@@ -221,7 +221,7 @@ def test_progress_reaches_the_size_of_the_file(tmp_path):
         ("c.xml", "<doc>\n<p>Some running text.</p>\n</doc>\n", {}, "looks like XML or HTML"),
         ("c.conllu", "", {}, "holds no words"),
         ("c.conllu", "# only a comment\n", {}, "holds no words"),
-        ("c.gz", gzip.compress(GOOD.encode())[:-9], {}, "truncated"),
+        ("c.gz", gzip.compress(GOOD.encode(), mtime=0)[:-9], {}, "truncated"),
         (
             "c.txt",
             "a b a b",

@@ -168,5 +168,5 @@ def _call(node: ast.Call) -> Evaluator:
     return lambda table: functools.reduce(function, (argument(table) for argument in arguments))
 
 
-def _applied(function: np.ufunc, *operands: Evaluator) -> Evaluator:
+def _applied(function: Callable[..., Any], *operands: Evaluator) -> Evaluator:
     return lambda table: function(*(operand(table) for operand in operands))
