@@ -15,13 +15,17 @@ from scipy import stats
 from threadpoolctl import threadpool_limits
 from timing import show
 
+from rocequiv import score
 from rocequiv.equivalence import METHODS, TestOptions, effect_size
 from rocequiv.equivalence.api import make_scorers
 from rocequiv.equivalence.pairwise import run_test
 from rocequiv.equivalence.scorer import Pair
+from rocequiv.locations import EXAMPLE_TABLE
+from rocequiv.tables import read_candidates
 
 LEVEL = 0.05
 REFERENCE_RUNS = 600
+REAL_PAIRS = [("pmi", "odds_ratio"), ("frequency", "t_score"), ("jaccard", "lrc")]
 
 
 def unchanged(x, rng):
@@ -92,13 +96,30 @@ CASES = [
 
 
 def rejection_rates(case, runs, methods=METHODS):
-    rng, rejections = np.random.default_rng([1, CASES.index(case)]), np.zeros(len(methods))
+    return _rates(partial(case.draw, np.random.default_rng([1, CASES.index(case)])), runs, methods)
+
+
+def _rates(draw, runs, methods):
+    rejections = np.zeros(len(methods))
     for run in range(runs):
-        y, a, b = case.draw(rng)
+        y, a, b = draw()
         options = TestOptions(permutations=199, seed=run)
         pair = Pair(*make_scorers(y, {"a": a, "b": b}, options, pos_label=None, resample=False))
         rejections += [run_test(pair, method).pvalue <= LEVEL + 1e-12 for method in methods]
     return dict(zip(methods, rejections / runs, strict=True))
+
+
+def real_rejection_rates(measures, runs):
+    """A true null with real dependence and ties: resample two measures' ranks, and swap half of them."""
+    candidates = read_candidates(EXAMPLE_TABLE).frame
+    y, ranks = candidates["label"].to_numpy() == 1, score(candidates, measures).rank().to_numpy()
+    rng, classes = np.random.default_rng([3, REAL_PAIRS.index(measures)]), (ranks[~y], ranks[y])
+
+    def draw():
+        drawn = rng.permuted(np.vstack([rng.choice(rows, len(rows)) for rows in classes]), axis=1)
+        return np.sort(y), *drawn.T
+
+    return _rates(draw, runs, METHODS)
 
 
 def bound_coverage(case, runs):
@@ -122,11 +143,15 @@ def agrees(rate, reference, runs):
 def main(runs):
     with ProcessPoolExecutor(initializer=threadpool_limits, initargs=(1,)) as pool:
         table = list(pool.map(partial(rejection_rates, runs=runs), CASES))
+        real = list(pool.map(partial(real_rejection_rates, runs=runs // 2), REAL_PAIRS))
         coverage = list(pool.map(partial(bound_coverage, runs=runs // 2), CASES[-2:]))
     print(f"| Case ({runs:,} runs each) | " + " | ".join(METHODS) + " |\n" + "|---" * 6 + "|")
+    names = [case.name for case in CASES]
+    names += [f"equal, from the example's {a} and {b} ({runs // 2:,} runs)" for a, b in REAL_PAIRS]
+    for name, rates in zip(names, table + real, strict=True):
+        print(f"| {name} | " + " | ".join(f"{rate:.3f}" for rate in rates.values()) + " |")
     strays = []
     for case, rates in zip(CASES, table, strict=True):
-        print(f"| {case.name} | " + " | ".join(f"{rate:.3f}" for rate in rates.values()) + " |")
         for method, reference in zip(METHODS, case.reference, strict=False):
             if reference is not None and not agrees(rates[method], reference, runs):
                 strays.append(f"{method} in '{case.name}' (reference {reference})")
@@ -134,7 +159,7 @@ def main(runs):
     print(f"Rates that stray from the reference implementation's: {'; '.join(strays) or 'none'}")
     for method in ("antoch_paired", "venkatraman"):
         worst = max(
-            rates[method] for case, rates in zip(CASES, table, strict=True) if not case.second_positives
+            r[method] for name, r in zip(names, table + real, strict=True) if name.startswith("equal")
         )
         met.append(show(f"{method}, highest rejection rate of a true null", worst, at_most=0.07))
     for case, (bound, interval) in zip(CASES[-2:], coverage, strict=True):

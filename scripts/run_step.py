@@ -11,4 +11,6 @@ try:
     run_step(snakemake.input, snakemake.output, snakemake.params.key, snakemake.log)
 except InputError:
     sys.exit(2)  # the message is in the job's log, from where it is shown once
+except OSError as error:
+    sys.exit(str(error))  # on a full disk the log may be empty
 gc.freeze()  # nor is any worth collecting on the way out

@@ -33,8 +33,8 @@ class LogHandler(LogHandlerBase):
         self._bar: Bar | None = None
         self._folder = Path.cwd()
         self._logs: dict[int, list[str]] = {}
-        self._held: list[str] = []  # errors, until it is known whether bad input caused them
-        self._bad_input = False
+        self._held: list[str] = []  # errors, until it is known whether one plain message explains them
+        self._explained = False
 
     def emit(self, record: logging.LogRecord) -> None:
         event, fields = getattr(record, "event", None), vars(record)
@@ -69,13 +69,13 @@ class LogHandler(LogHandlerBase):
             self._show(self.format(record))
 
     def _show_failure(self, record: logging.LogRecord) -> None:
-        from rocequiv.steps import BAD_INPUT
+        from rocequiv.steps import BAD_INPUT, NO_ACCESS
 
         account = self._read(vars(record)["log"])
-        if not account.startswith(BAD_INPUT):
+        if not account.startswith((BAD_INPUT, NO_ACCESS)):
             self._show("\n".join([*self._held, self.format(record), account]))
-        elif not self._bad_input:
-            self._bad_input = True
+        elif not self._explained:
+            self._explained = True
             self._show(account)
         self._held.clear()
 
@@ -97,7 +97,7 @@ class LogHandler(LogHandlerBase):
         if self._bar:
             self._bar.stop()
             self._bar = None
-        if not self._bad_input:
+        if not self._explained:
             self._show("\n".join(self._held))
         self._held.clear()
         super().close()

@@ -92,7 +92,7 @@ def test_sets_leave_out_what_the_input_cannot_support_and_names_do_not(table):
 @pytest.mark.parametrize(
     ("settings", "message"),
     [
-        ({"measures": ["pmi"]}, "at least 2"),
+        ({"measures": []}, "no measure"),
         ({"figures": {"pair": ["pmi", "mi3"]}}, "figures.pair: 'mi3' is not a measure of this run"),
         ({"figures": {"draw": ["dendogram"]}}, "dendrogram"),
         ({"figures": {"font": "No Such Font"}}, "No Such Font"),

@@ -107,6 +107,6 @@ def test_a_run_survives_ctrl_c_and_then_failing_writes(first_run, tmp_path):
         resource.setrlimit(resource.RLIMIT_FSIZE, (30_000, 30_000))
 
     output = run(first_run.table, tmp_path / "out", *settings(), preexec_fn=writes_stop_halfway, status=1)
-    assert "File too large" in output and not published(tmp_path / "out")
+    assert "File too large" in output and "Traceback" not in output and not published(tmp_path / "out")
     run(first_run.table, tmp_path / "out", *settings())
     assert tables(tmp_path / "out") == tables(first_run.folder)

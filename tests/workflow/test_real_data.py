@@ -3,8 +3,11 @@
 import json
 from collections import defaultdict
 
+import pandas as pd
 import pytest
 from made_up_results import analyse
+from running import read, run
+from sklearn.metrics import roc_auc_score
 
 from rocequiv.locations import EXAMPLE_TABLE
 from rocequiv.measures import REGISTRY
@@ -66,3 +69,16 @@ def test_asah_gives_procs_areas_and_p_values(reference_file, tmp_path):
     p = results.comparison.matrix(method="delong")
     for pair in expected["pairs"]:
         assert p.at[pair["first"], pair["second"]] == pytest.approx(pair["delong_paired"]["p"])
+
+
+def test_the_titanic_has_one_score_and_gets_its_tables(reference_file, tmp_path):
+    output = run(reference_file("titanic.tsv"), tmp_path, "--set", "input.columns.label=survived")
+    assert "age is the only score" in output and not (tmp_path / "pairs.tsv").exists()
+    passengers, (age,) = (
+        pd.read_csv(reference_file("titanic.tsv"), sep="\t"),
+        read(tmp_path / "measures.tsv").itertuples(),
+    )
+    assert age.n_missing == 263
+    assert age.auroc == pytest.approx(
+        roc_auc_score(passengers["survived"] == "yes", passengers["age"].fillna(-1))
+    )

@@ -7,7 +7,7 @@ from importlib import import_module
 
 from rocequiv.cli.arguments import parse_arguments
 from rocequiv.errors import InputError
-from rocequiv.steps import BAD_INPUT
+from rocequiv.steps import BAD_INPUT, NO_ACCESS
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -24,7 +24,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 0
     except OSError as error:
-        print(f"{BAD_INPUT}{error}", file=sys.stderr)
+        print(f"{NO_ACCESS}{error}", file=sys.stderr)
         return 1
     except KeyboardInterrupt:
         print("Interrupted. The same command finishes the run.", file=sys.stderr)

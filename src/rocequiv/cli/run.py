@@ -121,7 +121,13 @@ def _conclusion(plan: Plan, folder: Path) -> str:
     from rocequiv.results import Results
 
     results = Results.open(folder)
-    best, classes = results.measures.iloc[0], int(results.clustering().table["class"].max())
+    best = results.measures.iloc[0]
+    if len(plan.scores) == 1:
+        return (
+            f"{best.name} is the only score, so there are no pairs, clusters or report. "
+            f"Its AUROC is {best['auroc']:.3f}.\nTables: {folder.absolute()}"
+        )
+    classes = int(results.clustering().table["class"].max())
     return (
         f"{len(results.measures)} measures fall into {classes} class{'es' * (classes > 1)} under "
         f"{results.tests[0]}. The highest AUROC is {best['auroc']:.3f}, of {best.name}.\n"

@@ -53,11 +53,8 @@ class Plan:
         layout, bigrams = self._peek()
         self.is_labelled = layout.has_labels
         self.scores, self.left_out = plan_scores(settings, layout, bigrams)
-        if self.is_labelled and len(self.scores) < 2:
-            raise InputError(
-                f"A comparison needs at least 2 measures or score columns, but there are {len(self.scores)}. "
-                "See the settings measures and input.scores."
-            )
+        if self.is_labelled and not self.scores:
+            raise InputError("There is no measure or score column to compare. See measures and input.scores.")
         self._score_of = {score.token: score for score in self.scores}
         self.resources = Resources(settings, self.inputs, len(self.scores))
         self._software = provenance.software(in_conda)
@@ -147,11 +144,13 @@ class Plan:
         ]
 
     def _plan_publication(self) -> None:
-        if self.is_labelled:
-            self.published = [*self.tables, *self.shown.published]
+        candidates = self.ingest.path("candidates.tsv")
+        if not self.is_labelled:
+            self.published = [candidates, *self.sheet.paths("to_annotate.tsv", "to_annotate.xlsx")]
+        elif len(self.scores) == 1:
+            self.published = [candidates, *self.measure_tables]
         else:
-            self.published = [self.ingest.path("candidates.tsv")]
-            self.published += self.sheet.paths("to_annotate.tsv", "to_annotate.xlsx")
+            self.published = [*self.tables, *self.shown.published]
         self.published += self.extract.paths("contexts.npz") if self.has_corpus else []
         self.results = [*map(published_name, self.published), "provenance.json"]
         record = provenance.record(self.settings, self.inputs.record(), self._software, self.results)

@@ -13,7 +13,9 @@ from rocequiv.errors import InputError
 from rocequiv.folder import published_name
 from rocequiv.provenance import checksum
 
-BAD_INPUT = "Error: "  # begins the log of a job that failed on bad input; the message follows
+# The log of a job that failed for one of these reasons begins thus, and the message follows.
+BAD_INPUT = "Error: "
+NO_ACCESS = "Cannot read or write: "
 
 
 @dataclass(frozen=True)
@@ -61,7 +63,9 @@ def run_step(inputs: Any, outputs: Any, key: str, log: Any) -> None:
     try:
         import_module(f"rocequiv.steps.{task['step']}").run(job)
     except Exception as error:
-        account = f"{BAD_INPUT}{error}\n" if isinstance(error, InputError) else traceback.format_exc()
+        account = traceback.format_exc()
+        if isinstance(error, InputError | OSError):
+            account = f"{BAD_INPUT if isinstance(error, InputError) else NO_ACCESS}{error}\n"
         with suppress(OSError):  # the disk may be full
             job.log.write_text(account, encoding="utf-8")
         raise

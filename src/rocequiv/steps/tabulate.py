@@ -45,11 +45,9 @@ def run(job: Job) -> None:
         bands.append(
             pd.DataFrame({"measure": name, "fpr": FPR_GRID, "tpr": band[0], "low": band[1], "high": band[2]})
         )
-    if len(measures) < 2:
+    if len(measures) < min(2, len(job.settings["measures"])):
         constant = ", ".join(name for name, reason in left_out.items() if reason == CONSTANT)
-        raise InputError(
-            f"A comparison needs 2 measures that vary, but these are constant on the input: {constant}."
-        )
+        raise InputError(f"Too few measures vary to go on; these are constant on the input: {constant}.")
 
     table = pd.DataFrame(measures).sort_values("auroc", ascending=False, kind="stable")
     write_tsv(table, job.output("measures.tsv"))
