@@ -145,6 +145,13 @@ def test_resources_grow_with_the_input_and_on_a_retry_up_to_the_limits(table):
     )
 
 
+def test_a_block_whose_scorers_do_not_fit_in_memory_asks_for_time_to_prepare_them_again():
+    plan = Plan({})
+    plan.resources.rows = 10**6
+    minutes = plan.resources.of_pairs(lambda _: (76, 2850))["runtime"](None, 1)
+    assert minutes > 2850 * 2 * 0.43 / 60  # nearly every pair prepares both scorers, at the measured cost
+
+
 def test_the_library_and_a_pair_job_load_neither_matplotlib_nor_snakemake():
     code = (
         "import json, sys, rocequiv, rocequiv.plan, rocequiv.steps.pair;"

@@ -55,7 +55,9 @@ class Resources:
 
         def needs(wildcards: Any) -> tuple[float, float]:
             scorers, pairs = size(wildcards)
-            return 1.5 * each * min(scorers, kept), 3 * (pairs * seconds + scorers * 1e-6 * self.rows)
+            # A scorer that was dropped from memory is prepared again.
+            prepared = scorers if scorers <= kept else max(scorers, pairs)
+            return 1.5 * each * min(scorers, kept), 3 * (pairs * seconds + prepared * 5e-7 * self.rows)
 
         return self._declared(needs)
 
