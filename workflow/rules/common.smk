@@ -29,6 +29,17 @@ def when_asked(mode):
     return mode if workflow.workflow_settings.cache is not None else False
 
 
+def drop_idle_rate_limit():
+    """Under any rate limit, every finished job leaves a timer that wakes the scheduler each second for good.
+
+    With thousands of jobs that starves the real work, and no flag turns the limit off. With few, the timers
+    help to fill many cores.
+    """
+    limiter = getattr(workflow.scheduler, "job_rate_limiter", None)
+    if limiter and limiter.max_jobs / limiter.timespan >= 100_000 and len(workflow.dag) > 200:
+        workflow.scheduler.job_rate_limiter = None
+
+
 # With "." as the results folder, Snakemake would warn of every single path.
 logger.addFilter(lambda record: "starts with './'" not in str(record.msg))
 
@@ -55,5 +66,6 @@ wildcard_constraints:
 
 
 onstart:
+    drop_idle_rate_limit()
     with one_message():
         folder.claim(plan.results, plan.inputs.paths())

@@ -17,7 +17,7 @@ from typing import Any
 
 from rocequiv.steps.job import run_step
 
-_IDLE_SECONDS = 3  # then a worker ends, and frees its memory for the steps that follow
+_IDLE_SECONDS = 1  # then a worker ends, and frees its memory for the steps that follow
 _idle: deque[subprocess.Popen[bytes]] = deque()
 
 
