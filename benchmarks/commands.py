@@ -22,6 +22,13 @@ class Cost:
         return f"{self.seconds:.1f} s against {other.seconds:.1f} s"
 
 
+def _resident_bytes(process):
+    try:
+        return process.memory_info().rss
+    except psutil.Error:  # it has ended
+        return 0
+
+
 def python(*arguments, cwd=None):
     """Run Python to its end, and return the wall time and the peak of the summed resident memory."""
     environment = {key: value for key, value in os.environ.items() if key != "PYTHONDONTWRITEBYTECODE"}
@@ -29,12 +36,14 @@ def python(*arguments, cwd=None):
         start, peak = time.perf_counter(), 0
         command = [sys.executable, *map(str, arguments)]
         process = psutil.Popen(command, cwd=cwd, env=environment, stdout=output, stderr=subprocess.STDOUT)
+        family = [process]
         while process.poll() is None:
             with suppress(psutil.Error):
-                peak = max(
-                    peak, sum(p.memory_info().rss for p in (process, *process.children(recursive=True)))
-                )
-            time.sleep(0.05)
+                family = [process, *process.children(recursive=True)]
+            for _ in range(5):  # finding the children costs enough to slow the run, so it is done less often
+                peak = max(peak, sum(map(_resident_bytes, family)))
+                if process.poll() is None:
+                    time.sleep(0.05)
         if process.returncode:
             output.seek(0)
             raise SystemExit(output.read())
