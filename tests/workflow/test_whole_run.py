@@ -141,3 +141,12 @@ def test_scores_with_awkward_names_in_awkward_places_and_their_combination(tmp_p
     ranked = read(home / "ranked.tsv")
     assert ranked["rank"].is_monotonic_increasing and ranked["probability"].is_monotonic_decreasing
     assert roc_auc_score(y[ranked["line"] - 2], ranked["probability"]) > 0.7
+
+
+def test_only_finished_jobs_wake_the_scheduler_of_a_large_run(tmp_path):
+    scores = np.random.default_rng(0).normal(size=(60, 20))
+    table = running.write(pd.DataFrame(scores).add_prefix("s").assign(label=[0, 1] * 30), tmp_path / "t.tsv")
+    output = run(table, tmp_path / "out", "-c", 1, "--", "--verbose", "--until", "pair")
+    counted = jobs(output)
+    assert counted["pair"] == 190
+    assert 0 < output.count("Resources before job selection") <= sum(counted.values()) + 1
