@@ -1,7 +1,6 @@
 """The costs at a million rows, from which docs/performance.md estimates a large run."""
 
 import math
-import random
 import tracemalloc
 from functools import partial
 from itertools import chain
@@ -20,14 +19,14 @@ from rocequiv.plan.blocks import blocks, pairs_in
 from rocequiv.plan.resources import Resources
 from rocequiv.roc import Resamples, roc_curve, summarise
 from rocequiv.roc.ranking import Ranking
-from rocequiv.steps.memory import scorers_kept
+from rocequiv.steps.memory import make_room, scorers_kept
 
 SCORERS = 1000
-TESTS = ["antoch_paired", "antoch", "nbest", "delong"]
+SETTINGS = Plan({}).settings
 
 
 def compared(a, b):
-    return pair_rows(Pair(a, b), TESTS)
+    return pair_rows(Pair(a, b), SETTINGS["tests"])
 
 
 def unprepared(scorer):
@@ -39,18 +38,16 @@ def unprepared(scorer):
 
 def planned_work(rows):
     """The blocks of the automatic plan, and how many scorers their workers prepare."""
-    settings = Plan({}).settings
     inputs = SimpleNamespace(estimated_rows=lambda: rows, files={})
-    options, chance = settings["inference"], random.Random(0)
+    options = SETTINGS["inference"]
     kept = scorers_kept(rows, options["grid"], options["resamples"])
-    jobs, prepared = list(blocks(SCORERS, Resources(settings, inputs, SCORERS).automatic_block())), 0
+    jobs, prepared = list(blocks(SCORERS, Resources(SETTINGS, inputs, SCORERS).automatic_block())), 0
     for block in jobs:
-        held = []
+        held = {}
         for scorer in chain.from_iterable(pairs_in(block)):
             if scorer not in held:
-                if len(held) == kept:
-                    held.remove(chance.choice(held))
-                held.append(scorer)
+                make_room(held, kept)
+                held[scorer] = None
                 prepared += 1
     return len(jobs), prepared
 

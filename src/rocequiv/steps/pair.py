@@ -1,7 +1,6 @@
 """The tests and effect sizes of one pair, or of a block of pairs."""
 
 import json
-import random
 from pathlib import Path
 
 from threadpoolctl import threadpool_limits
@@ -13,23 +12,20 @@ from rocequiv.files import write_text
 from rocequiv.roc.ranking import Ranking
 from rocequiv.steps.arrays import load_arrays
 from rocequiv.steps.job import Job
-from rocequiv.steps.memory import scorers_kept
+from rocequiv.steps.memory import make_room, scorers_kept
 
 # Matrix products must add up in one order whatever the cores, and are too small to gain from threads.
 threadpool_limits(1)
 
 # A curve's path names its content, so what a worker prepared for one job serves its next.
 _prepared: dict[tuple[Path, str, TestOptions], Scorer] = {}
-_chance = random.Random(0)
 
 
 def _scorer(path: Path, name: str, options: TestOptions) -> Scorer:
     key = path, name, options
     if key not in _prepared:
         labels, block, values, resampled = load_arrays(path, "labels", "block", "values", "resampled")
-        # Jobs sweep over the scorers again and again, so the one unused for longest is the next one needed.
-        while len(_prepared) >= scorers_kept(len(labels), options.grid, options.resamples):
-            del _prepared[_chance.choice(list(_prepared))]
+        make_room(_prepared, scorers_kept(len(labels), options.grid, options.resamples))
         _prepared[key] = Scorer(name, Ranking(labels, block, values), options, resampled)
     return _prepared[key]
 
