@@ -1,0 +1,99 @@
+"""What users stored with a release opens, repeats and applies. record.py wrote it, from made-up data."""
+
+import json
+import tarfile
+from pathlib import Path
+
+import pandas as pd
+import pytest
+import yaml
+from running import call, published, read
+
+from rocequiv import score
+from rocequiv.combine import Model
+from rocequiv.corpus import read_contexts
+from rocequiv.figures import figure_names
+from rocequiv.figures.drawing import draw_figure
+from rocequiv.figures.latex import LATEX_TABLES, latex_table
+from rocequiv.report import write_report
+from rocequiv.results import Results
+from rocequiv.settings import from_file, resolve
+
+RUNS = ("corpus", "table")
+HOME = "/home/user/study"
+# Another release may draw other resamples for the combined classifier's intervals.
+RESAMPLED = [f"average_precision{gain}_{end}" for gain in ("", "_gain") for end in ("low", "high")]
+
+
+@pytest.fixture
+def home(tmp_path):
+    with tarfile.open(Path(__file__).parent / "version1" / "stored.tar.xz") as stored:
+        stored.extractall(tmp_path / "study", filter="data")
+    return tmp_path / "study"
+
+
+def record_in(home, run):
+    """The run's provenance.json, with its inputs where they now lie."""
+    record = home / run / "provenance.json"
+    moved = record.with_name("moved.json")
+    moved.write_text(record.read_text(encoding="utf-8").replace(HOME, str(home)), encoding="utf-8")
+    return moved
+
+
+def assert_same_table(old, new):
+    before, after = read(old).drop(columns=RESAMPLED, errors="ignore"), read(new)
+    if old.name == "combined.tsv":  # later releases compare further models
+        after = after[after["model"].isin(before["model"])].reset_index(drop=True)
+    if old.name == "combined_selections.tsv":
+        after = after[after["selection"].isin(before["selection"])].reset_index(drop=True)
+    pd.testing.assert_frame_equal(after[list(before)], before, rtol=1e-6, atol=1e-9, obj=old.name)
+
+
+@pytest.mark.parametrize("run", RUNS)
+def test_results_open_whole_and_can_be_drawn_and_reported(home, run):
+    results = Results.open(home / run)
+    assert set(results.files) == set(published(home / run))
+    for name in results.measures.index:
+        assert results.curve(name).auroc == results.measures.at[name, "auroc"]
+    assert len(results.operating_points) and len(results.n_best) and len(results.bands)
+    for test in results.tests:
+        assert results.clustering(test).tree.newick() == (home / run / f"by_test/{test}/tree.nwk").read_text()
+    for name in figure_names(["tau", "classes", "n_best", "operating_points"], results.tests):
+        assert len(draw_figure(name, results)[1])
+    assert all("longtable" in latex_table(name, results) for name in LATEX_TABLES)
+    write_report(results, home / "again.html", figures={}, about={})
+    assert results.measures.index[0] in (home / "again.html").read_text()
+
+
+@pytest.mark.parametrize("run", RUNS)
+def test_a_record_repeats_with_the_same_numbers(home, run):
+    call("rocequiv", "run", "--config", record_in(home, run), "-o", home / "again")
+    files = json.loads((home / run / "provenance.json").read_bytes())["files"]
+    assert set(files) <= set(published(home / "again"))
+    for name in files:
+        if name.endswith(".tsv") and not name.startswith("figures/"):
+            assert_same_table(home / run / name, home / "again" / name)
+
+
+def test_a_configuration_runs_into_the_releases_own_folder(home):
+    before = read(home / "table" / "measures.tsv")
+    output = call("rocequiv", "run", "--config", "table.yaml", "-o", "table", cwd=home)
+    assert "set aside" not in output.lower()
+    pd.testing.assert_frame_equal(read(home / "table" / "measures.tsv")[list(before)], before)
+
+
+def test_every_setting_keeps_its_name_and_its_default(home):
+    old, now = yaml.safe_load((home / "defaults.yaml").read_bytes()), resolve({})
+    assert resolve(from_file(home / "defaults.yaml"))
+    for name, value in old.items():
+        assert ({key: now[name][key] for key in value} if isinstance(value, dict) else now[name]) == value
+
+
+def test_the_model_and_the_contexts_give_the_same_answers(home):
+    call("rocequiv", "apply", "corpus", "corpus/candidates.tsv", "-o", "now.tsv", cwd=home)
+    assert_same_table(home / "applied.tsv", home / "now.tsv")
+    results = Results.open(home / "corpus")
+    assert set(Model.load(home / "corpus" / "combined_model.json").measures) == set(results.scores)
+    contexts = read_contexts(home / "corpus" / "contexts.npz")
+    entropy = score(results.candidates, "left_context_entropy", contexts=contexts)
+    pd.testing.assert_frame_equal(entropy, results.scores[list(entropy)])
