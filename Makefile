@@ -1,7 +1,7 @@
 PYTHON ?= python3
 ARGS ?=
 
-.PHONY: all paper test test-slurm test-conda lint bench example lock
+.PHONY: all paper test test-slurm test-conda lint bench docs example lock
 
 all: .venv/.run
 	@.venv/bin/rocequiv run $(ARGS)
@@ -32,6 +32,11 @@ bench: .venv/.dev
 	@status=0; for name in $(BENCHMARKS); do \
 		echo "== $$name"; .venv/bin/python benchmarks/$$name.py || status=1; \
 	done; exit $$status
+
+docs: .venv/.run
+	.venv/bin/python -m rocequiv.measures.catalogue > docs/measures.md
+	.venv/bin/python -m rocequiv.reference > docs/reference.md
+	.venv/bin/python -m rocequiv.settings.schema > workflow/schemas/config.schema.yaml
 
 # Needs WordNet 3.0, as in Debian's wordnet-base.
 WORDNET ?= /usr/share/wordnet

@@ -1,12 +1,17 @@
 from snakemake.utils import min_version
 
+from rocequiv.locations import DEFAULTS
+
 min_version("9.27")
+
+
+configfile: str(DEFAULTS)  # config.yaml, beside this file
 
 
 report: "workflow/report/workflow.rst"
 
 
-# Checks the configuration, lays it over config.yaml, and works out the plan that the rules declare.
+# Checks the configuration, and explains how the rules below are written.
 include: "workflow/rules/common.smk"
 include: "workflow/rules/extract.smk"
 include: "workflow/rules/ingest.smk"
@@ -18,9 +23,10 @@ include: "workflow/rules/combine.smk"
 include: "workflow/rules/figures.smk"
 include: "workflow/rules/report.smk"
 include: "workflow/rules/publish.smk"
+include: "workflow/rules/housekeeping.smk"
 
 
 rule all:
     default_target: True
     input:
-        rules.publish.output,
+        STAMP,

@@ -66,11 +66,13 @@ measures: [pecina, log_dice, npmi, delta_p_y_given_x, lrc]
 # Your own measures, such as  my_z: {formula: "(a - E) / sqrt(E + 1)", direction: higher}
 formulas: {}
 
-# The tests that each pair gets. The first leads the proximity matrix and the report.
+# The tests that each pair gets. The first leads the report and the tree, which joins the measures
+# by their p-values. antoch_paired and nbest test whether two curves are equal, delong whether their
+# areas are; antoch is the test as first published, for comparison.
 # Add venkatraman when a class has fewer than 20 candidates; it is a few hundred times slower.
 tests: [antoch_paired, antoch, nbest, delong]
 
-alpha: 0.05  # the level at which the tree is cut into classes
+alpha: 0.05  # the level of the tests: no pair inside a class of the tree differs at it
 confidence: 0.95  # of intervals, bands and bounds
 seed: 0
 # Two curves are equivalent when the area between them is shown to be smaller. With 500 positives
@@ -80,18 +82,18 @@ margin: 0.02
 inference:
   grid: 64  # points at which two curves are compared; the cost grows with its cube
   trim: 0.05  # the share of each class that the two antoch tests leave out at either end
-  bandwidth: 0.9  # antoch: the factor of min(sd, IQR / 1.34) * n_k^(-1/5)
-  c_k: 2  # antoch: the factor of n / n_k in the kernel. 1 rejects too many true nulls
-  eigenvalues: null  # J, how many the null keeps. null: all. Fewer make p too small
-  null_distribution: exact  # or montecarlo, the talk's way, which cannot go below 1 / (draws + 1)
+  bandwidth: 0.9  # antoch: how much it smooths the scores' densities; 0.9 is Silverman's rule
+  c_k: 2  # antoch: the factor of its variance. 2 suits independent scores; 1 rejects too many true nulls
+  eigenvalues: null  # the terms that the statistic's null distribution keeps. null: all. Fewer make p too small
+  null_distribution: exact  # or montecarlo, a simulation, which cannot go below 1 / (draws + 1)
   draws: 10000
   permutations: 2000  # venkatraman
   level: 0.05  # of the column critical_value
   resamples: 500  # behind bands, bounds and the intervals of operating points
 
 curves:
-  level: 0.05  # the false positive rate of rough translation
-  power: 0.95  # the true positive rate of fine translation
+  level: 0.05  # "rough translation": the cut-off that lets through this share of the negatives
+  power: 0.95  # "fine translation": the cut-off that finds this share of the positives
   partial_fpr: 0.1  # the partial area runs from 0 to this false positive rate
   n_best: [100, 500, 1000, 2000]  # list lengths whose precision is tabulated
 
@@ -125,8 +127,8 @@ combine:
   iterations: 300  # the most steps in fitting the network
 
 # 1 gives a job a pair. A block size such as 100 is faster, with the same results. auto sizes blocks
-# to hpc.minutes_per_job, and is the default on a cluster.
-pairs_per_job: 1
+# to hpc.minutes_per_job. null: 1 on this machine, and auto on a cluster.
+pairs_per_job: null
 
 # For runs on a cluster.
 hpc:

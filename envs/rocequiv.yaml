@@ -1,16 +1,18 @@
-# The environment of the `script:` rules under --sdm conda, and one that Snakemake itself can run in:
+# The environment of the rules under --sdm conda, and one that Snakemake itself can run in:
 #   conda env create --file envs/rocequiv.yaml --name rocequiv && conda activate rocequiv && pip install .
 channels:
   - conda-forge
 dependencies:
   - python=3.11
   - charset-normalizer=3.5.2
+  - filelock=4.2.0
   - jinja2=3.1.6
-  - jsonschema=4.26.0
   - matplotlib-base=3.11.2
   - numpy=2.4.6
   - openpyxl=3.1.5
   - pandas=3.0.6
+  - psutil
+  - pydantic=2.14.1
   - pyyaml=6.0.3
   - rich=15.0.0
   - scikit-learn=1.9.1
@@ -18,4 +20,5 @@ dependencies:
   - threadpoolctl=3.7.0
   - pip
   - pip:
+      - loky==3.7.0  # conda-forge has only older ones
       - snakemake[reports]==9.27.2  # conda-forge does not carry it

@@ -1,16 +1,16 @@
-"""The entry point of every `script:` rule. The job's key names the step."""
+"""One job in a process of its own, as under --sdm conda. The argument is a file that describes the job."""
 
-import gc
+import json
 import sys
+from pathlib import Path
 
-from rocequiv.errors import InputError
-from rocequiv.steps import run_step
+request = json.loads(Path(sys.argv[1]).read_bytes())
+sys.path.append(request["package"])  # last, so that the environment's own libraries are the ones used
 
-gc.set_threshold(200_000)  # importing makes many objects and next to no garbage
+from rocequiv.steps.workers import end_with, run_step  # noqa: E402
+
+end_with(request["parent"])
 try:
-    run_step(snakemake.input, snakemake.output, snakemake.params.key, snakemake.log)
-except InputError:
-    sys.exit(2)  # the message is in the job's log, from where it is shown once
-except OSError as error:
-    sys.exit(str(error))  # on a full disk the log may be empty
-gc.freeze()  # nor is any worth collecting on the way out
+    run_step(*request["job"])
+except Exception:
+    sys.exit(1)  # the cause is in the job's log, from where it is shown once

@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 from running import ROOT
 
+from rocequiv import reference
 from rocequiv.cli.arguments import parse_arguments
 from rocequiv.settings import from_assignment, from_file, from_preset
 
@@ -70,3 +71,8 @@ def test_links_lead_somewhere(page):
             assert anchor in [
                 re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings
             ]
+
+
+def test_the_reference_page_is_current_and_says_what_each_name_is():
+    assert (ROOT / "docs" / "reference.md").read_text() == reference.page(), "run `make docs`"
+    assert not re.findall(r"^\| `(\w+).*` \| (?:\1\(.*)? \|$", reference.page(), re.MULTILINE)

@@ -3,8 +3,11 @@
 The public names load on first use, so that a command or a job imports only what it needs.
 """
 
+import sys
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
+
+from rocequiv.moved import EarlierNames
 
 if TYPE_CHECKING:
     from rocequiv.clustering import Clustering, cluster
@@ -37,6 +40,8 @@ _HOMES = {
     "measures": ("score",),
     "roc": ("Confusion", "RocCurve", "rate", "roc_curve"),
 }
+
+sys.meta_path.append(EarlierNames())
 
 
 def __getattr__(name: str) -> Any:

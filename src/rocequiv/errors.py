@@ -3,9 +3,25 @@
 import difflib
 from collections.abc import Iterable
 
+# How the message of a failure begins, on the console and in a job's log.
+BAD_INPUT = "Error: "
+NO_ACCESS = "Cannot read or write: "
+NO_MEMORY = "Out of memory: "
+
 
 class InputError(ValueError):
     """Bad data or settings. The message is complete and is shown to the user without a traceback."""
+
+
+def explanation(error: BaseException) -> str | None:
+    """The one message for a failure that is not a fault in the code."""
+    if isinstance(error, MemoryError):
+        return f"{NO_MEMORY}{str(error) or 'the work did not fit'}. Give the run more memory, or fewer cores."
+    return (
+        f"{BAD_INPUT if isinstance(error, InputError) else NO_ACCESS}{error}"
+        if isinstance(error, InputError | OSError)
+        else None
+    )
 
 
 def did_you_mean(word: str, choices: Iterable[str]) -> str:

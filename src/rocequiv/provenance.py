@@ -1,85 +1,54 @@
-"""provenance.json: what a run read, with which settings and software, so that it can be repeated."""
+"""provenance.json: what a run read, with which settings and software, and what it wrote."""
 
-import hashlib
-import platform
+import json
 import sys
 from collections.abc import Mapping
-from functools import cache
-from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
-from rocequiv import __version__
 from rocequiv.errors import InputError
-from rocequiv.locations import CONDA_ENVIRONMENT, PACKAGE, PIPELINE
+from rocequiv.files import checksum, digest, read_json
 
 FORMAT = 1
-_LIBRARIES = ("numpy", "scipy", "pandas", "matplotlib", "scikit-learn", "openpyxl", "charset-normalizer")
+NAME = "provenance.json"
 
 
-def checksum(path: str | Path) -> str:
-    try:
-        with Path(path).open("rb") as file:
-            return hashlib.file_digest(file, "sha256").hexdigest()
-    except OSError as error:
-        raise InputError(f"{path}: cannot read the file: {error.strerror}.") from None
-
-
-@cache
-def source_digest() -> str:
-    """One digest of all code that a result can depend on, the same in a clone and in a wheel."""
-    digest = hashlib.sha256()
-    for root, skipped in (
-        (PACKAGE, "pipeline"),
-        (PIPELINE / "workflow" / "rules", ""),
-        (PIPELINE / "scripts", ""),
-    ):
-        for path in sorted(root.rglob("*")):
-            name = path.relative_to(root)
-            if name.parts[0] != skipped and path.suffix in (".py", ".smk", ".html", ".css", ".js", ".tex"):
-                digest.update(name.as_posix().encode() + hashlib.sha256(path.read_bytes()).digest())
-    return digest.hexdigest()
-
-
-@cache
-def versions() -> dict[str, str]:
-    libraries = {name: version(name) for name in (*_LIBRARIES, "snakemake")}
-    return {
-        "rocequiv": __version__,
-        "source": source_digest(),
-        "python": platform.python_version(),
-        **libraries,
-    }
-
-
-def software(in_conda: bool) -> dict[str, str]:
-    """The versions, and under conda the environment in which the `script:` rules run."""
-    return versions() | ({"conda_environment": checksum(CONDA_ENVIRONMENT)} if in_conda else {})
-
-
-def record(
-    settings: Mapping[str, Any], inputs: list[dict[str, Any]], software: Mapping[str, str], files: list[str]
+def question(
+    settings: Mapping[str, Any], inputs: list[dict[str, Any]], versions: Mapping[str, str]
 ) -> dict[str, Any]:
-    return {
-        "rocequiv_provenance": FORMAT,
-        "settings": settings,
-        "inputs": inputs,
-        "versions": software,
-        "files": files,
-    }
+    """The part of the record that is known before the run, and that decides every result."""
+    return {"rocequiv_provenance": FORMAT, "settings": settings, "inputs": inputs, "versions": versions}
+
+
+def as_text(asked: Mapping[str, Any], checksums: Mapping[str, str]) -> str:
+    """The whole record. It cannot list its own checksum, so its last key is a digest of the others."""
+    record = {**asked, "files": [*checksums, NAME], "checksums": dict(checksums)}
+    return json.dumps(record | {"digest": digest(record)}, indent=1, ensure_ascii=False) + "\n"
+
+
+def unedited(file: Path) -> dict[str, Any]:
+    """The record in this file, provided that it is exactly as a run wrote it; or else an empty map."""
+    record = read_json(file)
+    asked = {key: value for key, value in record.items() if key not in ("files", "checksums", "digest")}
+    checksums = record.get("checksums")
+    return (
+        record
+        if isinstance(checksums, dict) and file.read_bytes() == as_text(asked, checksums).encode()
+        else {}
+    )
 
 
 def is_provenance(document: Any) -> bool:
     return isinstance(document, Mapping) and "rocequiv_provenance" in document
 
 
-def recorded_settings(document: Mapping[str, Any], source: str) -> Any:
+def recorded_settings(document: Mapping[str, Any], source: str, versions: Mapping[str, str]) -> Any:
     """The settings of an earlier run, provided that the files it read are unchanged."""
     if document["rocequiv_provenance"] != FORMAT:
         raise InputError(f"{source}: this record was written by a later release of rocequiv. Please upgrade.")
     try:
         inputs = [(Path(item["path"]), item["sha256"]) for item in document["inputs"]]
-        differing = [f"{k} {v}" for k, v in document["versions"].items() if versions().get(k, v) != v]
+        differing = [f"{k} {v}" for k, v in document["versions"].items() if versions.get(k, v) != v]
         settings = document["settings"]
     except (KeyError, TypeError, AttributeError):
         raise InputError(f"{source}: this provenance record is damaged.") from None

@@ -18,6 +18,7 @@ _PREAMBLE = (
     "Assuming unrestricted",
     "Building DAG",
     "Using shell",
+    "Config file",
     "Conda environments: ignored",
 )
 
@@ -69,10 +70,10 @@ class LogHandler(LogHandlerBase):
             self._show(self.format(record))
 
     def _show_failure(self, record: logging.LogRecord) -> None:
-        from rocequiv.steps import BAD_INPUT, NO_ACCESS
+        from rocequiv.errors import BAD_INPUT, NO_ACCESS, NO_MEMORY
 
         account = self._read(vars(record)["log"])
-        if not account.startswith((BAD_INPUT, NO_ACCESS)):
+        if not account.startswith((BAD_INPUT, NO_ACCESS, NO_MEMORY)):
             self._show("\n".join([*self._held, self.format(record), account]))
         elif not self._explained:
             self._explained = True

@@ -209,7 +209,7 @@ def test_bad_scores(scores, message):
 def test_options():
     assert CombineOptions.from_config({"folds": None, "enabled": True}) == CombineOptions(enabled=True)
     for key, value in [("folds", 1), ("transform", "log"), ("hidden_units", 0), ("penalty", 0), ("fold", 3)]:
-        with pytest.raises(InputError, match=f"^combine.{key} "):
+        with pytest.raises(InputError, match=f"combine.{key}\\b"):
             CombineOptions.from_config({key: value})
     with pytest.raises(InputError, match="fold must be from 1 to 3"):
         fit_fold(Y, SCORES, 0, OPTIONS)

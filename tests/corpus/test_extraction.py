@@ -234,12 +234,15 @@ def test_a_gold_list_takes_precedence_over_annotation(tmp_path):
 @pytest.mark.parametrize(
     ("config", "message"),
     [
-        ({"min_freq": 2}, "extract.min_freq is not a setting. Did you mean 'min_frequency'"),
-        ({"bigrams": "skip"}, "extract.bigrams must be one of adjacent, window, dependency, not 'skip'"),
-        ({"min_frequency": 0}, "extract.min_frequency must be a whole number from 1 up"),
+        ({"min_freq": 2}, "unknown key 'extract.min_freq'. Did you mean 'min_frequency'"),
+        (
+            {"bigrams": "skip"},
+            "extract.bigrams must be one of 'adjacent', 'window' or 'dependency', not 'skip'",
+        ),
+        ({"min_frequency": 0}, "extract.min_frequency must be at least 1"),
         ({"span": 2}, "extract.span applies to window bigrams only"),
-        ({"stop_words": ["yes", False]}, "extract.stop_words must be a list of texts"),
-        ({"stop_list": ["a", "b"]}, "extract.stop_list must be the path of a file"),
+        ({"stop_words": ["yes", False]}, "extract.stop_words must be text, not False. In YAML, quote"),
+        ({"stop_list": ["a", "b"]}, "extract.stop_list must be text or a path"),
         ({"stop_list": "absent.txt"}, "absent.txt: no such file"),
         ({"encoding": "klingon"}, "extract.encoding: unknown encoding"),
         ({"pos_patterns": ["ADJ"]}, "'ADJ' must be two tags"),
@@ -251,7 +254,7 @@ def test_a_gold_list_takes_precedence_over_annotation(tmp_path):
         ({"vertical_columns": ["word", "lema"]}, "Did you mean 'lemma'"),
         ({"vertical_columns": ["pos"]}, "must name the column 'word'"),
         ({"vertical_columns": ["word"]}, "vertical_columns is set, but the file is read as conllu"),
-        ({"marked_share": 50}, "extract.marked_share must be a number from 0 to 1"),
+        ({"marked_share": 50}, "extract.marked_share must be at most 1"),
     ],
 )
 def test_bad_options(tmp_path, config, message):

@@ -33,7 +33,7 @@ def crowd(count):
     rng = np.random.default_rng(0)
     names, labels = [f"reverse_conditional_measure_{i:04}" for i in range(count)], np.arange(200) < 80
     results = Results({}, {"tests": ["nbest"], "confidence": 0.95, "clustering": {"adjust": "none"}})
-    results.labels = labels
+    results.labels, results.directions = labels, dict.fromkeys(names, "higher")
     results.scores = pd.DataFrame(
         rng.normal(labels[:, None] * np.linspace(2, 0, count), size=(200, count)), columns=names
     )

@@ -7,7 +7,7 @@ import pytest
 from rocequiv import InputError
 from rocequiv.figures import COMBINED_TABLE, LATEX_TABLES, FigureOptions
 from rocequiv.figures.drawing import write_figure
-from rocequiv.figures.latex import escape, latex_table, write_latex
+from rocequiv.latex import escape, latex_table, write_latex
 from rocequiv.results import Results
 
 FORMATS = ("pdf", "svg", "png", "tsv")

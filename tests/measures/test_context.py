@@ -245,11 +245,11 @@ def test_the_list_of_measures():
 @pytest.mark.parametrize(
     ("config", "message"),
     [
-        ({"window": -1}, "contexts.window must be a whole number from 0 to 100, not -1"),
+        ({"window": -1}, "contexts.window must be at least 0, not -1"),
         ({"window": 1.5}, "contexts.window must be a whole number"),
-        ({"smoothing": 0}, "contexts.smoothing must be at least 1e-09 away from 0 and from 1"),
-        ({"skew": float("nan")}, "contexts.skew must be a number from 0 to 1"),
-        ({"windows": 1}, "contexts.windows is not a setting. Did you mean 'window'"),
+        ({"smoothing": 0}, "contexts.smoothing must be at least 1e-09, not 0"),
+        ({"skew": float("nan")}, "contexts.skew must be a number, not nan"),
+        ({"windows": 1}, "unknown key 'contexts.windows'. Did you mean 'window'"),
     ],
 )
 def test_bad_settings(config, message):

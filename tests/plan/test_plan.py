@@ -4,7 +4,6 @@ import shutil
 import subprocess
 import sys
 from pathlib import Path
-from types import SimpleNamespace
 
 import made_up_results
 import pytest
@@ -13,6 +12,7 @@ import running
 from rocequiv import InputError
 from rocequiv.plan import Plan
 from rocequiv.plan.blocks import blocks, pairs_in
+from rocequiv.plan.graph import Graph, Stage
 from rocequiv.steps import run_step
 
 
@@ -25,8 +25,8 @@ def plan_for(table, **settings):
     return Plan({"input": {"candidates": str(table)}, "measures": running.MEASURES} | settings)
 
 
-def wildcards(path):
-    return SimpleNamespace(a=Path(path).parent.name, b=Path(path).stem)
+def pair_jobs(*arguments, **how):
+    return Plan(*arguments, **how).pairs.jobs()
 
 
 @pytest.mark.parametrize("size", [2, 3, 7, 100, 10**6])
@@ -41,41 +41,56 @@ def test_blocks_hold_every_pair_once_and_survive_an_appended_scorer(scorers, siz
 
 def test_an_appended_measure_runs_only_its_own_pairs_in_blocks():
     before, after = (Plan({"pairs_per_job": 100, "measures": ["pecina", *more]}) for more in ([], ["lrc"]))
-    (new,) = set(after.pair_files()) - set(before.pair_files())
-    assert after.pair.size(wildcards(new)) == (83, 82)
+    (new,) = set(after.pairs.jobs()) - set(before.pairs.jobs())
+    work = after.pairs.work(*new.split("/"))
+    assert (len(work["names"]), len(work["pairs"])) == (83, 82)
 
 
 def test_a_block_of_other_measures_has_another_name(table):
     first, second = (
-        plan_for(table, pairs_per_job=9, measures=["pmi", "dice", last]) for last in ("mi2", "mi3")
+        plan_for(table, pairs_per_job=9, measures=["pmi", "dice", last]).pairs for last in ("mi2", "mi3")
     )
-    assert first.pair_files() != second.pair_files()
-    with pytest.raises(InputError, match="another list"):
-        second.pair.key(wildcards(first.pair_files()[0]))
+    assert first.jobs() != second.jobs()
+    with pytest.raises(LookupError):
+        second.work(*first.jobs()[0].split("/"))
 
 
-def test_keys_tell_apart_what_snakemakes_cache_does_not(table):
-    plan = plan_for(table)
-    pmi, t_score = (SimpleNamespace(measure=name) for name in ("pmi", "t_score"))
-    assert plan.score_key(pmi) != plan.score_key(t_score)  # wildcards
-    assert plan.score_key(pmi) != plan.curve_key(pmi)  # rules
-    forward, backward = SimpleNamespace(a="pmi", b="t_score"), SimpleNamespace(a="t_score", b="pmi")
-    assert plan.pair.key(forward) != plan.pair.key(backward)  # the order of inputs
-    in_conda = Plan(plan.settings, in_conda=True)
-    assert plan.score_key(pmi) != in_conda.score_key(pmi)  # software
+def graph_of(*plans):
+    """Two stages as the rules would declare them."""
+    graph = Graph(plans)
+    ingest = Stage(graph, "ingest", Path(__file__), reads=["input"])
+    ingest.given("candidates")
+    curve = Stage(
+        graph, "curve", Path(__file__), reads=["seed"], job=lambda run, measure: run.by_token[measure]
+    )
+    return ingest, curve, curve.needs("<results>/work/ingest-*/{measure}.npy")
 
 
-def test_keys_do_not_depend_on_where_the_input_lies(table, tmp_path):
+def job(stage, run, **wildcards):
+    return {"digest": stage.folder(run).partition("-")[2], **wildcards}
+
+
+def test_analyses_share_a_stage_exactly_where_they_ask_it_the_same(table, tmp_path):
     moved = shutil.copy(table, tmp_path / "elsewhere.tsv")
-    assert plan_for(moved).pair_files() == plan_for(table).pair_files()
+    other = running.write(running.counts_table(seed=1), tmp_path / "other.tsv")
+    base = plan_for(table)
+    alike = [plan_for(moved), plan_for(table, alpha=0.01), plan_for(table, measures=["mi3"])]
+    reseeded, apart = plan_for(table, seed=1), [plan_for(other), Plan(base.settings, in_conda=True)]
+    ingest, curve, needs = graph_of(base, *alike, reseeded, *apart)
+    assert {curve.folder(run) for run in alike} == {curve.folder(base)} != {curve.folder(reseeded)}
+    assert ingest.folder(reseeded) == ingest.folder(base)
+    assert len({curve.folder(run) for run in (base, *apart)}) == 3
+    assert needs(job(curve, apart[0], measure="pmi")) == [f"<results>/work/{ingest.folder(apart[0])}/pmi.npy"]
+    keys = [json.loads(curve.key(job(curve, base, measure=name))) for name in ("pmi", "mi3")]
+    assert [key["job"]["name"] for key in keys] == ["pmi", "mi3"] and keys[0]["settings"] == {"seed": 0}
+    with pytest.raises(InputError, match="belongs to other settings"):
+        curve.key(job(curve, base, measure="mi2"))
 
 
 def test_a_measures_own_settings_rerun_its_own_pairs_only():
     def pairs(formula="a", **settings):
         return set(
-            Plan(
-                {"measures": ["pmi", "dice", "l1_norm"], "formulas": {"mine": formula}} | settings
-            ).pair_files()
+            pair_jobs({"measures": ["pmi", "dice", "l1_norm"], "formulas": {"mine": formula}} | settings)
         )
 
     assert len(pairs()) == 6
@@ -121,35 +136,34 @@ def test_own_scores_stand_beside_computed_ones(tmp_path):
 
 def test_an_input_that_changes_after_planning_is_not_filed_under_the_old_key(table, tmp_path):
     plan = plan_for(table)
+    ingest, *_ = graph_of(plan)
     running.write(running.counts_table(seed=1), table)
     inputs = {"candidates": str(table), "gold": [], "contexts": []}
     with pytest.raises(InputError, match="changed while"):
-        run_step(inputs, [], plan.ingest.key(), [tmp_path / "log"])
+        run_step(inputs, [], ingest.key(job(ingest, plan)), [tmp_path / "log"])
 
 
 def test_a_cluster_gets_blocks_unless_told_otherwise():
-    assert len(Plan({}, on_cluster=True).pair_files()) == 1
-    assert len(Plan({"pairs_per_job": 1}, on_cluster=True).pair_files()) == 3655
-    assert len(Plan({"tests": ["venkatraman"]}, on_cluster=True).pair_files()) in range(4, 20)
+    assert len(pair_jobs({}, on_cluster=True)) == len(pair_jobs(Plan({}).settings, on_cluster=True)) == 1
+    assert len(pair_jobs({"pairs_per_job": 1}, on_cluster=True)) == 3655
+    assert len(pair_jobs({"tests": ["venkatraman"]}, on_cluster=True)) in range(4, 20)
 
 
 def test_resources_grow_with_the_input_and_on_a_retry_up_to_the_limits(table):
-    small, large = plan_for(table).resources.of("ingest"), Plan({}).resources.of("ingest")
-    assert small["mem_mb"](None, 1) < large["mem_mb"](None, 1) < large["mem_mb"](None, 2)
-    assert large["runtime"](None, 1) < large["runtime"](None, 2)
-    limited = Plan({"hpc": {"max_memory_mb": 700, "max_minutes": 7, "account": "lab"}}).resources.of("ingest")
-    assert (limited["mem_mb"](None, 3), limited["runtime"](None, 3), limited["slurm_account"]) == (
-        700,
-        7,
-        "lab",
+    small, large, again = (
+        plan.resources.request("ingest", {}, attempt)
+        for plan, attempt in ((plan_for(table), 1), (Plan({}), 1), (Plan({}), 2))
     )
+    assert small["mem_mb"] < large["mem_mb"] < again["mem_mb"] and large["runtime"] < again["runtime"]
+    limited = Plan({"hpc": {"max_memory_mb": 700, "max_minutes": 7}}).resources
+    assert limited.request("ingest", {}, 3) == {"mem_mb": 700, "runtime": 7}
 
 
 def test_a_block_whose_scorers_do_not_fit_in_memory_asks_for_time_to_prepare_them_again():
-    plan = Plan({})
-    plan.resources.rows = 10**6
-    minutes = plan.resources.of_pairs(lambda _: (76, 2850))["runtime"](None, 1)
-    assert minutes > 2850 * 2 * 0.43 / 60  # nearly every pair prepares both scorers, at the measured cost
+    resources = Plan({}).resources
+    resources.rows = 10**6
+    few, many = (resources.request("pair", {"names": [0] * n, "pairs": [0] * 2850}, 1) for n in (8, 76))
+    assert many["runtime"] > 2 * few["runtime"]
 
 
 def test_the_library_and_a_pair_job_load_neither_matplotlib_nor_snakemake():

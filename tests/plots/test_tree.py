@@ -8,7 +8,7 @@ from rocequiv import InputError, plots
 from rocequiv.clustering import cluster
 from rocequiv.equivalence import Comparison
 from rocequiv.plots.colours import group_colour
-from rocequiv.plots.style import p_text
+from rocequiv.wording import p_text
 
 
 def comparison(log10_p):
@@ -61,4 +61,4 @@ def test_an_unknown_scale_is_refused():
     ("log10_p", "text"), [(0, "1"), (-1.30103, "0.05"), (-7.6, "2.5 × 10⁻⁸"), (-400.001, "10⁻⁴⁰⁰")]
 )
 def test_p_values_as_text(log10_p, text):
-    assert p_text(log10_p) == text
+    assert p_text(log10_p, "figure") == text

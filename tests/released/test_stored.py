@@ -7,6 +7,7 @@ from pathlib import Path
 import pandas as pd
 import pytest
 import yaml
+from rocequiv.figures.latex import LATEX_TABLES, latex_table
 from running import call, published, read
 
 from rocequiv import score
@@ -14,7 +15,6 @@ from rocequiv.combine import Model
 from rocequiv.corpus import read_contexts
 from rocequiv.figures import figure_names
 from rocequiv.figures.drawing import draw_figure
-from rocequiv.figures.latex import LATEX_TABLES, latex_table
 from rocequiv.report import write_report
 from rocequiv.results import Results
 from rocequiv.settings import from_file, resolve

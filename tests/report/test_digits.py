@@ -6,6 +6,7 @@ import pytest
 from rocequiv.report import digits
 from rocequiv.report.payload import thin
 from rocequiv.roc import roc_curve
+from rocequiv.wording import p_text
 
 
 @pytest.mark.parametrize(
@@ -22,7 +23,7 @@ from rocequiv.roc import roc_curve
     ],
 )
 def test_p_values_in_text(log10_p, at_most, text):
-    assert digits.p_text(log10_p, at_most) == text
+    assert p_text(log10_p, at_most=at_most) == text
 
 
 def test_rounding_agrees_with_formatting():

@@ -48,9 +48,8 @@ def test_counts_are_those_of_the_tables(scorers):
     text = said(scorers)
     assert f"form {clusters.max()} equivalence classes" in text
     assert f"need not differ: {across} pair" in text
-    assert (
-        f"delong (areas only) decides {(rejected['delong'] != rejected['antoch_paired']).sum()} of 21" in text
-    )
+    differing = (rejected["delong"] != rejected["antoch_paired"]).sum()
+    assert f"delong (which compares areas only) decides {differing} of 21" in text
     assert "antoch (not calibrated on paired or tied scores) decides" in text
 
 

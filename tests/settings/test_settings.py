@@ -1,19 +1,22 @@
-import dataclasses
 import json
 import random
 
+import jsonschema
+import numpy as np
 import pytest
 import running
+import yaml
 
 from rocequiv import InputError
 from rocequiv.combine import CombineOptions
 from rocequiv.corpus import ExtractOptions
-from rocequiv.equivalence import METHODS, TestOptions
+from rocequiv.equivalence import TestOptions
 from rocequiv.figures.options import FigureOptions
-from rocequiv.locations import DEFAULTS
+from rocequiv.locations import DEFAULTS, SCHEMA
 from rocequiv.measures import ContextSettings
 from rocequiv.plan import Plan
-from rocequiv.settings import defaults, from_assignment, from_file, from_preset, resolve
+from rocequiv.settings import from_assignment, from_file, from_preset, resolve
+from rocequiv.settings.definitions import SECTIONS, defined_defaults
 from rocequiv.settings.schema import schema
 from rocequiv.tables import TableOptions
 
@@ -24,23 +27,44 @@ def loaded(tmp_path, text):
     return from_file(path)
 
 
-def test_config_yaml_and_the_schema_hold_the_same_described_keys():
-    properties = schema()["properties"]
-    assert set(properties) - {"pathvars"} == set(defaults())
-    for name, section in defaults().items():
-        assert properties[name]["description"]
-        if "properties" in properties[name]:
-            assert set(properties[name]["properties"]) == set(section)
-    assert tuple(properties["tests"]["items"]["enum"]) == METHODS
+def test_config_yaml_holds_every_setting_with_its_defined_default():
+    written, defined = from_file(DEFAULTS), defined_defaults()
+    assert {name: set(value) for name, value in written.items() if name in SECTIONS} == {
+        name: set(defined[name]) for name in SECTIONS
+    }
+    defined["figures"] |= {"measures": None, "pair": None}  # the same as none
+    assert set(written) == set(defined) and resolve(written) == resolve(defined)
 
 
-def test_config_yaml_holds_the_librarys_defaults():
-    settings = defaults()
-    assert TestOptions.from_settings(settings) == TestOptions()
-    classes = {"input": TableOptions, "extract": ExtractOptions, "contexts": ContextSettings}
-    for name, options in (classes | {"combine": CombineOptions, "figures": FigureOptions}).items():
-        assert options.from_config(settings[name]) == options()
-        assert {field.name for field in dataclasses.fields(options)} - {"prefix"} <= set(settings[name])
+def test_the_stored_schema_is_current_and_holds_for_another_validator():
+    assert yaml.safe_load(SCHEMA.read_bytes()) == schema(), "run `make docs`"
+    for settings in (from_file(DEFAULTS), from_preset("paper"), resolve({})):
+        jsonschema.validate(settings, schema())
+    for wrong in ({"alpha": 2}, {"inference": {"grd": 8}}, {"tests": ["x"]}, {"combine": {"folds": 1}}):
+        with pytest.raises(jsonschema.ValidationError):
+            jsonschema.validate(wrong, schema())
+
+
+@pytest.mark.parametrize(
+    ("options", "section", "key", "fitting", "wrong"),
+    [
+        (FigureOptions, "figures", "dpi", 30.5, 29),
+        (TestOptions, "inference", "resamples", 2, 1),
+        (TestOptions, "inference", "resamples", 200_000, 2.0),
+        (ExtractOptions, "extract", "marked_share", 0, 1.1),
+        (ContextSettings, "contexts", "window", 101, -1),
+        (CombineOptions, "combine", "folds", 101, True),
+        (TableOptions, "input", "header", False, -1),
+    ],
+)
+def test_the_library_and_the_configuration_have_the_same_bounds(options, section, key, fitting, wrong):
+    assert (
+        getattr(options(**{key: np.array(fitting)[()]}), key)
+        == resolve({section: {key: fitting}})[section][key]
+    )
+    for call in (lambda: options(**{key: wrong}), lambda: resolve({section: {key: wrong}})):
+        with pytest.raises(InputError, match=f"{key} must be"):
+            call()
 
 
 @pytest.mark.parametrize(
@@ -106,7 +130,7 @@ def test_assignments_and_presets():
 def test_a_provenance_record_refuses_an_input_that_has_changed(tmp_path):
     table = running.write(running.counts_table(), tmp_path / "table.tsv")
     plan = Plan({"input": {"candidates": str(table)}, "alpha": 0.01})
-    record = json.dumps(json.loads(plan.publish.key())["settings"]["provenance"])
+    record = json.dumps(plan.question())
     assert loaded(tmp_path, record) == plan.settings
     running.write(running.counts_table(seed=1), table)
     with pytest.raises(InputError, match="has changed"):

@@ -200,7 +200,7 @@ def test_a_bad_table_is_explained(text, settings, expected, refusal):
     ],
 )
 def test_a_bad_setting_is_named(settings):
-    with pytest.raises(InputError, match=rf"^input\.{next(iter(settings))}"):
+    with pytest.raises(InputError, match=rf"\binput\.{next(iter(settings))}"):
         TableOptions.from_config(settings)
 
 

@@ -10,7 +10,6 @@ import pytest
 
 from rocequiv.errors import InputError
 from rocequiv.tables import TableOptions, limits, read_candidates, read_tsv, write_sheet, write_tsv
-from rocequiv.tables.cells import Cells
 
 TEXTS = ['"', 'a"b', '"a"', "a\tb", "a\nb", "a\rb", "NA", "", " ", "007", "#", "=A1", "\ufeffx", "příliš"]
 
@@ -41,10 +40,12 @@ def test_any_text_and_name_survives(names, tmp_path):
     assert theirs.to_numpy().T.tolist() == [[name, *TEXTS] for name in names]
 
 
-def test_texts_that_share_a_digest_stay_apart(monkeypatch):
-    monkeypatch.setattr("rocequiv.tables.cells._MIXER", np.uint64(0))
-    texts = ["aaaaaaaa-end", "bbbbbbbb-end", "aaaaaaaa-end"]
-    assert Cells.of_bytes(np.array(texts, "S16")).texts().tolist() == texts
+def test_long_words_that_differ_in_one_letter_stay_apart(tmp_path):
+    words = sorted({"a" * place + "b" + "a" * (70 - place) for place in range(71)})
+    write_tsv(
+        pd.DataFrame({"w1": words, "w2": "x", "s": range(71), "label": np.arange(71) % 2}), tmp_path / "t.tsv"
+    )
+    assert read_candidates(tmp_path / "t.tsv").frame["w1"].tolist() == words
 
 
 def sheet_frame():

@@ -5,9 +5,9 @@ import shutil
 
 import pytest
 import running
-from running import MEASURES, ROOT, call, jobs, published, read, run, settings, tables
+from running import MEASURES, call, jobs, published, read, run, settings, tables
 
-ANALYSIS = ("ingest", "score", "curve", "pair", "gather", "cluster", "figures")
+ANALYSIS = ("ingest", "score", "curve", "summarise", "pair", "gather", "cluster", "figures", "fold")
 
 
 def pending(table, folder, *arguments):
@@ -24,25 +24,34 @@ def test_nothing_runs_twice_even_if_the_input_is_touched(first_run, earlier):
 @pytest.mark.parametrize(
     ("change", "expected"),
     [
-        ("alpha=0.01", [0, 0, 0, 0, 1, 1, 3]),
-        ("clustering.linkage=average", [0, 0, 0, 0, 0, 1, 3]),
-        ("figures.font_size=9", [0, 0, 0, 0, 0, 0, 3]),
-        ("pairs_per_job=100", [0, 0, 0, 0, 0, 0, 0]),
-        ("inference.grid=32", [0, 0, 0, 6, 1, 1, 3]),
-        ("seed=1", [0, 0, 4, 6, 1, 1, 3]),
-        (f"measures=[npmi,{','.join(MEASURES)}]", [0, 1, 1, 4, 1, 1, 3]),
-        ("formulas.mine.formula=a/E", [0, 1, 1, 4, 1, 1, 3]),
+        ("alpha=0.01", [0, 0, 0, 0, 0, 1, 4, 3, 0]),
+        ("clustering.linkage=average", [0, 0, 0, 0, 0, 0, 4, 3, 0]),
+        ("figures.font_size=9", [0, 0, 0, 0, 0, 0, 0, 3, 0]),
+        ("figures.draw=tau", [0, 0, 0, 0, 0, 0, 0, 1, 0]),
+        ("pairs_per_job=100", [0, 0, 0, 0, 0, 0, 0, 0, 0]),
+        ("curves.n_best=[10]", [0, 0, 0, 4, 0, 0, 4, 3, 0]),
+        ("inference.grid=32", [0, 0, 0, 0, 6, 1, 4, 3, 0]),
+        ("seed=1", [0, 0, 4, 4, 6, 1, 4, 3, 0]),
+        (f"measures=[npmi,{','.join(MEASURES)}]", [0, 1, 1, 1, 4, 1, 4, 3, 0]),
+        ("formulas.mine.formula=a/E", [0, 1, 1, 1, 4, 1, 4, 3, 0]),
     ],
 )
 def test_jobs_that_a_change_reruns(first_run, earlier, change, expected):
     assert pending(first_run.table, earlier, *settings(change)) == expected
 
 
+def test_the_folds_rerun_only_for_what_they_read(first_run, earlier):
+    combining = "combine={enabled: true, folds: 2}"
+    run(first_run.table, earlier, *settings(combining), "--", "--until", "fold")
+    for change, folds in (("margin=0.03", 0), ("curves.level=0.2", 0), ("alpha=0.2", 2)):
+        assert pending(first_run.table, earlier, *settings(combining, change))[-1] == folds
+
+
 def test_new_content_under_an_old_time_stamp_and_without_snakemakes_records(first_run, earlier, tmp_path):
     table = running.write(running.counts_table(seed=1), tmp_path / "table.tsv")
     os.utime(table, (0, 0))
     shutil.rmtree(earlier / ".snakemake")
-    assert pending(table, earlier, *settings()) == [1, 4, 4, 6, 1, 1, 3]
+    assert pending(table, earlier, *settings()) == [1, 4, 4, 4, 6, 1, 4, 3, 0]
 
 
 def test_changed_settings_replace_and_remove_results_and_changing_back_restores_them(first_run, earlier):
@@ -84,8 +93,8 @@ def test_the_cache_shares_work_and_never_changes_a_byte(first_run, tmp_path):
     with running.subprocess.Popen(running.command("rocequiv", *arguments)) as twin:
         run(first_run.table, tmp_path / "cold", "--cache", cache, *settings())
     assert twin.returncode == 0
-    # An entry for each of 4 scores, 4 curves and 6 pairs: no wildcard, rule or input order is confused.
-    assert len(list(cache.iterdir())) == 2 * 14
+    # An entry for each of 4 scores, curves and summaries, and 6 pairs: no wildcard or rule is confused.
+    assert len(list(cache.iterdir())) == 14 + 18
     assert tables(tmp_path / "cold") == tables(tmp_path / "twin") == expected
 
     written = {path: path.stat().st_ino for path in cache.iterdir()}
@@ -99,19 +108,26 @@ def test_the_cache_shares_work_and_never_changes_a_byte(first_run, tmp_path):
     assert tables(tmp_path / "warm")["by_test/nbest/proximity.tsv"] == expected["by_test/nbest/proximity.tsv"]
 
 
-def test_changed_code_is_not_answered_from_the_cache_or_the_folder(first_run, tmp_path):
-    clone, cache = tmp_path / "clone", tmp_path / "cache"
-    for name in ("src", "workflow", "scripts", "profiles", "envs"):
-        shutil.copytree(ROOT / name, clone / name, ignore=shutil.ignore_patterns("__pycache__"))
-    for name in ("Snakefile", "config.yaml"):
-        shutil.copy(ROOT / name, clone)
-    cache.mkdir()
-    (clone / "my.yaml").write_text(f"input: {{candidates: '{first_run.table}'}}\nmeasures: [pmi, dice]\n")
-    arguments = ["--until", "pair", "--configfile", "my.yaml", "--cache"]
-    env = {"PYTHONPATH": str(clone / "src"), "SNAKEMAKE_OUTPUT_CACHE": str(cache)}
+def test_changed_code_reruns_what_runs_it_and_is_not_answered_from_the_cache(first_run, clone, tmp_path):
+    (cache := tmp_path / "cache").mkdir()
+    (clone.path / "my.yaml").write_text(
+        f"input: {{candidates: '{first_run.table}'}}\nmeasures: [pmi, dice]\nfigures: {{formats: [svg]}}\n"
+    )
 
-    call("snakemake", *arguments, cwd=clone, env=env)
-    source = clone / "src/rocequiv/equivalence/pairwise.py"
-    source.write_text(source.read_text().replace("found.status", "'edited'"))
-    assert jobs(call("snakemake", *arguments, cwd=clone, env=env))["pair"] == 1
+    def snakemake(*arguments):
+        env = clone.env | {"SNAKEMAKE_OUTPUT_CACHE": str(cache)}
+        return jobs(
+            call("snakemake", *arguments, "--configfile", "my.yaml", "--cache", cwd=clone.path, env=env)
+        )
+
+    snakemake()
+    clone.edit("report/assets/print.css", "@media", "\n@media")
+    assert set(snakemake("-n")) == {"report", "publish", "all"}
+    clone.edit("plots/style.py", "0.18", "0.2")
+    (newer := clone.path / "src" / "matplotlib-99.dist-info").mkdir()
+    (newer / "METADATA").write_text("Metadata-Version: 2.1\nName: matplotlib\nVersion: 99\n")
+    assert set(snakemake("-n")) == {"figures", "report", "publish", "all"}
+    clone.edit("equivalence/pairwise.py", "found.status", "'edited'")
+    counted = snakemake("--until", "pair")
+    assert counted["pair"] == 1 and "curve" not in counted
     assert sorted("edited" in path.read_text() for path in cache.glob("*.json")) == [False, True]

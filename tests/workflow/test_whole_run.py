@@ -10,6 +10,7 @@ from running import ROOT, call, jobs, published, read, run, settings, tables
 from sklearn.metrics import average_precision_score, roc_auc_score
 
 import rocequiv
+from rocequiv.roc import Bootstrap, roc_band
 
 
 def test_every_stage_runs_with_a_job_a_pair(first_run):
@@ -43,13 +44,13 @@ def test_the_tables_hold_what_the_library_and_scikit_learn_compute(first_run):
         assert row.average_precision == pytest.approx(average_precision_score(y, scores[row.measure]))
 
     pairs = read(first_run.folder / "pairs.tsv")
-    expected = rocequiv.compare(
-        y, scores, method=["antoch_paired", "antoch", "nbest", "delong"], resamples=40
-    )
-    resampled = ["area_upper", "equivalent", "verdict"]  # the library draws over another order of the rows
-    assert list(pairs) == list(expected.pairs)
-    pd.testing.assert_frame_equal(
-        pairs.drop(columns=resampled), expected.pairs.drop(columns=resampled), rtol=1e-9
+    rows, tests = np.random.default_rng(0).permutation(len(y)), ["antoch_paired", "antoch", "nbest", "delong"]
+    expected = rocequiv.compare(y[rows], scores.iloc[rows], method=tests, resamples=40, row_key=rows)
+    pd.testing.assert_frame_equal(pairs, expected.pairs, rtol=1e-9)
+    curve = rocequiv.roc_curve(y[rows], scores["pmi"][rows])
+    band = roc_band(curve, bootstrap=Bootstrap(curve, n_resamples=40, row_key=rows))
+    np.testing.assert_allclose(
+        read(first_run.folder / "bands.tsv").query("measure == 'pmi'")["low"], band.low
     )
 
     clusters, proximity = read(first_run.folder / "clusters.tsv"), read(first_run.folder / "proximity.tsv")
@@ -92,22 +93,6 @@ def test_a_dry_run_of_the_example_lists_a_job_for_each_pair(tmp_path):
     assert not (tmp_path / "results").exists()
 
 
-def test_another_workflow_imports_ours_as_a_module(first_run, tmp_path):
-    config = json.loads((first_run.folder / "provenance.json").read_text())["settings"]
-    given = {key: config[key] for key in ("measures", "inference")} | {"figures": {"formats": ["svg"]}}
-    given["input"] = {"candidates": str(first_run.table)}
-    (tmp_path / "Snakefile").write_text(
-        "from rocequiv.locations import SNAKEFILE\n"
-        f"module roc:\n    snakefile: str(SNAKEFILE)\n    config: {given!r}\n    prefix: 'inner'\n"
-        "use rule * from roc as roc_*\n"
-        "rule mine:\n    input: 'inner/results/clusters.tsv'\n"
-        "    output: 'mine.tsv'\n    shell: 'cp {input} {output}'\n"
-    )
-    call("snakemake", "mine.tsv", "--cores", 2, "--force-use-threads", "--scheduler", "greedy", cwd=tmp_path)
-    assert tables(tmp_path / "inner" / "results") == tables(first_run.folder)
-    assert (tmp_path / "mine.tsv").read_bytes() == (first_run.folder / "clusters.tsv").read_bytes()
-
-
 def test_scores_with_awkward_names_in_awkward_places_and_their_combination(tmp_path):
     rng = np.random.default_rng(0)
     y = rng.random(300) < 0.4
@@ -143,10 +128,15 @@ def test_scores_with_awkward_names_in_awkward_places_and_their_combination(tmp_p
     assert roc_auc_score(y[ranked["line"] - 2], ranked["probability"]) > 0.7
 
 
-def test_only_finished_jobs_wake_the_scheduler_of_a_large_run(tmp_path):
+def test_a_large_run_leaves_no_timers_that_would_wake_the_scheduler(tmp_path):
     scores = np.random.default_rng(0).normal(size=(60, 20))
     table = running.write(pd.DataFrame(scores).add_prefix("s").assign(label=[0, 1] * 30), tmp_path / "t.tsv")
-    output = run(table, tmp_path / "out", "-c", 1, "--", "--verbose", "--until", "pair")
-    counted = jobs(output)
-    assert counted["pair"] == 190
-    assert 0 < output.count("Resources before job selection") <= sum(counted.values()) + 1
+    (tmp_path / "Snakefile").write_text(
+        f"include: {str(ROOT / 'Snakefile')!r}\n"
+        "import threading\n"
+        "onsuccess: print('timers:', sum(isinstance(t, threading.Timer) for t in threading.enumerate()))\n"
+    )
+    (tmp_path / "my.yaml").write_text(f"input: {{candidates: {table}}}\ninference: {{resamples: 20}}")
+    profile = ["--workflow-profile", ROOT / "profiles" / "default"]
+    output = call("snakemake", "all", "--until", "pair", "--configfile", "my.yaml", *profile, cwd=tmp_path)
+    assert jobs(output)["pair"] == 190 and "timers: 0" in output

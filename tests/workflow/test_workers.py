@@ -1,41 +1,37 @@
 import json
-import signal
 
+import psutil
 import pytest
-import running
 
-from rocequiv.plan import Plan
+from rocequiv.errors import NO_MEMORY
 from rocequiv.steps import workers
+from rocequiv.steps.arrays import save_rows
 
 
 @pytest.fixture
-def ingest(tmp_path, monkeypatch):
-    """Run a real step in a worker, and return that worker."""
+def gather(tmp_path, monkeypatch):
+    """Run a real step in a worker, and return the workers that are then alive."""
     monkeypatch.chdir(tmp_path)
-    table = running.write(running.counts_table(), tmp_path / "table.tsv")
-    stage = Plan({"input": {"candidates": str(table)}}).ingest
-    outputs = [f"work/{stage.folder}/{name}" for name in ("candidates.tsv", "columns.npz", "input.json")]
+    (tmp_path / "summary.json").write_text(json.dumps({"measures": ["a", "b"]}))
+    save_rows(tmp_path / "pair.json", [["nbest", "a", "b", 1.0, -2.0, 1.0, "ok"]])
+    settings = {"tests": ["nbest"], "alpha": 0.05, "margin": 0.02, "clustering": {"adjust": "none"}}
+    key = json.dumps({"step": "gather", "settings": settings, "job": {}, "upstream": []})
 
-    def run(path=table):
-        (tmp_path / outputs[2]).unlink(missing_ok=True)
-        workers.run_in_worker(
-            {"candidates": str(path), "gold": [], "contexts": []}, outputs, stage.key(), ["log"]
-        )
-        assert json.loads((tmp_path / outputs[2]).read_text())["table"]["candidates"] == 240
-        return workers._idle[-1]
+    def run(pair="pair.json"):
+        workers.run_in_worker({"pairs": [pair], "summary": "summary.json"}, ["pairs.tsv"], key, ["log"])
+        assert "0.01" in (tmp_path / "pairs.tsv").read_text()
+        return [child for child in psutil.Process().children() if "LokyProcess" in " ".join(child.cmdline())]
 
-    yield run
-    workers._dismiss_all()
+    return run
 
 
-def test_a_worker_is_reused_outlives_a_failure_and_is_replaced_once_it_has_ended(ingest):
-    first = ingest()
-    with pytest.raises(RuntimeError, match=r"absent\.tsv"):
-        ingest("absent.tsv")
-    assert ingest() is first
-    assert first.wait(timeout=60) == 0
-    second = ingest()
-    assert second is not first
-    second.send_signal(signal.SIGKILL)
-    with pytest.raises(RuntimeError, match="status -9"):
-        ingest()
+def test_a_worker_is_reused_and_outlives_a_failure_and_its_death_is_explained(gather, tmp_path):
+    (first,) = gather()
+    with pytest.raises(FileNotFoundError):
+        gather("absent.json")
+    assert gather() == [first]
+    first.kill()
+    with pytest.raises(RuntimeError):
+        gather()
+    assert (tmp_path / "log").read_text().startswith(NO_MEMORY)
+    assert first not in gather()

@@ -1,17 +1,24 @@
+CLUSTER = stage("cluster", reads=["alpha", "clustering"])
+TREE_FILES = ["proximity.tsv", "clusters.tsv", "tree.nwk", "tree_log10.nwk", "tree.json"]
+
+
 rule cluster:
-    """Build and cut the tree of each test."""
+    """Build and cut one test's tree."""
     input:
-        tables=[plan.gather.path("pairs.tsv"), plan.tabulate.path("measures.tsv")],
+        tables=together(
+            CLUSTER.needs("<results>/work/gather-*/pairs.tsv"),
+            CLUSTER.needs("<results>/work/tabulate-*/measures.tsv"),
+        ),
     output:
-        plan.tree_files,
+        expand("<results>/work/cluster-{{digest}}/by_test/{{test}}/{name}", name=TREE_FILES),
     log:
-        "<results>/work/logs/cluster.log",
+        "<results>/work/logs/cluster-{digest}/{test}.log",
     localrule: True
     conda:
         "../../envs/rocequiv.yaml"
     resources:
-        **plan.resources.of("cluster"),
+        **CLUSTER.resources,
     params:
-        key=lambda _: plan.cluster.key(),
-    script:
-        "../../scripts/run_step.py"
+        key=CLUSTER.key,
+    run:
+        perform(input, output, params.key, log, conda_env)

@@ -1,54 +1,74 @@
+LEARNING = ["combine", "inference", "alpha", "clustering", "seed"]
+FOLD = stage("fold", reads=LEARNING, facts=lambda run: {"test": run.tests[0]})
+
+
 rule fold:
     """Choose measures and fit the models without one fold of the candidates, then score that fold."""
     input:
-        tables=plan.score_tables,
+        tables=together(
+            FOLD.needs("<results>/work/ingest-*/candidates.tsv"),
+            FOLD.needs("<results>/work/collect-*/{name}", name=lambda _: SCORE_TABLES),
+        ),
     output:
-        plan.shown.fold.path("{fold}.json"),
+        "<results>/work/fold-{digest}/{fold}.json",
     log:
-        "<results>/work/logs/fold/{fold}.log",
+        "<results>/work/logs/fold-{digest}/{fold}.log",
     conda:
         "../../envs/rocequiv.yaml"
     resources:
-        **plan.resources.of("fold"),
+        **FOLD.resources,
     params:
-        key=lambda w: plan.shown.fold.key(fold=int(w.fold)),
-    script:
-        "../../scripts/run_step.py"
+        key=FOLD.key,
+    run:
+        perform(input, output, params.key, log, conda_env)
+
+
+MODEL = stage("model", reads=[*LEARNING, "contexts"], facts=lambda run: {"test": run.tests[0]})
 
 
 rule model:
     """Fit the combined classifier to all candidates."""
     input:
-        tables=plan.score_tables,
+        tables=together(
+            MODEL.needs("<results>/work/ingest-*/candidates.tsv"),
+            MODEL.needs("<results>/work/collect-*/{name}", name=lambda _: SCORE_TABLES),
+        ),
     output:
-        plan.shown.model.path("combined_model.json"),
+        "<results>/work/model-{digest}/combined_model.json",
     log:
-        "<results>/work/logs/model.log",
+        "<results>/work/logs/model-{digest}/model.log",
     conda:
         "../../envs/rocequiv.yaml"
     resources:
-        **plan.resources.of("fold"),
+        **MODEL.resources,
     params:
-        key=lambda _: plan.shown.model.key(),
-    script:
-        "../../scripts/run_step.py"
+        key=MODEL.key,
+    run:
+        perform(input, output, params.key, log, conda_env)
+
+
+COMBINE = stage("combine", reads=["confidence", "seed"])
+COMBINED_TABLES = ["combined.tsv", "combined_predictions.tsv", "combined_selections.tsv"]
 
 
 rule combine:
     """Compare the models out of fold."""
     input:
-        folds=plan.shown.fold_files(),
-        columns=rules.ingest.output.columns,
+        folds=COMBINE.needs(
+            "<results>/work/fold-*/{fold}.json",
+            fold=lambda run: range(1, run.settings["combine"]["folds"] + 1),
+        ),
+        columns=COMBINE.needs("<results>/work/ingest-*/columns.npz"),
     output:
-        plan.shown.combine_files(),
+        expand("<results>/work/combine-{{digest}}/{name}", name=COMBINED_TABLES),
     log:
-        "<results>/work/logs/combine.log",
-    localrule: plan.resources.is_small
+        "<results>/work/logs/combine-{digest}/combine.log",
+    localrule: graph.is_small
     conda:
         "../../envs/rocequiv.yaml"
     resources:
-        **plan.resources.of("combine"),
+        **COMBINE.resources,
     params:
-        key=lambda _: plan.shown.combine.key(),
-    script:
-        "../../scripts/run_step.py"
+        key=COMBINE.key,
+    run:
+        perform(input, output, params.key, log, conda_env)

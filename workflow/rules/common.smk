@@ -1,14 +1,26 @@
+# Above each rule stands its stage, which lists the settings that the rule reads. A stage works in
+# work/NAME-DIGEST, and an input written NAME-* lies in the folder of that stage in the same analysis.
+# Those inputs are the whole job graph. `run` is that analysis, a rocequiv.plan.Plan.
 import gc
+import inspect
+import json
+import os
+import re
 import sys
+import tempfile
 from contextlib import contextmanager
 
 from snakemake.settings.types import DeploymentMethod
 
-from rocequiv.errors import InputError
-from rocequiv.folder import ResultsFolder
+from rocequiv.errors import BAD_INPUT, InputError
+from rocequiv.figures import caption, catalogue
+from rocequiv.folder.access import ResultsFolder
+from rocequiv.locations import PACKAGE, PIPELINE
 from rocequiv.plan import Plan
-from rocequiv.steps import BAD_INPUT, run_step
-from rocequiv.steps.workers import run_in_worker
+from rocequiv.plan.graph import Graph, Stage
+from rocequiv.software import versions
+from rocequiv.steps import run_step, workers
+from rocequiv.steps.publish import by_name
 
 
 @contextmanager
@@ -19,9 +31,14 @@ def one_message():
         sys.exit(f"{BAD_INPUT}{error}")
 
 
-def users_files(role):
-    """Their checksums are part of every path and key, so their time stamps do not matter."""
-    return [ancient(path) for path in plan.inputs.declared(role)]
+def stage(name, **declared):
+    declaring_file = Path(inspect.currentframe().f_back.f_code.co_filename).name
+    return Stage(graph, name, PIPELINE / "workflow" / "rules" / declaring_file, **declared)
+
+
+def together(*functions):
+    """Several input functions under one name."""
+    return lambda wildcards: [path for function in functions for path in function(wildcards)]
 
 
 def when_asked(mode):
@@ -29,24 +46,94 @@ def when_asked(mode):
     return mode if workflow.workflow_settings.cache is not None else False
 
 
-def drop_idle_rate_limit():
-    """Under any rate limit, every finished job leaves a timer that wakes the scheduler each second for good.
+def perform(inputs, outputs, key, log, conda_env=None):
+    """Run rocequiv/steps/NAME.py: in the rule's conda environment, in a worker, or in a job's own process."""
+    if not conda_env:
+        return (workers.run_in_worker if workflow.is_main_process else run_step)(inputs, outputs, key, log)
+    with tempfile.NamedTemporaryFile("w", suffix=".json") as request:
+        job = [dict(inputs.items()), list(outputs), key, list(log)]
+        json.dump({"job": job, "package": str(PACKAGE.parent), "parent": os.getpid()}, request)
+        request.flush()
+        script, conda_base_path = PIPELINE / "scripts" / "run_step.py", workflow.conda_base_path
+        shell("python {script:q} {request.name:q}")
 
-    With thousands of jobs that starves the real work, and no flag turns the limit off. With few, the timers
-    help to fill many cores.
-    """
-    limiter = getattr(workflow.scheduler, "job_rate_limiter", None)
-    if limiter and limiter.max_jobs / limiter.timespan >= 100_000 and len(workflow.dag) > 200:
-        workflow.scheduler.job_rate_limiter = None
+
+def each_measure(run):
+    return run.by_token
 
 
-# With "." as the results folder, Snakemake would warn of every single path.
-logger.addFilter(lambda record: "starts with './'" not in str(record.msg))
+def each_test(run):
+    return run.tests
 
-# The graph of jobs is millions of long-lived objects, which the collector would search again and again.
-gc.set_threshold(200_000)
 
-folder = ResultsFolder(workflow.pathvars.get("results"))
+def one_measure(run, measure):
+    return run.by_token[measure]
+
+
+def from_corpus(run):
+    return run.has_corpus
+
+
+def from_table(run):
+    return not run.has_corpus
+
+
+def labelled(run):
+    return run.is_labelled
+
+
+def comparing(run):
+    return run.compares
+
+
+def combining(run):
+    return run.combines
+
+
+def tables_for(stage):
+    """The tables that figures, LaTeX and the report are made from."""
+    return together(
+        stage.needs("<results>/work/ingest-*/candidates.tsv"),
+        stage.needs("<results>/work/collect-*/{name}", name=lambda _: SCORE_TABLES, when=labelled),
+        stage.needs("<results>/work/tabulate-*/{name}", name=lambda _: CURVE_TABLES, when=labelled),
+        stage.needs("<results>/work/gather-*/pairs.tsv", when=comparing),
+        stage.needs(
+            "<results>/work/cluster-*/by_test/{test}/{name}",
+            test=each_test,
+            name=lambda _: TREE_FILES,
+            when=comparing,
+        ),
+    )
+
+
+def published_names(stage):
+    return [*by_name(stage.inputs(plan), plan.tests[0]), "provenance.json"]
+
+
+# Results that a run has only under some setting.
+ON_REQUEST = {
+    rf"figures/(?:{'|'.join(catalogue.FIGURES)})(?:-\w+)?\.(?:pdf|svg|png|tsv)": "figures.draw and figures.formats",
+    rf"tables/(?:{'|'.join([*catalogue.LATEX_TABLES, catalogue.COMBINED_TABLE])})": "figures.latex",
+    r"combined(?:_model|_predictions|_selections)?\.(?:tsv|json)": "combine.enabled",
+}
+
+
+def what_brings(name):
+    if name not in PUBLISHED:
+        keys = next(keys for pattern, keys in ON_REQUEST.items() if re.fullmatch(pattern, name))
+        sys.exit(f"{BAD_INPUT}{name} is not among the results of these settings. Ask for it under {keys}.")
+    # Snakemake lets a file stand whose input is only missing, but not one whose input is newer.
+    return [STAMP, *["<results>/work/outdated"] * (folder.work.path / "outdated").exists()]
+
+
+if workflow.modifier.is_main_snakefile():  # a workflow that imports ours keeps its own process as it is
+    # The graph of jobs is millions of long-lived objects, which the collector would search again and again.
+    gc.set_threshold(200_000)
+    # With "." as the results folder Snakemake would warn of every path, and of each result asked for by name.
+    logger.addFilter(lambda record: not re.search("starts with './'|rule result were not", str(record.msg)))
+
+RESULTS = workflow.modifier.pathvars.apply(workflow.modifier.path_modifier.replace_prefix("<results>"))
+folder = ResultsFolder(RESULTS)
 with one_message():
     plan = Plan(
         config,
@@ -54,18 +141,13 @@ with one_message():
         in_conda=DeploymentMethod.CONDA in workflow.deployment_settings.deployment_method,
         checksum=folder.checksum,
     )
-if workflow.is_main_process:
-    folder.forget_emptied_cache()
+graph = Graph([plan])
 
 
 wildcard_constraints:
+    digest="[0-9a-f]{16}",
     measure=r"[\w-]+",
     figure=r"[\w-]+",
+    test=r"\w+",
     a=r"[\w-]+",
     b=r"[\w-]+",
-
-
-onstart:
-    drop_idle_rate_limit()
-    with one_message():
-        folder.claim(plan.results, plan.inputs.paths())

@@ -1,38 +1,65 @@
+CURVE = stage("curve", reads=["inference.resamples", "seed"], job=one_measure)
+
+
 rule curve:
-    """One measure's ROC curve, areas, operating points and resamples."""
+    """One measure's ROC curve, and its resamples."""
     input:
-        scores=plan.score.path("{measure}.npy"),
-        columns=rules.ingest.output.columns,
+        scores=CURVE.needs("<results>/work/score-*/{measure}.npy"),
+        columns=CURVE.needs("<results>/work/ingest-*/columns.npz"),
     output:
-        plan.curve.path("{measure}.npz"),
+        "<results>/work/curve-{digest}/{measure}.npz",
     log:
-        "<results>/work/logs/curve/{measure}.log",
+        "<results>/work/logs/curve-{digest}/{measure}.log",
     cache: when_asked("omit-software")
-    localrule: plan.resources.is_small
+    localrule: graph.is_small
     resources:
-        **plan.resources.of("curve"),
+        **CURVE.resources,
     params:
-        key=plan.curve_key,
+        key=CURVE.key,
     run:
-        run_step(input, output, params.key, log)
+        perform(input, output, params.key, log)
+
+
+SUMMARISE = stage("summarise", reads=["curves", "confidence", "inference.resamples", "seed"], job=one_measure)
+
+
+rule summarise:
+    """One curve's areas, band, operating points and n-best lists."""
+    input:
+        curve=SUMMARISE.needs("<results>/work/curve-*/{measure}.npz"),
+    output:
+        "<results>/work/summarise-{digest}/{measure}.npz",
+    log:
+        "<results>/work/logs/summarise-{digest}/{measure}.log",
+    cache: when_asked("omit-software")
+    localrule: graph.is_small
+    resources:
+        **SUMMARISE.resources,
+    params:
+        key=SUMMARISE.key,
+    run:
+        perform(input, output, params.key, log)
+
+
+TABULATE = stage("tabulate", facts=lambda run: {"names": [score.name for score in run.scores]})
+CURVE_TABLES = ["measures.tsv", "operating_points.tsv", "n_best.tsv", "bands.tsv"]
 
 
 rule tabulate:
-    """Collect the measures into tables, leaving out constant ones."""
+    """Collect the curves' numbers into tables."""
     input:
-        scores=plan.score_files(),
-        curves=plan.curve_files(),
-        summary=rules.ingest.output.summary,
+        curves=TABULATE.needs("<results>/work/summarise-*/{measure}.npz", measure=each_measure),
+        summary=TABULATE.needs("<results>/work/collect-*/summary.json"),
     output:
-        plan.measure_tables,
+        expand("<results>/work/tabulate-{{digest}}/{name}", name=CURVE_TABLES),
     log:
-        "<results>/work/logs/tabulate.log",
-    localrule: plan.resources.is_small
+        "<results>/work/logs/tabulate-{digest}/tabulate.log",
+    localrule: graph.is_small
     conda:
         "../../envs/rocequiv.yaml"
     resources:
-        **plan.resources.of("tabulate"),
+        **TABULATE.resources,
     params:
-        key=lambda _: plan.tabulate.key(),
-    script:
-        "../../scripts/run_step.py"
+        key=TABULATE.key,
+    run:
+        perform(input, output, params.key, log, conda_env)

@@ -1,39 +1,54 @@
+from rocequiv.corpus import ExtractOptions
+
+INDEX = stage(
+    "index",
+    reads=[f"extract.{key}" for key in ExtractOptions.READING_KEYS],
+    job=lambda run, file: {"file": run.inputs.by_token[file].token},
+)
+
+
 rule index:
     """Read one corpus file."""
     input:
-        corpus=ancient(plan.corpus_file),
+        corpus=ancient(INDEX.given("corpus")),
     output:
-        plan.index.path("{file}.npz"),
+        "<results>/work/index-{digest}/{file}.npz",
     log:
-        "<results>/work/logs/index/{file}.log",
+        "<results>/work/logs/index-{digest}/{file}.log",
     conda:
         "../../envs/rocequiv.yaml"
     resources:
-        **plan.resources.of("index"),
+        **INDEX.resources,
     params:
-        key=plan.index_key,
-    script:
-        "../../scripts/run_step.py"
+        key=INDEX.key,
+    run:
+        perform(input, output, params.key, log, conda_env)
+
+
+EXTRACT = stage("extract", reads=["extract", "input"])
 
 
 rule extract:
     """Merge the corpus's files; count, filter and label its bigrams."""
     input:
-        indexes=plan.index_files(),
-        corpus=users_files("corpus"),
-        gold=users_files("gold"),
-        stop_list=users_files("stop_list"),
+        indexes=EXTRACT.needs(
+            "<results>/work/index-*/{file}.npz",
+            file=lambda run: [f.token for f in run.inputs.files["corpus"]],
+        ),
+        corpus=ancient(EXTRACT.given("corpus")),
+        gold=ancient(EXTRACT.given("gold")),
+        stop_list=ancient(EXTRACT.given("stop_list")),
     output:
-        candidates=plan.extract.path("extracted.tsv"),
-        contexts=plan.extract.path("contexts.npz"),
-        summary=plan.extract.path("extraction.json"),
+        candidates="<results>/work/extract-{digest}/extracted.tsv",
+        contexts="<results>/work/extract-{digest}/contexts.npz",
+        summary="<results>/work/extract-{digest}/extraction.json",
     log:
-        "<results>/work/logs/extract.log",
+        "<results>/work/logs/extract-{digest}/extract.log",
     conda:
         "../../envs/rocequiv.yaml"
     resources:
-        **plan.resources.of("extract"),
+        **EXTRACT.resources,
     params:
-        key=lambda _: plan.extract.key(undeclared=plan.inputs.undeclared("corpus", "gold", "stop_list")),
-    script:
-        "../../scripts/run_step.py"
+        key=EXTRACT.key,
+    run:
+        perform(input, output, params.key, log, conda_env)

@@ -1,42 +1,53 @@
+ANALYSIS = ["tests", "alpha", "confidence", "seed", "margin", "inference", "curves", "clustering"]
+FIGURES = stage("figures", reads=ANALYSIS, facts=lambda run: {"figures": run.figure_style})
+# The reports need the SVG whatever formats are published.
+FORMATS = sorted({kind for run in graph.plans for kind in run.settings["figures"]["formats"]} - {"svg"})
+
+
 rule figures:
-    """Draw one figure. A process each, since Matplotlib's settings leak across threads."""
+    """Draw one figure, and write its numbers."""
     input:
-        tables=plan.tables,
+        tables=tables_for(FIGURES),
     output:
         report(
-            plan.shown.figures.path("figures/{figure}.svg"),
+            "<results>/work/figures-{digest}/figures/{figure}.svg",
             caption="../report/figure.rst",
             category="Figures",
-            labels=plan.shown.figure_labels,
+            labels=lambda w: {"figure": w.figure, "shows": caption(w.figure)},
         ),
-        plan.shown.other_figure_files(),
+        expand("<results>/work/figures-{{digest}}/figures/{{figure}}.{kind}", kind=[*FORMATS, "tsv"]),
     log:
-        "<results>/work/logs/figures/{figure}.log",
-    localrule: plan.resources.is_small
+        "<results>/work/logs/figures-{digest}/{figure}.log",
+    localrule: graph.is_small
     conda:
         "../../envs/rocequiv.yaml"
     resources:
-        **plan.resources.of("figures"),
+        **FIGURES.resources,
     params:
-        key=plan.shown.figure_key,
-    script:
-        "../../scripts/run_step.py"
+        key=FIGURES.key,
+    run:
+        perform(input, output, params.key, log, conda_env)
+
+
+LATEX = stage("latex", reads=ANALYSIS)
 
 
 rule latex:
-    """Write the main tables as LaTeX."""
+    """Write one of the main tables as LaTeX."""
     input:
-        tables=[*plan.tables, *plan.shown.combined],
+        tables=together(
+            tables_for(LATEX), LATEX.needs("<results>/work/combine-*/combined.tsv", when=combining)
+        ),
     output:
-        plan.shown.latex_files(),
+        "<results>/work/latex-{digest}/tables/{table}",
     log:
-        "<results>/work/logs/latex.log",
+        "<results>/work/logs/latex-{digest}/{table}.log",
     localrule: True
     conda:
         "../../envs/rocequiv.yaml"
     resources:
-        **plan.resources.of("latex"),
+        **LATEX.resources,
     params:
-        key=lambda _: plan.shown.latex.key(),
-    script:
-        "../../scripts/run_step.py"
+        key=LATEX.key,
+    run:
+        perform(input, output, params.key, log, conda_env)

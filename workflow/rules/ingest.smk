@@ -1,22 +1,26 @@
+INGEST = stage("ingest", reads=["input"])
+
+
 rule ingest:
     """Read and check the candidates, and put them in canonical order."""
     input:
-        candidates=rules.extract.output.candidates if plan.has_corpus else users_files("candidates"),
-        extraction=rules.extract.output.summary if plan.has_corpus else [],
-        gold=[] if plan.has_corpus else users_files("gold"),
-        contexts=users_files("contexts"),
+        candidates=ancient(INGEST.given("candidates")),
+        gold=ancient(INGEST.given("gold", when=from_table)),
+        contexts=ancient(INGEST.given("contexts")),
+        extracted=INGEST.needs("<results>/work/extract-*/extracted.tsv", when=from_corpus),
+        extraction=INGEST.needs("<results>/work/extract-*/extraction.json", when=from_corpus),
     output:
-        candidates=plan.ingest.path("candidates.tsv"),
-        columns=plan.ingest.path("columns.npz"),
-        summary=plan.ingest.path("input.json"),
+        candidates="<results>/work/ingest-{digest}/candidates.tsv",
+        columns="<results>/work/ingest-{digest}/columns.npz",
+        summary="<results>/work/ingest-{digest}/input.json",
     log:
-        "<results>/work/logs/ingest.log",
-    localrule: plan.resources.is_small
+        "<results>/work/logs/ingest-{digest}/ingest.log",
+    localrule: graph.is_small
     conda:
         "../../envs/rocequiv.yaml"
     resources:
-        **plan.resources.of("ingest"),
+        **INGEST.resources,
     params:
-        key=lambda _: plan.ingest.key(undeclared=plan.inputs.undeclared("candidates", "gold", "contexts")),
-    script:
-        "../../scripts/run_step.py"
+        key=INGEST.key,
+    run:
+        perform(input, output, params.key, log, conda_env)

@@ -1,35 +1,46 @@
+PAIR = stage(
+    "pair",
+    reads=["inference", "confidence", "seed"],
+    facts=lambda run: {"tests": sorted(run.tests)},
+    job=lambda run, a, b: run.pairs.work(a, b),
+)
+
+
 rule pair:
     """Test one pair of measures, or a block of pairs."""
     input:
-        curves=plan.pair.inputs,
+        curves=PAIR.needs("<results>/work/curve-*/{measure}.npz"),
     output:
-        plan.pair.stage.path("{a}/{b}.json"),
+        "<results>/work/pair-{digest}/{a}/{b}.json",
     log:
-        "<results>/work/logs/pair/{a}.{b}.log",
+        "<results>/work/logs/pair-{digest}/{a}.{b}.log",
     cache: when_asked("omit-software")
     resources:
-        **plan.resources.of_pairs(plan.pair.size),
+        **PAIR.resources,
     params:
-        key=plan.pair.key,
+        key=PAIR.key,
     run:
-        run_in_worker(input, output, params.key, log)
+        perform(input, output, params.key, log)
+
+
+GATHER = stage("gather", reads=["tests", "alpha", "margin", "clustering.adjust"])
 
 
 rule gather:
     """Collect the pairs, and adjust their p-values for their number."""
     input:
-        pairs=plan.pair_files,
-        summary=plan.tabulate.path("summary.json"),
+        pairs=GATHER.needs("<results>/work/pair-*/{job}.json", job=lambda run: run.pairs.jobs()),
+        summary=GATHER.needs("<results>/work/collect-*/summary.json"),
     output:
-        report(plan.gather.path("pairs.tsv"), caption="../report/pairs.rst", category="Tables"),
+        report("<results>/work/gather-{digest}/pairs.tsv", caption="../report/pairs.rst", category="Tables"),
     log:
-        "<results>/work/logs/gather.log",
+        "<results>/work/logs/gather-{digest}/gather.log",
     localrule: True
     conda:
         "../../envs/rocequiv.yaml"
     resources:
-        **plan.resources.of("gather"),
+        **GATHER.resources,
     params:
-        key=lambda _: plan.gather.key(),
-    script:
-        "../../scripts/run_step.py"
+        key=GATHER.key,
+    run:
+        perform(input, output, params.key, log, conda_env)

@@ -1,18 +1,57 @@
+PUBLISH = stage(
+    "publish",
+    facts=lambda run: {"question": run.question()},
+    job=lambda run: {"folders": sorted(graph.folders())},
+)
+
+
 rule publish:
-    """Copy the finished results out of work/, and remove those that are now out of date."""
+    """Replace the published results as a set. They are no outputs, which Snakemake would remove first."""
     input:
-        files=plan.published,
+        files=together(
+            tables_for(PUBLISH),
+            PUBLISH.needs("<results>/work/extract-*/contexts.npz", when=from_corpus),
+            PUBLISH.needs(
+                "<results>/work/sheet-*/to_annotate.{kind}",
+                kind=lambda _: ["tsv", "xlsx"],
+                when=lambda run: not run.is_labelled,
+            ),
+            PUBLISH.needs(
+                "<results>/work/figures-*/figures/{figure}.{kind}",
+                figure=lambda run: run.figures,
+                kind=lambda run: [*run.settings["figures"]["formats"], "tsv"],
+                when=comparing,
+            ),
+            PUBLISH.needs(
+                "<results>/work/latex-*/tables/{table}", table=lambda run: run.latex, when=comparing
+            ),
+            PUBLISH.needs("<results>/work/combine-*/{name}", name=lambda _: COMBINED_TABLES, when=combining),
+            PUBLISH.needs("<results>/work/model-*/combined_model.json", when=combining),
+            PUBLISH.needs("<results>/work/report-*/report.html", when=comparing),
+        ),
     output:
-        plan.stamp,
-        [f"<results>/{name}" for name in plan.results],
+        "<results>/work/publish-{digest}/done",
     log:
-        "<results>/work/logs/publish.log",
+        "<results>/work/logs/publish-{digest}/publish.log",
     localrule: True
-    conda:
-        "../../envs/rocequiv.yaml"
     resources:
-        **plan.resources.of("publish"),
+        **PUBLISH.resources,
     params:
-        key=lambda _: plan.publish.key(),
-    script:
-        "../../scripts/run_step.py"
+        key=PUBLISH.key,
+    run:
+        run_step(input, output, params.key, log)
+
+
+STAMP = f"<results>/work/{PUBLISH.folder(plan)}/done"
+PUBLISHED = published_names(PUBLISH)
+
+
+rule result:
+    """A published file, asked for by name. Having no action, this rule never removes it."""
+    input:
+        lambda wildcards: what_brings(wildcards.result),
+    output:
+        "<results>/{result}",
+    wildcard_constraints:
+        result="|".join([*map(re.escape, PUBLISHED), *ON_REQUEST]),
+    localrule: True

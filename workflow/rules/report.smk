@@ -1,18 +1,27 @@
+REPORT = stage(
+    "report",
+    reads=[*ANALYSIS, "input", "extract", "contexts", "formulas", "combine", "figures.draw"],
+    facts=lambda run: {"about": run.inputs.about() | {"versions": versions()}},
+)
+
+
 rule report:
     """Write the findings as one page that needs no network."""
     input:
-        tables=[*plan.tables, *plan.shown.combined],
-        figures=plan.shown.figures_in_report(),
+        tables=together(
+            tables_for(REPORT), REPORT.needs("<results>/work/combine-*/combined.tsv", when=combining)
+        ),
+        figures=REPORT.needs("<results>/work/figures-*/figures/{figure}.svg", figure=lambda run: run.figures),
     output:
-        plan.shown.report.path("report.html"),
+        "<results>/work/report-{digest}/report.html",
     log:
-        "<results>/work/logs/report.log",
-    localrule: plan.resources.is_small
+        "<results>/work/logs/report-{digest}/report.log",
+    localrule: graph.is_small
     conda:
         "../../envs/rocequiv.yaml"
     resources:
-        **plan.resources.of("report"),
+        **REPORT.resources,
     params:
-        key=lambda _: plan.shown.report.key(),
-    script:
-        "../../scripts/run_step.py"
+        key=REPORT.key,
+    run:
+        perform(input, output, params.key, log, conda_env)

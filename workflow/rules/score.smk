@@ -1,56 +1,95 @@
+CONTEXTS = stage("contexts", reads=["contexts"])
+
+
 rule contexts:
     """Compute the context measures, which share most of their work."""
     input:
-        candidates=rules.ingest.output.candidates,
-        contexts=rules.extract.output.contexts if plan.has_corpus else users_files("contexts"),
+        candidates=CONTEXTS.needs("<results>/work/ingest-*/candidates.tsv"),
+        contexts=ancient(CONTEXTS.given("contexts")),
+        extracted=CONTEXTS.needs("<results>/work/extract-*/contexts.npz", when=from_corpus),
     output:
-        plan.contexts.path("scores.npz"),
+        "<results>/work/contexts-{digest}/scores.npz",
     log:
-        "<results>/work/logs/contexts.log",
+        "<results>/work/logs/contexts-{digest}/contexts.log",
     cache: when_asked("omit-software")
     conda:
         "../../envs/rocequiv.yaml"
     resources:
-        **plan.resources.of("contexts"),
+        **CONTEXTS.resources,
     params:
-        key=lambda _: plan.contexts.key(undeclared=plan.inputs.undeclared("contexts")),
-    script:
-        "../../scripts/run_step.py"
+        key=CONTEXTS.key,
+    run:
+        perform(input, output, params.key, log, conda_env)
+
+
+SCORE = stage("score", job=one_measure)
 
 
 rule score:
     """Score the candidates with one measure."""
     input:
-        source=plan.score_source,
+        columns=SCORE.needs("<results>/work/ingest-*/columns.npz"),
+        contexts=SCORE.needs(
+            "<results>/work/contexts-*/scores.npz", only_for=lambda job: job["kind"] == "contexts"
+        ),
     output:
-        plan.score.path("{measure}.npy"),
+        "<results>/work/score-{digest}/{measure}.npy",
     log:
-        "<results>/work/logs/score/{measure}.log",
+        "<results>/work/logs/score-{digest}/{measure}.log",
     cache: when_asked("omit-software")
     localrule: True
     resources:
-        **plan.resources.of("score"),
+        **SCORE.resources,
     params:
-        key=plan.score_key,
+        key=SCORE.key,
     run:
-        run_step(input, output, params.key, log)
+        perform(input, output, params.key, log)
+
+
+COLLECT = stage(
+    "collect", facts=lambda run: {"measures": list(run.by_token.values()), "left_out": run.left_out}
+)
+SCORE_TABLES = ["scores.tsv", "summary.json"]
+
+
+rule collect:
+    """Put the scores into one table, leaving out constant measures."""
+    input:
+        scores=COLLECT.needs("<results>/work/score-*/{measure}.npy", measure=each_measure),
+        summary=COLLECT.needs("<results>/work/ingest-*/input.json"),
+    output:
+        expand("<results>/work/collect-{{digest}}/{name}", name=SCORE_TABLES),
+    log:
+        "<results>/work/logs/collect-{digest}/collect.log",
+    localrule: graph.is_small
+    conda:
+        "../../envs/rocequiv.yaml"
+    resources:
+        **COLLECT.resources,
+    params:
+        key=COLLECT.key,
+    run:
+        perform(input, output, params.key, log, conda_env)
+
+
+SHEET = stage("sheet", facts=lambda run: {"measures": list(run.by_token.values())})
 
 
 rule sheet:
     """Without labels: write the candidates and their scores for annotation."""
     input:
-        candidates=rules.ingest.output.candidates,
-        scores=plan.score_files(),
+        candidates=SHEET.needs("<results>/work/ingest-*/candidates.tsv"),
+        scores=SHEET.needs("<results>/work/score-*/{measure}.npy", measure=each_measure),
     output:
-        plan.sheet.paths("to_annotate.tsv", "to_annotate.xlsx"),
+        multiext("<results>/work/sheet-{digest}/to_annotate", ".tsv", ".xlsx"),
     log:
-        "<results>/work/logs/sheet.log",
-    localrule: plan.resources.is_small
+        "<results>/work/logs/sheet-{digest}/sheet.log",
+    localrule: graph.is_small
     conda:
         "../../envs/rocequiv.yaml"
     resources:
-        **plan.resources.of("sheet"),
+        **SHEET.resources,
     params:
-        key=lambda _: plan.sheet.key(),
-    script:
-        "../../scripts/run_step.py"
+        key=SHEET.key,
+    run:
+        perform(input, output, params.key, log, conda_env)

@@ -1,221 +1,184 @@
-$schema: https://json-schema.org/draft/2020-12/schema
-title: rocequiv configuration
-description: config.yaml holds the defaults, with advice on choosing values.
-type: object
-additionalProperties: false
-
+# Written by `make docs` from the settings' definitions.
+$schema: 'https://json-schema.org/draft/2020-12/schema'
 $defs:
-  path: {type: [string, "null"], minLength: 1}
-  text: {type: [string, "null"]}
-  texts: {type: array, items: {type: string}}
-  share: {type: number, exclusiveMinimum: 0, exclusiveMaximum: 1}
-  tail: {type: number, exclusiveMinimum: 0, exclusiveMaximum: 0.5}
-  factor: {type: number, exclusiveMinimum: 0}
-  count: {type: integer, minimum: 1}
-  optional_count: {type: [integer, "null"], minimum: 1}
-  column: {type: [string, integer, "null"], minimum: 1}
-  columns:
-    type: object
+  Columns:
     additionalProperties: false
     properties:
-      w1: {$ref: "#/$defs/column", description: The first word.}
-      w2: {$ref: "#/$defs/column", description: The second word.}
-      bigram: {$ref: "#/$defs/column", description: Both words in one column.}
-      f: {$ref: "#/$defs/column", description: The bigram's frequency.}
-      f1: {$ref: "#/$defs/column", description: Bigrams with the same first word.}
-      f2: {$ref: "#/$defs/column", description: Bigrams with the same second word.}
-      N: {$ref: "#/$defs/column", description: All bigrams.}
-      a: {$ref: "#/$defs/column", description: The cell with both words.}
-      b: {$ref: "#/$defs/column", description: The cell with the first word alone.}
-      c: {$ref: "#/$defs/column", description: The cell with the second word alone.}
-      d: {$ref: "#/$defs/column", description: The cell with neither word.}
-      id: {type: [string, integer, boolean, "null"], description: "An identifier, or false for none."}
-      label:
-        description: The label, a list with a column an annotator, or false for none.
-        type: [string, integer, boolean, array, "null"]
-        items: {type: [string, integer]}
-  positive:
-    description: The label value or values that mean positive.
-    type: [string, number, boolean, array, "null"]
-    items: {type: [string, number, boolean]}
-  header: {type: [integer, boolean, "null"], description: "The header's line number, or false for none."}
-
-properties:
-  input:
-    description: The files to read, and how to read them.
+      w1: {anyOf: [{type: string}, {exclusiveMaximum: 9223372036854775808, minimum: 1, type: integer}, {type: 'null'}]}
+      w2: {anyOf: [{type: string}, {exclusiveMaximum: 9223372036854775808, minimum: 1, type: integer}, {type: 'null'}]}
+      bigram: {anyOf: [{type: string}, {exclusiveMaximum: 9223372036854775808, minimum: 1, type: integer}, {type: 'null'}]}
+      f: {anyOf: [{type: string}, {exclusiveMaximum: 9223372036854775808, minimum: 1, type: integer}, {type: 'null'}]}
+      f1: {anyOf: [{type: string}, {exclusiveMaximum: 9223372036854775808, minimum: 1, type: integer}, {type: 'null'}]}
+      f2: {anyOf: [{type: string}, {exclusiveMaximum: 9223372036854775808, minimum: 1, type: integer}, {type: 'null'}]}
+      N: {anyOf: [{type: string}, {exclusiveMaximum: 9223372036854775808, minimum: 1, type: integer}, {type: 'null'}]}
+      a: {anyOf: [{type: string}, {exclusiveMaximum: 9223372036854775808, minimum: 1, type: integer}, {type: 'null'}]}
+      b: {anyOf: [{type: string}, {exclusiveMaximum: 9223372036854775808, minimum: 1, type: integer}, {type: 'null'}]}
+      c: {anyOf: [{type: string}, {exclusiveMaximum: 9223372036854775808, minimum: 1, type: integer}, {type: 'null'}]}
+      d: {anyOf: [{type: string}, {exclusiveMaximum: 9223372036854775808, minimum: 1, type: integer}, {type: 'null'}]}
+      label: {anyOf: [{type: string}, {exclusiveMaximum: 9223372036854775808, minimum: 1, type: integer}, {items: {anyOf: [{type: string}, {exclusiveMaximum: 9223372036854775808, minimum: 1, type: integer}]}, type: array}, {const: false, type: boolean}, {type: 'null'}]}
+      id: {anyOf: [{type: string}, {exclusiveMaximum: 9223372036854775808, minimum: 1, type: integer}, {const: false, type: boolean}, {type: 'null'}]}
+    title: Columns
     type: object
+  Formula:
     additionalProperties: false
     properties:
-      candidates: {$ref: "#/$defs/path", description: The table of candidates.}
-      contexts: {$ref: "#/$defs/path", description: Context counts from an earlier extraction.}
-      corpus:
-        description: Corpus files or globs.
-        type: [string, array, "null"]
-        minLength: 1
-        minItems: 1
-        items: {type: string, minLength: 1}
-      gold: {$ref: "#/$defs/path", description: A list of true collocations or of labelled candidates.}
-      columns: {$ref: "#/$defs/columns", description: Columns by name or 1-based number.}
-      positive: {$ref: "#/$defs/positive"}
-      scores:
-        description: The table's own score columns.
-        type: [array, object, "null"]
-        items: {type: [string, integer]}
-        additionalProperties: {enum: [higher, lower]}
-      annotators: {enum: [unanimous, majority, any], description: How several labels become one.}
-      encoding: {$ref: "#/$defs/text", description: The table's character encoding.}
-      separator: {$ref: "#/$defs/text", description: What separates its fields.}
-      decimal: {enum: [point, comma, ".", ",", null], description: Its decimal mark.}
-      sheet: {$ref: "#/$defs/column", description: The sheet of a workbook.}
-      header: {$ref: "#/$defs/header"}
-      N: {type: [number, "null"], minimum: 1, description: The number of bigram tokens.}
-      gold_format:
-        description: How to read the gold list.
-        type: object
-        additionalProperties: false
-        properties:
-          columns: {$ref: "#/$defs/columns"}
-          positive: {$ref: "#/$defs/positive"}
-          encoding: {$ref: "#/$defs/text"}
-          separator: {$ref: "#/$defs/text"}
-          sheet: {$ref: "#/$defs/column"}
-          header: {$ref: "#/$defs/header"}
-  extract:
-    description: From a corpus to candidates.
+      formula: {type: string}
+      direction: {anyOf: [{enum: [higher, lower], type: string}, {type: 'null'}]}
+    required: [formula]
+    title: Formula
     type: object
+  GoldFormat:
     additionalProperties: false
     properties:
-      bigrams: {enum: [adjacent, window, dependency, null], description: Which pairs of tokens count.}
-      span: {$ref: "#/$defs/count", description: The greatest distance in a window bigram.}
-      min_frequency: {$ref: "#/$defs/count", description: The least f of a candidate.}
-      unit: {enum: [lemma, form], description: What is counted.}
-      lowercase: {type: boolean, description: Whether words are lowered.}
-      pos_patterns: {$ref: "#/$defs/texts", description: The pairs of tags to keep.}
-      relations: {$ref: "#/$defs/texts", description: The dependency relations to keep.}
-      stop_words: {$ref: "#/$defs/texts", description: Words that no candidate may contain.}
-      stop_list: {$ref: "#/$defs/path", description: A file of such words.}
-      keep_punctuation: {type: boolean, description: Whether punctuation can be part of a candidate.}
-      marked_share: {type: number, exclusiveMinimum: 0, maximum: 1, description: The marked share of a positive.}
-      mwe_categories: {$ref: "#/$defs/texts", description: The CUPT categories that count as marked.}
-      whole_units: {type: boolean, description: Whether only two-word units count as marked.}
-      format: {enum: [conllu, cupt, vertical, text, null], description: The corpus's format.}
-      encoding: {$ref: "#/$defs/text", description: The corpus's character encoding.}
-      tag_column: {enum: [upos, xpos], description: Where tags come from.}
-      vertical_columns: {$ref: "#/$defs/texts", description: A vertical file's columns.}
-      wrapped_lines: {type: boolean, description: Whether sentences run across lines of plain text.}
-  contexts:
-    description: How the context measures see a corpus.
+      columns: {anyOf: [{$ref: '#/$defs/Columns'}, {type: 'null'}]}
+      positive: {anyOf: [{type: string}, {type: integer}, {type: number}, {type: boolean}, {items: {type: [string, integer, number, boolean]}, type: array}, {type: 'null'}]}
+      encoding: {type: [string, 'null']}
+      separator: {type: [string, 'null']}
+      sheet: {anyOf: [{type: string}, {exclusiveMaximum: 9223372036854775808, minimum: 1, type: integer}, {type: 'null'}]}
+      header: {anyOf: [{exclusiveMaximum: 9223372036854775808, minimum: 1, type: integer}, {const: 0, type: integer}, {type: boolean}, {type: 'null'}]}
+    title: GoldFormat
     type: object
-    additionalProperties: false
-    properties:
-      window: {type: integer, minimum: 0, description: Sentences on each side.}
-      open_classes: {$ref: "#/$defs/texts", description: The tags that count in a context.}
-      smoothing: {$ref: "#/$defs/share", description: The weight of the corpus's distribution.}
-      skew: {$ref: "#/$defs/share", description: Alpha of the skew divergence.}
-  measures:
-    description: Ids, aliases and sets.
-    type: [array, string]
-    items: {type: string}
-  formulas:
-    description: Your own measures, by name.
-    type: object
-    additionalProperties:
-      type: [object, string]
-      additionalProperties: false
-      required: [formula]
-      properties:
-        formula: {type: string, description: "Arithmetic over a, b, c, d, N and E."}
-        direction: {enum: [higher, lower], description: Which end means collocation.}
-  tests:
-    description: The tests that each pair gets; the first leads.
-    type: array
-    minItems: 1
-    uniqueItems: true
-    items: {enum: [antoch_paired, antoch, nbest, delong, venkatraman]}
-  alpha: {$ref: "#/$defs/share", description: The level of the cut.}
-  confidence: {$ref: "#/$defs/share", description: "The level of intervals, bands and bounds."}
-  seed: {type: integer, minimum: 0, maximum: 4294967295, description: The seed of every random stream.}
-  margin: {$ref: "#/$defs/share", description: The area below which curves are equivalent.}
-  inference:
-    description: Settings of the tests.
-    type: object
-    additionalProperties: false
-    properties:
-      grid: {type: integer, minimum: 2, maximum: 512, description: Points of comparison.}
-      trim: {$ref: "#/$defs/tail", description: The share left out at either end.}
-      bandwidth: {$ref: "#/$defs/factor", description: The factor in antoch's bandwidth.}
-      c_k: {$ref: "#/$defs/factor", description: The factor in antoch's kernel constants.}
-      eigenvalues: {$ref: "#/$defs/optional_count", description: How many eigenvalues the null keeps.}
-      null_distribution: {enum: [exact, montecarlo], description: How p is computed.}
-      draws: {type: integer, minimum: 1, maximum: 100000000, description: Monte Carlo draws.}
-      permutations: {type: integer, minimum: 1, maximum: 100000000, description: Venkatraman's permutations.}
-      level: {$ref: "#/$defs/tail", description: The level of the critical value.}
-      resamples: {type: integer, minimum: 20, maximum: 100000, description: Bootstrap resamples.}
-  curves:
-    description: What is tabulated for each curve.
-    type: object
-    additionalProperties: false
-    properties:
-      level: {$ref: "#/$defs/share", description: The false positive rate of rough translation.}
-      power: {$ref: "#/$defs/share", description: The true positive rate of fine translation.}
-      partial_fpr: {type: number, exclusiveMinimum: 0, maximum: 1, description: The end of the partial area.}
-      n_best: {type: array, items: {$ref: "#/$defs/count"}, description: List lengths.}
   clustering:
-    description: The tree and its cuts.
-    type: object
     additionalProperties: false
     properties:
-      linkage: {enum: [complete, single, average, weighted], description: The distance between clusters.}
-      groups: {$ref: "#/$defs/count", description: The number of groups.}
-      adjust: {enum: [none, holm, bh], description: The adjustment of the cut's p-values.}
-  figures:
-    description: What is drawn, and how.
+      linkage: {description: The distance between two clusters., enum: [complete, single, average, weighted], type: string}
+      groups: {description: 'The number of groups, a coarser cut than the classes.', exclusiveMaximum: 9223372036854775808, minimum: 1, type: integer}
+      adjust: {description: The adjustment of the p-values at which the tree is cut., enum: [none, holm, bh], type: string}
+    title: clustering
     type: object
-    additionalProperties: false
-    properties:
-      draw: {type: [array, string], items: {type: string}, description: "Figures by name, or all."}
-      formats: {type: array, minItems: 1, uniqueItems: true, items: {enum: [pdf, svg, png]}, description: File formats.}
-      width:
-        description: column, page or millimetres.
-        if: {type: number}
-        then: {minimum: 60, maximum: 1000}
-        else: {enum: [column, page, null]}
-      font: {type: string, minLength: 1, description: A font family.}
-      font_size: {type: number, minimum: 4, maximum: 24, description: Points.}
-      dpi: {type: integer, minimum: 50, maximum: 1200, description: The resolution of PNG.}
-      measures: {type: [array, "null"], minItems: 1, uniqueItems: true, items: {type: string}, description: The measures shown.}
-      pair: {type: [array, "null"], minItems: 2, maxItems: 2, uniqueItems: true, items: {type: string}, description: The pair shown.}
-      latex: {type: boolean, description: Whether the main tables come as LaTeX too.}
   combine:
-    description: The combined classifier.
-    type: object
     additionalProperties: false
     properties:
-      enabled: {type: boolean, description: Whether it is built.}
-      folds: {type: integer, minimum: 2, maximum: 100, description: Folds of the cross-validation.}
-      transform: {enum: [normal, ranks], description: How scores enter the learners.}
-      selection: {enum: [representatives, groups, spearman, random, all], description: The saved model's measures.}
-      learner: {enum: [network, logistic], description: The saved model's learner.}
-      hidden_units: {type: integer, minimum: 1, maximum: 1000, description: The network's hidden layer.}
-      penalty: {$ref: "#/$defs/factor", description: The weight of the L2 penalty.}
-      iterations: {$ref: "#/$defs/count", description: The most steps in fitting the network.}
-  pairs_per_job:
-    description: A block size, or auto.
-    if: {type: string}
-    then: {enum: [auto]}
-    else: {$ref: "#/$defs/count"}
+      enabled: {description: Whether the workflow builds the classifier; the library ignores it., type: boolean}
+      folds: {description: The number of folds in the cross-validation., exclusiveMaximum: 9223372036854775808, minimum: 2, type: integer}
+      transform: {description: Whether scores enter the learners as ranks or normal scores., enum: [ranks, normal], type: string}
+      selection: {description: The measures of the model that is saved., enum: [representatives, groups, spearman, random, all], type: string}
+      learner: {description: The learner of the model that is saved., enum: [logistic, network], type: string}
+      hidden_units: {description: The size of the network's one hidden layer., maximum: 1000, minimum: 1, type: integer}
+      penalty: {description: The weight of the L2 penalty in both learners., exclusiveMinimum: 0, type: number}
+      iterations: {description: The most steps that the network's optimiser takes., exclusiveMaximum: 9223372036854775808, minimum: 1, type: integer}
+    title: combine
+    type: object
+  contexts:
+    additionalProperties: false
+    properties:
+      window: {description: The sentences on each side of an occurrence's own., exclusiveMaximum: 2147483648, minimum: 0, type: integer}
+      open_classes: {anyOf: [{type: string}, {items: {type: string}, type: array}, {type: 'null'}], description: The tags that count in a context; globs such as N* work.}
+      smoothing: {description: The weight of P(w) in cross entropy and KL divergence., maximum: 0.999999999, minimum: 1.0e-09, type: number}
+      skew: {description: Alpha of the skew divergence., maximum: 0.999999999, minimum: 1.0e-09, type: number}
+    title: contexts
+    type: object
+  curves:
+    additionalProperties: false
+    properties:
+      level: {description: The false positive rate of rough translation., exclusiveMaximum: 1, exclusiveMinimum: 0, type: number}
+      power: {description: The true positive rate of fine translation., exclusiveMaximum: 1, exclusiveMinimum: 0, type: number}
+      partial_fpr: {description: The false positive rate at which the partial area ends., exclusiveMinimum: 0, maximum: 1, type: number}
+      n_best: {description: The lengths of the lists that are tabulated., items: {exclusiveMaximum: 9223372036854775808, minimum: 1, type: integer}, type: array}
+    title: curves
+    type: object
+  extract:
+    additionalProperties: false
+    properties:
+      format: {anyOf: [{enum: [conllu, cupt, vertical, text], type: string}, {type: 'null'}], description: The corpus's format; by default found from its first lines.}
+      encoding: {description: The corpus's character encoding; by default found., type: [string, 'null']}
+      unit: {description: What is counted. A token without a lemma is its own., enum: [lemma, form], type: string}
+      lowercase: {description: 'Whether the corpus, the gold list and the stop list are lowered.', type: boolean}
+      tag_column: {description: The tags of CoNLL-U. XPOS fills an empty UPOS., enum: [upos, xpos], type: string}
+      vertical_columns: {anyOf: [{type: string}, {items: {type: string}, type: array}, {type: 'null'}], description: 'A vertical file''s columns, in order; by default found.'}
+      wrapped_lines: {description: Whether sentences run across the lines of plain text., type: boolean}
+      bigrams: {anyOf: [{enum: [adjacent, window, dependency], type: string}, {type: 'null'}], description: Which pairs count; by default dependency if there are trees.}
+      span: {description: The greatest distance between the two words of a window bigram., exclusiveMaximum: 9223372036854775808, minimum: 1, type: integer}
+      min_frequency: {description: The least f of a candidate., exclusiveMaximum: 9223372036854775808, minimum: 1, type: integer}
+      pos_patterns: {anyOf: [{type: string}, {items: {type: string}, type: array}, {type: 'null'}], description: 'Count only these pairs of tags, such as ADJ NOUN|PROPN.'}
+      relations: {anyOf: [{type: string}, {items: {type: string}, type: array}, {type: 'null'}], description: Count only these dependency relations and their subtypes.}
+      stop_words: {anyOf: [{type: string}, {items: {type: string}, type: array}, {type: 'null'}], description: Words that no candidate may contain.}
+      stop_list: {anyOf: [{minLength: 1, type: string}, {format: path, type: [string]}, {type: 'null'}], description: 'A file of such words, one a line.'}
+      keep_punctuation: {description: Whether punctuation can be part of a candidate., type: boolean}
+      marked_share: {description: The least share of marked occurrences in a positive., maximum: 1, minimum: 0, type: number}
+      mwe_categories: {anyOf: [{type: string}, {items: {type: string}, type: array}, {type: 'null'}], description: The CUPT categories that count as marked; by default all.}
+      whole_units: {description: Whether only units of exactly two words count as marked., type: boolean}
+    title: extract
+    type: object
+  figures:
+    additionalProperties: false
+    properties:
+      draw: {anyOf: [{type: string}, {items: {type: string}, type: array}, {type: 'null'}], description: 'Figures by name, or all.'}
+      formats: {description: Their file formats., items: {enum: [pdf, svg, png], type: string}, minItems: 1, type: array}
+      latex: {description: Whether the main tables come as LaTeX too., type: boolean}
+      width: {anyOf: [{enum: [column, page], type: string}, {maximum: 1000, minimum: 30, type: number}, {type: 'null'}], description: 'column (85 mm), page (175 mm) or millimetres; by default what suits.'}
+      font: {description: An installed font family., minLength: 1, type: string}
+      font_size: {description: Its size in points., maximum: 24, minimum: 4, type: number}
+      dpi: {description: The resolution of PNG files., maximum: 1200, minimum: 30, type: number}
+      measures: {anyOf: [{type: string}, {items: {type: string}, type: array}, {type: 'null'}], description: Those shown where a few fit; the first stands alone.}
+      pair: {anyOf: [{type: string}, {items: {type: string}, type: array}, {type: 'null'}], description: The two measures whose test is drawn; by default a telling pair.}
+    title: figures
+    type: object
   hpc:
-    description: For runs on a cluster.
-    type: object
     additionalProperties: false
     properties:
-      account: {type: [string, integer, "null"], pattern: "^[\\w.@+-]+$", description: The account to charge.}
-      partition: {type: [string, "null"], pattern: "^[\\w.@+,-]+$", description: The partition or queue.}
-      jobs: {$ref: "#/$defs/count", description: Submissions at a time.}
-      minutes_per_job: {$ref: "#/$defs/factor", description: The work in a block of pairs.}
-      max_memory_mb: {$ref: "#/$defs/optional_count", description: The most memory a job asks for.}
-      max_minutes: {$ref: "#/$defs/optional_count", description: The most time a job asks for.}
-  pathvars:
-    description: Snakemake's path variables; `results` names the results folder.
+      account: {anyOf: [{pattern: '^[\w.@+,-]+$', type: string}, {type: integer}, {type: 'null'}], description: The account to charge.}
+      partition: {anyOf: [{pattern: '^[\w.@+,-]+$', type: string}, {type: 'null'}], description: The partition or queue.}
+      jobs: {description: Submissions at a time., exclusiveMaximum: 9223372036854775808, minimum: 1, type: integer}
+      minutes_per_job: {description: The work in a block of pairs., exclusiveMaximum: 1000000000.0, exclusiveMinimum: 0, type: number}
+      max_memory_mb: {anyOf: [{exclusiveMaximum: 9223372036854775808, minimum: 1, type: integer}, {type: 'null'}], description: The most memory that a job asks for.}
+      max_minutes: {anyOf: [{exclusiveMaximum: 9223372036854775808, minimum: 1, type: integer}, {type: 'null'}], description: The most time that a job asks for.}
+    title: hpc
     type: object
-    additionalProperties: {type: string}
+  inference:
+    additionalProperties: false
+    properties:
+      grid: {description: The number of points at which two curves are compared., maximum: 512, minimum: 2, type: integer}
+      trim: {description: The share of each class that the antoch tests omit at each end., exclusiveMaximum: 0.5, exclusiveMinimum: 0, type: number}
+      bandwidth: {description: 'The factor of min(sd, IQR / 1.34) * n_k^(-1/5) in antoch''s bandwidth.', exclusiveMinimum: 0, type: number}
+      c_k: {description: The factor of n / n_k in antoch's kernel., exclusiveMinimum: 0, type: number}
+      eigenvalues: {anyOf: [{exclusiveMaximum: 9223372036854775808, minimum: 1, type: integer}, {type: 'null'}], description: How many of the largest eigenvalues the null keeps.}
+      null_distribution: {description: How p is computed., enum: [exact, montecarlo], type: string}
+      draws: {description: The number of draws in a simulation., exclusiveMaximum: 9223372036854775808, minimum: 1, type: integer}
+      permutations: {description: The number of permutations in venkatraman., exclusiveMaximum: 9223372036854775808, minimum: 1, type: integer}
+      level: {description: The level at which the critical value is given., exclusiveMaximum: 0.5, exclusiveMinimum: 0, type: number}
+      resamples: {description: The number of resamples behind bands and bounds., exclusiveMaximum: 9223372036854775808, minimum: 2, type: integer}
+    title: inference
+    type: object
+  input:
+    additionalProperties: false
+    properties:
+      candidates: {anyOf: [{minLength: 1, type: string}, {type: 'null'}], description: The table of candidates.}
+      contexts: {anyOf: [{minLength: 1, type: string}, {type: 'null'}], description: Context counts from an earlier extraction.}
+      corpus: {anyOf: [{minLength: 1, type: string}, {items: {minLength: 1, type: string}, minItems: 1, type: array}, {type: 'null'}], description: Corpus files or globs.}
+      gold: {anyOf: [{minLength: 1, type: string}, {type: 'null'}], description: A list of true collocations or of labelled candidates.}
+      columns: {$ref: '#/$defs/Columns', description: Columns by name or 1-based number; false for no id or label.}
+      positive: {anyOf: [{type: string}, {type: integer}, {type: number}, {type: boolean}, {items: {type: [string, integer, number, boolean]}, type: array}, {type: 'null'}], description: The label value or values that mean positive.}
+      scores: {anyOf: [{type: string}, {exclusiveMaximum: 9223372036854775808, minimum: 1, type: integer}, {items: {anyOf: [{type: string}, {exclusiveMaximum: 9223372036854775808, minimum: 1, type: integer}]}, type: array}, {additionalProperties: {anyOf: [{enum: [higher, lower], type: string}, {type: 'null'}]}, type: object}, {type: 'null'}], description: 'The table''s own score columns: a list, or a map to higher or lower.'}
+      annotators: {description: How several labels become one., enum: [unanimous, majority, any], type: string}
+      encoding: {description: The table's character encoding., type: [string, 'null']}
+      separator: {description: What separates its fields., type: [string, 'null']}
+      decimal: {anyOf: [{enum: [point, comma, ., ','], type: string}, {type: 'null'}], description: Its decimal mark.}
+      sheet: {anyOf: [{type: string}, {exclusiveMaximum: 9223372036854775808, minimum: 1, type: integer}, {type: 'null'}], description: 'The sheet of a workbook, by name or number.'}
+      header: {anyOf: [{exclusiveMaximum: 9223372036854775808, minimum: 1, type: integer}, {const: 0, type: integer}, {type: boolean}, {type: 'null'}], description: 'The header''s line number, or false for none.'}
+      N: {description: 'The number of bigram tokens, if no column holds it.', type: [integer, number, string, 'null']}
+      gold_format: {$ref: '#/$defs/GoldFormat', description: How to read the gold list.}
+    title: input
+    type: object
+additionalProperties: false
+properties:
+  input: {$ref: '#/$defs/input'}
+  extract: {$ref: '#/$defs/extract'}
+  contexts: {$ref: '#/$defs/contexts'}
+  inference: {$ref: '#/$defs/inference'}
+  curves: {$ref: '#/$defs/curves'}
+  clustering: {$ref: '#/$defs/clustering'}
+  figures: {$ref: '#/$defs/figures'}
+  combine: {$ref: '#/$defs/combine'}
+  hpc: {$ref: '#/$defs/hpc'}
+  measures: {anyOf: [{type: string}, {items: {type: string}, type: array}, {type: 'null'}], description: 'Ids, aliases and sets.'}
+  formulas: {additionalProperties: {anyOf: [{$ref: '#/$defs/Formula'}, {type: string}]}, description: 'Your own measures, by name.', type: object}
+  tests: {description: The tests that each pair gets; the first leads., items: {enum: [antoch_paired, antoch, nbest, delong, venkatraman], type: string}, minItems: 1, type: array}
+  alpha: {description: The level at which the tree is cut., exclusiveMaximum: 1, exclusiveMinimum: 0, type: number}
+  margin: {description: The area between two curves below which they are equivalent., exclusiveMaximum: 1, exclusiveMinimum: 0, type: number}
+  pairs_per_job: {anyOf: [{exclusiveMaximum: 9223372036854775808, minimum: 1, type: integer}, {const: auto, type: string}, {type: 'null'}], description: 'The pairs in a job; by default 1, or auto on a cluster.'}
+  confidence: {description: 'The level of intervals, bands and bounds.', exclusiveMaximum: 1, exclusiveMinimum: 0, maximum: 0.999999999999999, type: number}
+  seed: {description: The seed of every random stream., minimum: 0, type: integer}
+  pathvars: {additionalProperties: {type: string}, description: Snakemake's path variables., type: object}
+title: rocequiv
+type: object

@@ -1,31 +1,32 @@
 """The `rocequiv` command."""
 
+import io
 import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module
 
 from rocequiv.cli.arguments import parse_arguments
-from rocequiv.errors import InputError
-from rocequiv.steps import BAD_INPUT, NO_ACCESS
+from rocequiv.errors import InputError, explanation
 
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Return the exit status: 0, 2 for bad input or configuration, and 1 for any other failure."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(
+            errors="backslashreplace"
+        )  # as standard error, where the locale lacks a letter
     arguments = parse_arguments(sys.argv[1:] if argv is None else argv)
     try:
         status = import_module(f"rocequiv.cli.{arguments.command}").main(arguments)
         sys.stdout.flush()
         return status
-    except InputError as error:
-        print(f"{BAD_INPUT}{error}", file=sys.stderr)
-        return 2
     except BrokenPipeError:  # as in `rocequiv measures | head`
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 0
-    except OSError as error:
-        print(f"{NO_ACCESS}{error}", file=sys.stderr)
-        return 1
+    except (InputError, OSError, MemoryError) as error:
+        print(explanation(error), file=sys.stderr)
+        return 2 if isinstance(error, InputError) else 1
     except KeyboardInterrupt:
         print("Interrupted. The same command finishes the run.", file=sys.stderr)
         return 1

@@ -5,10 +5,10 @@ import sys
 import tempfile
 from pathlib import Path
 
+from rocequiv.applying import MODEL, rank_candidates
 from rocequiv.cli.arguments import given_settings
 from rocequiv.errors import InputError
 from rocequiv.settings import resolve
-from rocequiv.steps.apply import MODEL, rank_candidates
 from rocequiv.tables import write_tsv
 
 

@@ -5,10 +5,10 @@ import textwrap
 from pathlib import Path
 
 from rocequiv.cli.arguments import given_settings
+from rocequiv.intake import read_table
+from rocequiv.measures.registry import left_out_lines
 from rocequiv.plan.scorers import bigrams_in, plan_scores
 from rocequiv.settings import resolve
-from rocequiv.steps.ingest import read_table
-from rocequiv.steps.tabulate import left_out_lines
 from rocequiv.tables import Layout
 
 

@@ -9,14 +9,14 @@ import sys
 from pathlib import Path
 
 from rocequiv.cli.arguments import given_settings
-from rocequiv.errors import InputError
+from rocequiv.errors import BAD_INPUT, InputError
 from rocequiv.files import write_text
-from rocequiv.folder import ResultsFolder
+from rocequiv.folder.access import ResultsFolder
 from rocequiv.locations import PROFILES, SNAKEFILE
 from rocequiv.plan import Plan
-from rocequiv.steps import BAD_INPUT
 
 _EXTRAS = {"slurm": "slurm", "cluster-generic": "cluster"}
+_THEIR_REPORT = "snakemake-report.html"
 _CACHE_VARIABLE = "SNAKEMAKE_OUTPUT_CACHE"
 
 
@@ -25,22 +25,38 @@ def main(arguments: argparse.Namespace) -> int:
     on_cluster = _is_cluster(arguments.executor)
     folder = ResultsFolder(arguments.output)
     plan = Plan(settings, on_cluster=on_cluster, checksum=folder.checksum)
-    folder.require_ours_or_empty()
-    with folder.released_afterwards():
-        folder.claim(plan.results, plan.inputs.paths(), republishing=False)
-        if _is_published(plan, folder) and not arguments.snakemake:
-            print("Nothing to be done: the results are up to date.", file=sys.stderr)
-        else:
-            folder.claim(plan.results, plan.inputs.paths(), republishing=not _is_published(plan, folder))
+    was_current = folder.published.answers(plan.question())
+    if was_current and not arguments.snakemake:
+        print("Nothing to be done: the results are up to date.", file=sys.stderr)
+    else:
+        folder.require_ours_or_empty()
+        with folder.locked():
+            folder.refusal.unlink(missing_ok=True)
             configuration = folder.state / "config.json"
             write_text(configuration, json.dumps(settings | {"pathvars": {"results": "."}}))
             command = [*_where(arguments, plan, on_cluster), "--configfile", str(configuration)]
             command += ["--snakefile", str(SNAKEFILE), "--directory", str(folder.root)]
-            if not _snakemake([*command, *arguments.snakemake], arguments.cache):
-                return 2 if _met_bad_input(folder, since=configuration.stat().st_mtime_ns) else _failed()
-    if _is_published(plan, folder):
-        print(_conclusion(plan, arguments.output))
+            if not _snakemake([*command, *_sparing_our_report(arguments.snakemake, folder)], arguments.cache):
+                return 2 if folder.refusal.exists() else _failed()
+    if (was_current and not arguments.snakemake) or folder.published.answers(plan.question()):
+        # What Snakemake was asked to print about a finished run, such as its graph, stands alone.
+        print(
+            _conclusion(plan, arguments.output),
+            file=sys.stderr if was_current and arguments.snakemake else None,
+        )
     return 0
+
+
+def _sparing_our_report(extra: list[str], folder: ResultsFolder) -> list[str]:
+    """Snakemake runs in the results folder, and would call its own report report.html too."""
+    if any(argument.startswith("--report") for argument in extra):
+        from snakemake.cli import get_argument_parser
+
+        target = get_argument_parser().parse_args(extra).report
+        if target and (folder.root / target).resolve() == (folder.root / "report.html").resolve():
+            print(f"Snakemake's report goes to {folder.root / _THEIR_REPORT}.", file=sys.stderr)
+            return [*extra, "--report", _THEIR_REPORT]
+    return extra
 
 
 def _is_cluster(executor: str | None) -> bool:
@@ -97,18 +113,6 @@ def _snakemake(command: list[str], cache: Path | None) -> bool:
 def _failed() -> int:
     print("Stopped early; finished work is kept. The same command finishes the run.", file=sys.stderr)
     return 1
-
-
-def _met_bad_input(folder: ResultsFolder, since: int) -> bool:
-    logs = (log for log in folder.work.glob("logs/**/*.log") if log.stat().st_mtime_ns >= since)
-    return any(log.read_text(encoding="utf-8").startswith(BAD_INPUT) for log in logs)
-
-
-def _is_published(plan: Plan, folder: ResultsFolder) -> bool:
-    """The stamp is named by all settings, inputs and code, and is written after the last result."""
-    return all(
-        (folder.root / name).exists() for name in (plan.stamp.removeprefix("<results>/"), *plan.results)
-    )
 
 
 def _conclusion(plan: Plan, folder: Path) -> str:

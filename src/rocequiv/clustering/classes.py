@@ -6,9 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from rocequiv.clustering.options import ClusterOptions
 from rocequiv.clustering.tree import Tree, build_tree
 from rocequiv.equivalence import Comparison
-from rocequiv.equivalence.multiplicity import rejected
+from rocequiv.equivalence.multiplicity import ALPHA, rejected
 from rocequiv.roc.inputs import check_integer, check_share
 
 
@@ -37,10 +38,10 @@ def cluster(
     comparison: Comparison,
     *,
     method: str | None = None,
-    alpha: float = 0.05,
-    adjust: str = "none",
-    groups: int = 8,
-    linkage: str = "complete",
+    alpha: float = ALPHA,
+    adjust: str = ClusterOptions.adjust,
+    groups: int = ClusterOptions.groups,
+    linkage: str = ClusterOptions.linkage,
 ) -> Clustering:
     """Cluster the scorers of a comparison on 1 - p.
 

@@ -8,11 +8,11 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from rocequiv.clustering.options import LINKAGES
 from rocequiv.errors import InputError
 
 Floats = NDArray[np.float64]
 
-LINKAGES = ("complete", "single", "average", "weighted")
 _LN10 = math.log(10)
 _RESOLUTION = 2.0**-53  # 1 - p cannot tell a smaller p from 0
 

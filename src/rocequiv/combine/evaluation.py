@@ -8,14 +8,16 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
+from rocequiv.clustering.options import ClusterOptions
 from rocequiv.combine.folds import FoldResult, fit_fold, fit_model
 from rocequiv.combine.model import Model
 from rocequiv.combine.options import LEARNERS, SELECTIONS, CombineOptions
 from rocequiv.combine.scale import Floats
 from rocequiv.equivalence import TestOptions, delong
+from rocequiv.equivalence.multiplicity import ALPHA
 from rocequiv.equivalence.scorer import Pair, Scorer
 from rocequiv.errors import InputError
-from rocequiv.roc import RocCurve, pecina_average_precision, roc_curve
+from rocequiv.roc import Resamples, RocCurve, pecina_average_precision, roc_curve
 from rocequiv.roc.inputs import as_labels, check_share
 from rocequiv.roc.intervals import normal_quantile
 
@@ -48,10 +50,10 @@ def cross_validate(
     *,
     method: str = "antoch_paired",
     test_options: TestOptions | None = None,
-    alpha: float = 0.05,
-    groups: int = 8,
-    linkage: str = "complete",
-    adjust: str = "none",
+    alpha: float = ALPHA,
+    groups: int = ClusterOptions.groups,
+    linkage: str = ClusterOptions.linkage,
+    adjust: str = ClusterOptions.adjust,
     confidence: float = 0.95,
     seed: int = 0,
     metadata: Mapping[str, Any] | None = None,
@@ -145,14 +147,16 @@ def _limits(name: str, interval: Iterable[float]) -> dict[str, float]:
 
 def _resampled_average_precision(curves: Mapping[str, RocCurve], seed: int) -> dict[str, Floats]:
     """Resample within the classes, with the same draws for every model."""
-    rng, labels = np.random.default_rng(seed), curves["best_single"].ranking.labels
-    classes = np.flatnonzero(~labels), np.flatnonzero(labels)
-    values = {name: np.empty(RESAMPLES) for name in curves}
-    for resample in range(RESAMPLES):
-        drawn = [rng.choice(members, len(members)) for members in classes]
-        for name, curve in curves.items():
-            block, blocks = curve.ranking.block, len(curve.ranking.values)
-            misses, hits = (np.bincount(block[rows], minlength=blocks)[::-1] for rows in drawn)
-            precision = np.cumsum(hits) / np.maximum(np.cumsum(hits + misses), 1)
-            values[name][resample] = np.sum(hits * precision) / len(drawn[1])
+    draws, values = Resamples(curves["best_single"].ranking.labels, RESAMPLES, seed), {}
+    for name, curve in curves.items():
+        counts = (
+            (fp.astype(np.float64), tp.astype(np.float64))
+            for fp, tp in draws.counts(curve.ranking, corners=False)
+        )
+        values[name] = np.concatenate(
+            [
+                (np.diff(tp) * (tp / np.maximum(tp + fp, 1))[:, 1:]).sum(axis=1) / tp[:, -1]
+                for fp, tp in counts
+            ]
+        )
     return values

@@ -108,7 +108,9 @@ def fit_estimator(
     from threadpoolctl import threadpool_limits
 
     if learner == "logistic":
-        estimator = LogisticRegression(C=1 / options.penalty, solver="newton-cholesky", tol=1e-8)
+        estimator = LogisticRegression(solver="newton-cholesky", tol=1e-8)
+        has_alpha = "alpha" in estimator.get_params()  # from scikit-learn 1.10, in place of its inverse
+        estimator.set_params(**({"alpha": options.penalty} if has_alpha else {"C": 1 / options.penalty}))
     else:
         # On a handful of candidates the full penalty takes every weight to 0, and leaves a random ranking.
         relief = min(1, np.bincount(labels).min() / SMALL_CLASS)

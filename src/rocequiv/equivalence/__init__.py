@@ -5,7 +5,8 @@ from rocequiv.equivalence.comparison import Comparison, compare
 from rocequiv.equivalence.effects import EffectSize
 from rocequiv.equivalence.null import critical_value, log10_survival
 from rocequiv.equivalence.options import TestOptions
-from rocequiv.equivalence.result import HYPOTHESES, METHODS, RocTestResult, TauProcess
+from rocequiv.equivalence.registry import HYPOTHESES, METHODS
+from rocequiv.equivalence.result import RocTestResult, TauProcess
 
 __all__ = [
     "HYPOTHESES",

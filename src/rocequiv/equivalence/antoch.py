@@ -9,11 +9,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rocequiv.equivalence.density import KernelSums, silverman_bandwidth
-from rocequiv.equivalence.directions import Direction, both_directions
-from rocequiv.equivalence.quadratic import Process
-from rocequiv.equivalence.rank_scale import snapped
+from rocequiv.equivalence.directions import GRID_CHOICES, Transformation, both_directions
+from rocequiv.equivalence.quadratic import NULL_CHOICES, Process, seconds_a_form
+from rocequiv.equivalence.record import PairTest
 from rocequiv.equivalence.result import RocTestResult
 from rocequiv.equivalence.scorer import Pair, Scorer
+from rocequiv.roc.ranking import snapped
 
 Floats = NDArray[np.float64]
 
@@ -69,7 +70,7 @@ class _Grid:
         self.fpr_range = float(low), float(high)
 
 
-def direction(y: Scorer, z: Scorer) -> Direction | None:
+def direction(y: Scorer, z: Scorer) -> Transformation | None:
     """y against z, or None where the interval, tau or a density is undefined."""
     grid, samples = y.shared(_Grid), z.shared(_samples)
     unit = max(sample.bandwidth for sample in samples)  # p does not depend on z's unit of measurement
@@ -87,8 +88,27 @@ def direction(y: Scorer, z: Scorer) -> Direction | None:
         if not np.isfinite(delta @ delta):
             return None
     process = Process(delta, sigma, y.ranking.n * grid.step * unit * unit, fpr_range=grid.fpr_range)
-    return Direction(grid.positions, grid.fpr, (taus[0] / unit, taus[1] / unit), unit, process)
+    return Transformation(grid.positions, grid.fpr, (taus[0] / unit, taus[1] / unit), unit, process)
 
 
 def test(pair: Pair) -> RocTestResult:
     return both_directions("antoch", pair, direction)
+
+
+TEST = PairTest(
+    name="antoch",
+    run=test,
+    hypothesis="the two ROC curves are equal over the trimmed range (scores taken as independent and untied)",
+    symbol="T",
+    description="the test of equal ROC curves as printed in the talk (Antoch et al. 2010), which takes the "
+    "scores as independent and untied and is not calibrated otherwise ({grid} grid points, {trim} of each "
+    "class trimmed at either end, Gaussian kernel with bandwidth factor {bandwidth:g}, kernel constants "
+    "{c_k:g}n/n_k, geometric mean over the two directions)",
+    note="The test as printed in the talk by Antoch et al. (2010), given for comparison: it is not "
+    "calibrated on paired or tied scores. Its p is the geometric mean of the defined directions.",
+    seconds=lambda rows, options: 2 * seconds_a_form(0, options),
+    null="quadratic",
+    caveat="is not calibrated on paired or tied scores",
+    own_choices=(GRID_CHOICES, "the bandwidth and the kernel constants", NULL_CHOICES),
+    tau=direction,
+)

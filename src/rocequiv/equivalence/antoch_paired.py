@@ -6,11 +6,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rocequiv.equivalence import nbest
-from rocequiv.equivalence.directions import Direction, both_directions
-from rocequiv.equivalence.quadratic import Process, negligible_on_count_scale
-from rocequiv.equivalence.rank_scale import ClassCount, Cut, class_counts, difference_gram, snapped
+from rocequiv.equivalence.directions import GRID_CHOICES, Transformation, both_directions
+from rocequiv.equivalence.quadratic import NULL_CHOICES, Process, negligible_on_count_scale, seconds_a_form
+from rocequiv.equivalence.rank_scale import ClassCount, Cut, class_counts, difference_gram
+from rocequiv.equivalence.record import PairTest
 from rocequiv.equivalence.result import RocTestResult
 from rocequiv.equivalence.scorer import Pair, Scorer
+from rocequiv.roc.ranking import snapped
 
 Floats = NDArray[np.float64]
 
@@ -51,7 +53,7 @@ class _Grid:
         self.fpr_range = float(low), float(high)
 
 
-def direction(y: Scorer, z: Scorer) -> Direction | None:
+def direction(y: Scorer, z: Scorer) -> Transformation | None:
     """y against z, or None where y's classes do not overlap after trimming."""
     grid = y.shared(_Grid)
     if grid.empty:
@@ -68,10 +70,28 @@ def direction(y: Scorer, z: Scorer) -> Direction | None:
     process = Process(
         taus[0] - taus[1], sigma, grid.step / n**2, negligible_on_count_scale(n), grid.fpr_range
     )
-    return Direction(grid.positions / n, grid.fpr, (taus[0], taus[1]), 1 / n, process)
+    return Transformation(grid.positions / n, grid.fpr, (taus[0], taus[1]), 1 / n, process)
 
 
 def test(pair: Pair) -> RocTestResult:
     result = both_directions("antoch_paired", pair, direction)
     # tau is unstable where a class is sparse, so a rejection needs nbest's consent.
     return replace(result, log10_pvalue=max(result.log10_pvalue, pair.shared(nbest.form).log10_p))
+
+
+TEST = PairTest(
+    name="antoch_paired",
+    run=test,
+    hypothesis="the two ROC curves are equal over the trimmed range (paired scores, on the rank scale)",
+    symbol="T",
+    description="a test of equal ROC curves that takes the statistic of a talk (Antoch et al. 2010) to the "
+    "rank scale, with the covariance of paired, tied scores ({grid} grid points, {trim} of each class "
+    "trimmed at either end); its p-value is the larger of the geometric mean over the two directions and "
+    "the p-value of the n-best test",
+    note="Its p is the larger of the two directions' geometric mean and the p of nbest, so the statistic "
+    "against its critical value does not decide alone.",
+    seconds=lambda rows, options: 3 * seconds_a_form(rows, options),
+    null="quadratic",
+    own_choices=("the paired form of the talk's test", "the n-best test", GRID_CHOICES, NULL_CHOICES),
+    tau=direction,
+)

@@ -7,44 +7,38 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from rocequiv.equivalence import antoch, antoch_paired
 from rocequiv.equivalence.effects import EffectSize, effect
 from rocequiv.equivalence.options import TestOptions
 from rocequiv.equivalence.pairwise import check_method, run_test
+from rocequiv.equivalence.registry import TESTS
 from rocequiv.equivalence.result import RocTestResult, TauProcess
 from rocequiv.equivalence.scorer import Pair, Scorer
 from rocequiv.errors import InputError
 from rocequiv.roc.inputs import as_labels, as_scores, check_aligned, check_class_sizes
 from rocequiv.roc.ranking import Ranking
-from rocequiv.roc.resampling import Resamples
+from rocequiv.roc.resampling import Resamples, in_drawing_order
 
 
 def make_scorers(
-    y_true: ArrayLike, scores: Mapping[str, Any], options: TestOptions, *, pos_label: Any, resample: bool
+    y_true: ArrayLike,
+    scores: Mapping[str, Any],
+    options: TestOptions,
+    *,
+    pos_label: Any,
+    resample: bool,
+    row_key: ArrayLike | None = None,
 ) -> list[Scorer]:
     """Validate, rank, and put the rows in an order of their own, so that the caller's cannot matter."""
     check_aligned(y_true=y_true, **{f"score {name}": values for name, values in scores.items()})
     labels = as_labels(y_true, pos_label=pos_label)
     check_class_sizes(labels)
     rankings = [Ranking.of(labels, as_scores(values, name)) for name, values in scores.items()]
-    order = _canonical_order(rankings)
-    labels = labels[order]
-    draws = Resamples(labels, options.resamples, options.seed) if resample else None
-    scorers = []
-    for name, unordered in zip(scores, rankings, strict=True):
-        ranking = Ranking(labels, unordered.block[order], unordered.values)
-        scorers.append(Scorer(name, ranking, options, draws.curves(ranking) if draws else None))
-    return scorers
-
-
-def _canonical_order(rankings: list[Ranking]) -> np.ndarray:
-    """Rows by label, then by each ranking in turn. Rows that still tie are interchangeable."""
-    key = rankings[0].labels.astype(np.int64)
-    for ranking in rankings:
-        distinct, key = np.unique(key * len(ranking.values) + ranking.block, return_inverse=True)
-        if len(distinct) == len(key):
-            break
-    return np.argsort(key)
+    rankings = in_drawing_order(rankings, row_key)
+    draws = Resamples(rankings[0].labels, options.resamples, options.seed) if resample else None
+    return [
+        Scorer(name, ranking, options, draws.curves(ranking) if draws else None)
+        for name, ranking in zip(scores, rankings, strict=True)
+    ]
 
 
 def _pair(y_true: ArrayLike, a: ArrayLike, b: ArrayLike, options: TestOptions, **how: Any) -> Pair:
@@ -90,12 +84,16 @@ def effect_size(
     b: ArrayLike,
     *,
     pos_label: Any = None,
+    row_key: ArrayLike | None = None,
     options: TestOptions | None = None,
     **settings: Any,
 ) -> EffectSize:
-    """The area between two curves with its upper bound, the AUROC difference and Spearman's rho."""
+    """The area between two curves with its upper bound, the AUROC difference and Spearman's rho.
+
+    See `compare` for `row_key`.
+    """
     options = (options or TestOptions()).updated(settings)
-    return effect(_pair(y_true, a, b, options, pos_label=pos_label, resample=True))
+    return effect(_pair(y_true, a, b, options, pos_label=pos_label, resample=True, row_key=row_key))
 
 
 def tau_process(
@@ -113,18 +111,19 @@ def tau_process(
     The band is asymptotic, has the level `confidence` and comes from the test's own covariance.
     Raises `InputError` where this direction of the test is undefined.
     """
-    if method not in ("antoch_paired", "antoch"):
-        raise InputError(f"Only antoch_paired and antoch have a tau process, not {method!r}.")
+    if method not in TESTS or not (tau := TESTS[method].tau):
+        names = " and ".join(name for name, test in TESTS.items() if test.tau)
+        raise InputError(f"Only {names} have a tau process, not {method!r}.")
     options = (options or TestOptions()).updated(settings)
     pair = _pair(y_true, a, b, options, pos_label=pos_label, resample=False)
-    found = (antoch if method == "antoch" else antoch_paired).direction(pair.a, pair.b)
+    found = tau(pair.a, pair.b)
     if found is None:
         raise InputError(
             f"{method} is undefined for a against b: the classes do not overlap after trimming, "
             "or scores there are infinite or constant."
         )
     scale = "score" if method == "antoch" else "rank / n"
-    tau0, tau1 = (tau * found.unit for tau in found.tau)
+    tau0, tau1 = (values * found.unit for values in found.tau)
     band = _band(found.process.sigma, options, pair.rng("band")) * found.unit
     return TauProcess(
         found.position, found.fpr, tau0, tau1, tau0 - tau1, band, f"first {scale}", f"second {scale}"

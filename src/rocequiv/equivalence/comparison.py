@@ -11,10 +11,10 @@ from numpy.typing import ArrayLike
 
 from rocequiv.equivalence.api import make_scorers
 from rocequiv.equivalence.effects import DEFAULT_MARGIN
-from rocequiv.equivalence.multiplicity import adjusted, rejected
+from rocequiv.equivalence.multiplicity import ALPHA, adjusted, rejected
 from rocequiv.equivalence.options import TestOptions
 from rocequiv.equivalence.pairwise import EFFECT_COLUMNS, TEST_COLUMNS, check_method, pair_rows
-from rocequiv.equivalence.result import HYPOTHESES
+from rocequiv.equivalence.registry import HYPOTHESES
 from rocequiv.equivalence.scorer import Pair
 from rocequiv.errors import InputError
 from rocequiv.roc.inputs import check_share
@@ -74,10 +74,11 @@ def compare(
     *,
     method: str | Sequence[str] = "antoch_paired",
     pos_label: Any = None,
-    alpha: float = 0.05,
+    alpha: float = ALPHA,
     adjust: str = "none",
     margin: float = DEFAULT_MARGIN,
     effects: bool = True,
+    row_key: ArrayLike | None = None,
     options: TestOptions | None = None,
     **settings: Any,
 ) -> Comparison:
@@ -90,6 +91,8 @@ def compare(
     method : one test or several; see `roc_test`
     alpha, adjust, margin : decide the column `verdict`; `adjust` is "none", "holm" or "bh"
     effects : False leaves out the effect sizes and verdicts, and the resampling behind them
+    row_key : a value a row, by whose order resamples are drawn. With each row's place in a run's
+        candidates.tsv, the bounds are that run's. By default the scores give the order
     options, **settings : see `TestOptions`
     """
     import pandas as pd
@@ -100,7 +103,9 @@ def compare(
     check_share("alpha", alpha)
     check_share("margin", margin)
     options = (options or TestOptions()).updated(settings)
-    scorers = make_scorers(y_true, _named_columns(scores), options, pos_label=pos_label, resample=effects)
+    scorers = make_scorers(
+        y_true, _named_columns(scores), options, pos_label=pos_label, resample=effects, row_key=row_key
+    )
     rows = [
         row for a, b in combinations(scorers, 2) for row in pair_rows(Pair(a, b), methods, effects=effects)
     ]

@@ -6,6 +6,7 @@ import numpy as np
 import scipy  # loads scipy.special on first use, which most jobs never reach
 from numpy.typing import NDArray
 
+from rocequiv.equivalence.record import PairTest
 from rocequiv.equivalence.result import LOG10_FLOOR, RocTestResult
 from rocequiv.equivalence.scorer import Pair, Scorer
 
@@ -37,3 +38,15 @@ def test(pair: Pair) -> RocTestResult:
     z = delta / error
     log10_p = (math.log(2) + float(scipy.special.log_ndtr(-abs(z)))) / math.log(10)
     return RocTestResult("delong", z, min(max(log10_p, LOG10_FLOOR), 0.0), critical)
+
+
+TEST = PairTest(
+    name="delong",
+    run=test,
+    hypothesis="the areas under the two ROC curves are equal (the curves may still differ)",
+    symbol="z",
+    description="the paired test of equal areas, not of equal curves (DeLong et al. 1988)",
+    note="It compares areas only: curves that cross can have equal areas.",
+    compares="areas",
+    caveat="compares areas only",
+)

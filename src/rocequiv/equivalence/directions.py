@@ -17,7 +17,7 @@ Floats = NDArray[np.float64]
 
 
 @dataclass(frozen=True, eq=False)
-class Direction:
+class Transformation:
     """One scorer against another. `tau` has a row a class, in units of `unit`, as has the process."""
 
     position: Floats
@@ -28,7 +28,7 @@ class Direction:
 
 
 def both_directions(
-    method: str, pair: Pair, direction: Callable[[Scorer, Scorer], Direction | None]
+    method: str, pair: Pair, direction: Callable[[Scorer, Scorer], Transformation | None]
 ) -> RocTestResult:
     """The geometric mean of the defined directions' p-values; `nbest` if neither is defined."""
     forms: list[QuadraticForm | None] = []
@@ -53,3 +53,6 @@ def both_directions(
         fpr_range=defined[0].fpr_range,
         weights=defined[0].weights,
     )
+
+
+GRID_CHOICES = "the grid, the trimming and the averaging of directions"

@@ -1,6 +1,7 @@
 """Adjustment for testing many pairs, in log space so that no p-value underflows."""
 
 import math
+from typing import Literal, get_args
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,7 +10,9 @@ from rocequiv.errors import InputError
 
 Floats = NDArray[np.float64]
 
-ADJUSTMENTS = ("none", "holm", "bh")
+Adjustment = Literal["none", "holm", "bh"]
+ADJUSTMENTS = get_args(Adjustment)
+ALPHA = 0.05
 
 
 def adjusted(log10_p: Floats, adjust: str) -> Floats:

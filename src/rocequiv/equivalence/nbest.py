@@ -2,8 +2,15 @@
 
 import numpy as np
 
-from rocequiv.equivalence.quadratic import Process, QuadraticForm, negligible_on_count_scale
+from rocequiv.equivalence.quadratic import (
+    NULL_CHOICES,
+    Process,
+    QuadraticForm,
+    negligible_on_count_scale,
+    seconds_a_form,
+)
 from rocequiv.equivalence.rank_scale import Cut, class_counts, difference_gram
+from rocequiv.equivalence.record import PairTest
 from rocequiv.equivalence.result import RocTestResult
 from rocequiv.equivalence.scorer import Pair, Scorer
 
@@ -43,3 +50,17 @@ def test(pair: Pair) -> RocTestResult:
     return RocTestResult(
         "nbest", found.statistic, found.log10_p, found.critical_value(), status, weights=found.weights
     )
+
+
+TEST = PairTest(
+    name="nbest",
+    run=test,
+    hypothesis="the two ROC curves are equal: for every n, both n-best lists hold equally many positives",
+    symbol="|Δ|²",
+    description="a paired test of equal ROC curves on the numbers of positives in the n-best lists "
+    "({grid} grid points)",
+    note="It sees the whole list, but not a reordering within its very top.",
+    seconds=seconds_a_form,
+    null="quadratic",
+    own_choices=("the n-best test", NULL_CHOICES),
+)

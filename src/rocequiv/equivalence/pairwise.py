@@ -1,22 +1,15 @@
 """Everything that is computed for one pair, as plain rows."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import fields, replace
 from typing import Any
 
-from rocequiv.equivalence import antoch, antoch_paired, delong, nbest, venkatraman
+from rocequiv.equivalence import delong
 from rocequiv.equivalence.effects import EffectSize, effect
-from rocequiv.equivalence.result import METHODS, SMALL_CLASS, RocTestResult
+from rocequiv.equivalence.registry import METHODS, TESTS
+from rocequiv.equivalence.result import SMALL_CLASS, RocTestResult
 from rocequiv.equivalence.scorer import Pair
 from rocequiv.errors import InputError, did_you_mean
-
-_TESTS: dict[str, Callable[[Pair], RocTestResult]] = {
-    "antoch_paired": antoch_paired.test,
-    "antoch": antoch.test,
-    "nbest": nbest.test,
-    "delong": delong.test,
-    "venkatraman": venkatraman.test,
-}
 
 TEST_COLUMNS = (
     *("test", "a", "b", "statistic", "log10_p", "critical_value", "status"),
@@ -35,7 +28,7 @@ def run_test(pair: Pair, method: str) -> RocTestResult:
     if pair.identical:
         critical = delong.test(pair).critical_value if method == "delong" else 0.0
         return RocTestResult(method, 0.0, 0.0, critical, "identical")
-    result = pair.shared(_TESTS[method])
+    result = pair.shared(TESTS[method].run)
     if result.status == "ok" and min(pair.a.ranking.class_sizes) < SMALL_CLASS:
         return replace(result, status="small_sample")
     return result

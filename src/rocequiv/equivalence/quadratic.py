@@ -72,3 +72,12 @@ class QuadraticForm:
         if self._sample is not None:
             return null.sampled_quantile(self._level, self._sample) * self._unit
         return null.exact_quantile(self._level, self._weights) * self._unit
+
+
+def seconds_a_form(rows: int, options: TestOptions) -> float:
+    """Roughly what one covariance and its p-value cost."""
+    simulation = 1e-8 * options.draws * options.grid * (options.null_distribution == "montecarlo")
+    return 0.0008 * max(1, options.grid / 64) ** 3 + 2e-8 * rows + simulation
+
+
+NULL_CHOICES = "the number of eigenvalues and the evaluation of the null"

@@ -10,15 +10,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rocequiv.equivalence.scorer import Scorer
-from rocequiv.roc.ranking import Ranking
+from rocequiv.roc.ranking import Ranking, snapped
 
 Floats = NDArray[np.float64]
-
-
-def snapped(counts: Floats) -> Floats:
-    """Make nearly whole counts whole: the inverse jumps there, and rounding must not pick the side."""
-    whole = np.rint(counts)
-    return np.where(np.abs(counts - whole) <= 1e-9 + 1e-14 * whole, whole, counts)
 
 
 class ClassCount:

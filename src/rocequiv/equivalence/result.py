@@ -9,15 +9,6 @@ from numpy.typing import NDArray
 LOG10_FLOOR = -1e6
 SMALL_CLASS = 20
 
-HYPOTHESES = {
-    "antoch_paired": "the two ROC curves are equal over the trimmed range (paired scores, on the rank scale)",
-    "antoch": "the two ROC curves are equal over the trimmed range (scores taken as independent and untied)",
-    "nbest": "the two ROC curves are equal: for every n, both n-best lists hold equally many positives",
-    "delong": "the areas under the two ROC curves are equal (the curves may still differ)",
-    "venkatraman": "the two ROC curves are equal at every cut-off (the two rankings are exchangeable)",
-}
-METHODS = tuple(HYPOTHESES)
-
 STATUSES = {
     "ok": "an ordinary result",
     "identical": "the two rankings are the same, so p is 1",
@@ -63,6 +54,8 @@ class RocTestResult:
 
     @property
     def null_hypothesis(self) -> str:
+        from rocequiv.equivalence.registry import HYPOTHESES  # which imports this module
+
         return HYPOTHESES["nbest" if self.status == "fallback_nbest" else self.method]
 
     def __str__(self) -> str:

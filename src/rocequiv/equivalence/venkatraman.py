@@ -4,6 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rocequiv.equivalence import null
+from rocequiv.equivalence.record import PairTest
 from rocequiv.equivalence.result import RocTestResult
 from rocequiv.equivalence.scorer import Pair
 
@@ -63,3 +64,17 @@ def test(pair: Pair) -> RocTestResult:
         null.sampled_quantile(pair.options.level, sample),
         null_sample=sample,
     )
+
+
+TEST = PairTest(
+    name="venkatraman",
+    run=test,
+    hypothesis="the two ROC curves are equal at every cut-off (the two rankings are exchangeable)",
+    symbol="E",
+    description="a permutation test of equal ROC curves (Venkatraman and Begg 1996; {permutations:,} "
+    "permutations)",
+    note="A permutation test, and the one to prefer when a class is small.",
+    seconds=lambda rows, options: 2e-8 * options.permutations * rows,
+    null="permutation",
+    own_choices=("the treatment of ties in the permutation test",),
+)

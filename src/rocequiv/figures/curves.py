@@ -7,8 +7,8 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 
+from rocequiv.figures.canvas import Canvas, Entries
 from rocequiv.figures.rows import group_key
-from rocequiv.figures.sheet import Entries, Sheet
 from rocequiv.figures.subject import Drawn, Subject
 from rocequiv.figures.typography import text_width
 from rocequiv.plots.parts import padded
@@ -47,25 +47,25 @@ def roc_frame(ax: Axes) -> None:
     ax.set(xlim=padded(), ylim=padded(), xlabel=FPR_LABEL, ylabel=TPR_LABEL)
 
 
-def measure_key(sheet: Sheet, subject: Subject, lines: dict, column: str | None, further: Entries) -> None:
+def measure_key(canvas: Canvas, subject: Subject, lines: dict, column: str | None, further: Entries) -> None:
     """Name the lines of measures, each with its value in a column of measures.tsv."""
     words = {"auroc": "AUROC", "average_precision": "AP"}
     values = {
         name: f" ({words[column]} {subject.results.measures.at[name, column]:.3f})" if column else ""
         for name in lines
     }
-    room = sheet.key_room - max(text_width(f"x{value}", sheet.small) for value in values.values())
-    labels = subject.labels(list(lines), room, sheet.small)
-    sheet.key([*((line, labels[name] + values[name]) for name, line in lines.items()), *further])
+    room = canvas.key_room - max(text_width(f"x{value}", canvas.small) for value in values.values())
+    labels = subject.labels(list(lines), room, canvas.small)
+    canvas.key([*((line, labels[name] + values[name]) for name, line in lines.items()), *further])
 
 
 def named_curves(
-    sheet: Sheet, ax: Axes, subject: Subject, lines: dict[str, np.ndarray], further: Entries = ()
+    canvas: Canvas, ax: Axes, subject: Subject, lines: dict[str, np.ndarray], further: Entries = ()
 ) -> None:
     styles = subject.styles(list(lines))
     roc_frame(ax)
     measure_key(
-        sheet, subject, {n: ax.plot(*xy.T, **styles[n])[0] for n, xy in lines.items()}, "auroc", further
+        canvas, subject, {n: ax.plot(*xy.T, **styles[n])[0] for n, xy in lines.items()}, "auroc", further
     )
 
 
@@ -84,22 +84,22 @@ def _bundle(ax: Axes, subject: Subject, lines: dict[str, np.ndarray]) -> None:
 
 def roc(subject: Subject) -> Drawn:
     all_named = len(subject.selected) == len(subject.names)
-    sheet = Sheet(subject.options, "column" if all_named else "page")
+    canvas = Canvas(subject.options, "column" if all_named else "page")
     lines = outlines(subject, subject.names)
     if all_named:
-        (few,) = sheet.panels(1, 1)
+        (few,) = canvas.panels(1, 1)
     else:
-        everything, few = sheet.panels(2, 1 + sheet.wide)
+        everything, few = canvas.panels(2, 1 + canvas.wide)
         roc_frame(everything)
         _bundle(everything, subject, lines)
         everything.set_title(f"(a) All {len(lines):,} measures, by group")
         few.set_title(f"(b) {'Selected' if subject.chosen else 'Typical'} measures")
-        group_key(sheet, subject, linewidth=3)
-    named_curves(sheet, few, subject, {name: lines[name] for name in subject.selected})
-    subject.note_missing(sheet, subject.options.measures)
+        group_key(canvas, subject, linewidth=3)
+    named_curves(canvas, few, subject, {name: lines[name] for name in subject.selected})
+    subject.note_missing(canvas, subject.options.measures)
     table = points_table(lines)
     table.insert(1, "group", table["measure"].map(subject.group))
-    return sheet, table
+    return canvas, table
 
 
 def classes(subject: Subject) -> Drawn:
@@ -111,28 +111,28 @@ def classes(subject: Subject) -> Drawn:
     numbers = numbers or sorted(
         [*dict.fromkeys([1, *(sizes.index if largest.empty else largest)])][:_MOST_CLASSES]
     )
-    sheet, points = _panels(subject, "class", list(dict.fromkeys(numbers)))
+    canvas, points = _panels(subject, "class", list(dict.fromkeys(numbers)))
     if largest.empty:
-        sheet.note("No class has two members: every measure stands alone.")
-    subject.note_missing(sheet, subject.options.measures)
-    return sheet, points
+        canvas.note("No class has two members: every measure stands alone.")
+    subject.note_missing(canvas, subject.options.measures)
+    return canvas, points
 
 
 def groups(subject: Subject) -> Drawn:
     count = max(subject.group.values())
-    sheet, points = _panels(subject, "group", list(range(1, min(count, _MOST_GROUPS) + 1)))
+    canvas, points = _panels(subject, "group", list(range(1, min(count, _MOST_GROUPS) + 1)))
     if count > _MOST_GROUPS:
-        sheet.note(f"These are the first {_MOST_GROUPS} of {count:,} groups.")
-    return sheet, points
+        canvas.note(f"These are the first {_MOST_GROUPS} of {count:,} groups.")
+    return canvas, points
 
 
 def _panels(subject: Subject, part: str, numbers: list[int]) -> Drawn:
     """A panel for each of these classes or groups, before the span of all curves."""
-    sheet = Sheet(subject.options, "column" if len(numbers) == 1 else "page")
-    most = max(1, int(sheet.width / sheet.em / (15 if len(numbers) > 9 or not sheet.wide else 19)))
+    canvas = Canvas(subject.options, "column" if len(numbers) == 1 else "page")
+    most = max(1, int(canvas.width / canvas.em / (15 if len(numbers) > 9 or not canvas.wide else 19)))
     columns = math.ceil(len(numbers) / math.ceil(len(numbers) / most))
-    axes = sheet.panels(len(numbers), columns)
-    side = (sheet.width - 3.3 * sheet.em) / columns - sheet.em
+    axes = canvas.panels(len(numbers), columns)
+    side = (canvas.width - 3.3 * canvas.em) / columns - canvas.em
     lines, part_of = outlines(subject, subject.names), subject.clustering.table.set_index("measure")[part]
     grid = np.linspace(0, 1, 201)
     heights = np.array([np.interp(grid, *line.T) for line in lines.values()])
@@ -149,11 +149,11 @@ def _panels(subject: Subject, part: str, numbers: list[int]) -> Drawn:
         if index // columns < (len(numbers) - 1) // columns:
             ax.set_xlabel("")
             ax.tick_params(labelbottom=False)
-        _list_members(ax, subject, members, side, 0.9 * sheet.small, [lines[name] for name in members])
-    sheet.note(f"Under the test {subject.test}. The grey area spans the curves of all measures.")
+        _list_members(ax, subject, members, side, 0.9 * canvas.small, [lines[name] for name in members])
+    canvas.note(f"Under the test {subject.test}. The grey area spans the curves of all measures.")
     table = points_table({name: line for name, line in lines.items() if part_of[name] in numbers})
     table.insert(0, part, table["measure"].map(part_of))
-    return sheet, table.sort_values(part, kind="stable", ignore_index=True)
+    return canvas, table.sort_values(part, kind="stable", ignore_index=True)
 
 
 def _list_members(

@@ -3,19 +3,18 @@
 Matplotlib's settings are global, so draw in one thread of a process at a time.
 """
 
-from collections.abc import Callable, Mapping
-from functools import partial
+from collections.abc import Mapping
 from pathlib import Path
+from pkgutil import resolve_name
 from typing import Any
 
 import pandas as pd
 from matplotlib.figure import Figure
 
 from rocequiv.errors import InputError
-from rocequiv.figures import curves, lists, pair, rows, single
-from rocequiv.figures.catalogue import shown_test, split_name
+from rocequiv.figures.catalogue import FIGURES, shown_test, split_name
 from rocequiv.figures.options import FigureOptions
-from rocequiv.figures.subject import Drawn, Subject
+from rocequiv.figures.subject import Subject
 from rocequiv.figures.typography import check_font, house_style
 from rocequiv.files import atomic
 from rocequiv.results import Results
@@ -23,21 +22,6 @@ from rocequiv.tables import write_tsv
 
 __all__ = ["FigureOptions", "check_font", "draw_figure", "write_figure"]
 
-_KINDS: Mapping[str, Callable[[Subject], Drawn]] = {
-    "dendrogram": partial(rows.dendrogram, scale="log"),
-    "dendrogram_linear": partial(rows.dendrogram, scale="linear"),
-    "proximity": partial(rows.proximity, scale="log"),
-    "proximity_linear": partial(rows.proximity, scale="linear"),
-    "auroc": rows.auroc,
-    "roc": curves.roc,
-    "classes": curves.classes,
-    "groups": curves.groups,
-    "distributions": single.distributions,
-    "operating_points": single.operating_points,
-    "tau": pair.tau,
-    "precision_recall": lists.precision_recall,
-    "n_best": lists.n_best,
-}
 # Without dates, a rerun gives the same bytes. PNG's usual compression takes twice as long to save little.
 _SAVING: Mapping[str, dict[str, Any]] = {
     "pdf": {"metadata": {"CreationDate": None}},
@@ -53,8 +37,8 @@ def draw_figure(
     options = options or FigureOptions()
     subject = Subject(results, options, shown_test(name, results.tests))
     with house_style(options):
-        sheet, numbers = _KINDS[split_name(name)[0]](subject)
-        return sheet.finish(), numbers
+        canvas, numbers = resolve_name(FIGURES[split_name(name)[0]].draw)(subject)
+        return canvas.finish(), numbers
 
 
 def write_figure(
@@ -64,6 +48,8 @@ def write_figure(
     unknown = sorted(paths.keys() - {*_SAVING, "tsv"})
     if unknown:
         raise InputError(f"A figure can be written as pdf, svg, png or tsv, not as {unknown[0]!r}.")
+    if "png" in paths:
+        options.require_room_for_png()
     figure, numbers = draw_figure(name, results, options)
     with house_style(options):
         for kind, path in paths.items():

@@ -1,42 +1,44 @@
 """The settings of the figures."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, fields
-from numbers import Real
-from typing import Any
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal
+
+from pydantic import Field
 
 from rocequiv.errors import InputError
+from rocequiv.memory import require_memory
+from rocequiv.options import Names, Options, Text, given, setting
 
 POINTS_PER_MM = 72 / 25.4
 WIDTHS = {"column": 85.0, "page": 175.0}  # in millimetres
 _LEAST_EMS = 20  # a narrower figure has no room beside its own labels
+# None, which a configuration keeps, is the same as no name.
+if TYPE_CHECKING:
+    _Choice = Names
+else:
+    _Choice = Names | None
+_Width = Literal["column", "page"] | Annotated[float, Field(ge=30, le=1000)]
 
 
 @dataclass(frozen=True)
-class FigureOptions:
-    """How figures look.
+class FigureOptions(Options):
+    """How figures look."""
 
-    Attributes
-    ----------
-    width : "column" (85 mm), "page" (175 mm) or millimetres; None takes what suits each figure
-    font, font_size : an installed font family, and its size in points
-    dpi : of PNG files
-    measures : those shown where there is room for a few; the first stands alone. Empty: typical ones
-    pair : the two measures whose test is drawn. Empty: a telling pair
-    """
+    section: ClassVar[str] = "figures"
 
-    width: str | float | None = None
-    font: str = "DejaVu Sans"
-    font_size: float = 8
-    dpi: float = 300
-    measures: tuple[str, ...] = ()
-    pair: tuple[str, ...] = ()
+    width: _Width | None = setting(
+        None, "column (85 mm), page (175 mm) or millimetres; by default what suits."
+    )
+    font: Text = setting("DejaVu Sans", "An installed font family.")
+    font_size: float = setting(8, "Its size in points.", ge=4, le=24)
+    dpi: float = setting(300, "The resolution of PNG files.", ge=30, le=1200)
+    measures: _Choice = setting((), "Those shown where a few fit; the first stands alone.")
+    pair: _Choice = setting((), "The two measures whose test is drawn; by default a telling pair.")
 
     def __post_init__(self) -> None:
-        _check_range("font_size", self.font_size, 4, 24)
-        _check_range("dpi", self.dpi, 30, 1200)
-        if self.width not in (None, *WIDTHS):
-            _check_range("width", self.width, 30, 1000, "column, page or millimetres")
+        super().__post_init__()
+        vars(self).update(measures=self.measures or (), pair=self.pair or ())
         if self.width_in_points("page") < _LEAST_EMS * self.font_size:
             raise InputError(
                 f"figures.width: {self.width} is too narrow for a font size of {self.font_size:g}. Give at "
@@ -46,19 +48,17 @@ class FigureOptions:
             raise InputError(f"figures.pair must name two different measures, not {list(self.pair)}.")
 
     @classmethod
-    def from_config(cls, section: Mapping[str, Any]) -> "FigureOptions":
+    def from_config(cls, section: Mapping[str, Any] | None) -> "FigureOptions":
         """The options in the `figures` section of a configuration."""
-        given = {f.name: section[f.name] for f in fields(cls) if section.get(f.name) is not None}
-        for key in given.keys() & {"measures", "pair"}:
-            given[key] = (given[key],) if isinstance(given[key], str) else tuple(given[key])
-        return cls(**given)
+        return cls(**given(section, cls))
+
+    def require_room_for_png(self) -> None:
+        """Drawing holds a page of pixels about three times over."""
+        pixels = self.width_in_points("page") / 72 * self.dpi
+        advice = "Lower figures.dpi or figures.width, or leave png out of figures.formats."
+        require_memory(3 * 4 * 1.3 * pixels**2, f"A PNG {pixels:,.0f} pixels wide", advice)
 
     def width_in_points(self, suitable: str) -> float:
         """The width of a figure that, left to itself, would take the `suitable` one."""
         width = self.width or (suitable if self.font_size <= 11 else "page")
         return (WIDTHS[width] if isinstance(width, str) else width) * POINTS_PER_MM
-
-
-def _check_range(key: str, value: Any, low: float, high: float, kind: str = "a number") -> None:
-    if not (isinstance(value, Real) and low <= float(value) <= high):
-        raise InputError(f"figures.{key} must be {kind} from {low} to {high}, not {value!r}.")

@@ -17,14 +17,15 @@ from rocequiv.equivalence import (
 )
 from rocequiv.equivalence.result import LOG10_FLOOR, STATUSES
 from rocequiv.errors import InputError
+from rocequiv.figures.canvas import Canvas
 from rocequiv.figures.catalogue import shown_test
 from rocequiv.figures.curves import outlines, roc_frame
-from rocequiv.figures.sheet import Sheet
-from rocequiv.figures.subject import Drawn, Subject, percent, series_table
+from rocequiv.figures.subject import Drawn, Subject, series_table
 from rocequiv.figures.typography import text_width
 from rocequiv.plots.colours import GREY
-from rocequiv.plots.style import AREA_ALPHA, p_text
+from rocequiv.plots.style import AREA_ALPHA
 from rocequiv.plots.tau import plot_tau, plot_tau_difference
+from rocequiv.wording import p_text, percent
 
 _CANDIDATES = 20  # the best measures, among which a telling pair is sought
 _TELLING_LOG10_P = -3  # clearly rejected, with T still near its null distribution
@@ -60,7 +61,7 @@ def _outcome(subject: Subject, a: str, b: str, computed: RocTestResult) -> dict[
 
 
 def tau(subject: Subject) -> Drawn:
-    results, sheet, names = subject.results, Sheet(subject.options, "page"), chosen_pair(subject)
+    results, canvas, names = subject.results, Canvas(subject.options, "page"), chosen_pair(subject)
     how: dict[str, Any] = {"method": subject.test, "options": results.test_options}
     computed = roc_test(results.labels, *map(results.oriented, names), **how)
     outcome = _outcome(subject, names[0], names[1], computed)
@@ -72,16 +73,16 @@ def tau(subject: Subject) -> Drawn:
         with suppress(InputError):
             process = tau_process(results.labels, *map(results.oriented, names), **how)
 
-    axes = sheet.panels(4, 1 + sheet.wide, aspect=0.75 if sheet.wide else 0.45)
+    axes = canvas.panels(4, 1 + canvas.wide, aspect=0.75 if canvas.wide else 0.45)
     titles = "(a) ROC curves", "(b) Transformations", "(c) Their difference", "(d) Null distribution"
     for ax, title in zip(axes, titles, strict=True):
         ax.set_title(title)
-    numbers = _curves(sheet, axes[0], subject, names)
+    numbers = _curves(canvas, axes[0], subject, names)
     if process is None:
         for ax in axes[1:3]:
             _say(ax, "τ is undefined\nfor this pair")
     else:
-        numbers |= _transformations(sheet, axes[1], axes[2], subject, process)
+        numbers |= _transformations(canvas, axes[1], axes[2], subject, process)
         axes[1].set(xlabel=_scale(subject, names[0], "A"), ylabel=_scale(subject, names[1], "B"))
         axes[2].set_xlabel(axes[1].get_xlabel())
     weights = computed.weights
@@ -91,17 +92,17 @@ def tau(subject: Subject) -> Drawn:
             "T is undefined" if outcome["status"] == "fallback_nbest" else "T is 0, with\nno variance",
         )
     else:
-        numbers |= _null(sheet, axes[3], weights, outcome, results.test_options.level)
+        numbers |= _null(canvas, axes[3], weights, outcome, results.test_options.level)
 
     verdict = f"{subject.test}: {_p_is(outcome['log10_p'])} for the pair"
-    sheet.note(verdict + ("." if np.isnan(own_p) else f"; {_p_is(own_p)} for A against B alone."))
+    canvas.note(verdict + ("." if np.isnan(own_p) else f"; {_p_is(own_p)} for A against B alone."))
     if outcome["status"] != "ok":
-        sheet.note(f"Status {outcome['status']}: {STATUSES[outcome['status']]}.", joined=True)
+        canvas.note(f"Status {outcome['status']}: {STATUSES[outcome['status']]}.", joined=True)
     if subject.test not in results.tests:
-        sheet.note(f"{subject.test} is not among this run's tests; it was computed for this figure.")
-    subject.note_missing(sheet, subject.options.pair)
+        canvas.note(f"{subject.test} is not among this run's tests; it was computed for this figure.")
+    subject.note_missing(canvas, subject.options.pair)
     numbers["log10_p"] = [(outcome["log10_p"], np.nan)]
-    return sheet, series_table(numbers, test=subject.test, a=names[0], b=names[1])
+    return canvas, series_table(numbers, test=subject.test, a=names[0], b=names[1])
 
 
 def _scale(subject: Subject, name: str, letter: str) -> str:
@@ -112,7 +113,7 @@ def _scale(subject: Subject, name: str, letter: str) -> str:
 
 
 def _p_is(log10_p: float) -> str:
-    return f"p {'≤' if log10_p <= LOG10_FLOOR else '='} {p_text(log10_p)}"
+    return f"p {'≤' if log10_p <= LOG10_FLOOR else '='} {p_text(log10_p, 'figure')}"
 
 
 def _say(ax: Axes, text: str) -> None:
@@ -120,20 +121,20 @@ def _say(ax: Axes, text: str) -> None:
     ax.set(xticks=[], yticks=[])
 
 
-def _curves(sheet: Sheet, ax: Axes, subject: Subject, names: list[str]) -> dict[str, Any]:
+def _curves(canvas: Canvas, ax: Axes, subject: Subject, names: list[str]) -> dict[str, Any]:
     lines = outlines(subject, names)
     styles = replace(subject, test=subject.results.tests[0]).styles(names)  # coloured as in the other figures
     if styles[names[0]]["color"] == styles[names[1]]["color"]:
         styles[names[0]] |= {"alpha": 0.45, "linewidth": 1.8}
-    labels = subject.labels(names, sheet.key_room - text_width("A: x", sheet.small), sheet.small)
+    labels = subject.labels(names, canvas.key_room - text_width("A: x", canvas.small), canvas.small)
     roc_frame(ax)
     lettered = list(zip("AB", names, strict=True))
-    sheet.key([(ax.plot(*lines[n].T, **styles[n])[0], f"{letter}: {labels[n]}") for letter, n in lettered])
+    canvas.key([(ax.plot(*lines[n].T, **styles[n])[0], f"{letter}: {labels[n]}") for letter, n in lettered])
     return {f"roc_{letter.lower()}": lines[name] for letter, name in lettered}
 
 
 def _transformations(
-    sheet: Sheet, both: Axes, gap: Axes, subject: Subject, tau: TauProcess
+    canvas: Canvas, both: Axes, gap: Axes, subject: Subject, tau: TauProcess
 ) -> dict[str, Any]:
     styles: dict[str, Any] = {
         "tau0": {"color": GREY, "linestyle": "solid"},
@@ -145,14 +146,14 @@ def _transformations(
     entries.append(
         (drawn.areas["difference"], f"{percent(subject.results.settings['confidence'])} simultaneous band")
     )
-    sheet.key([*entries, *((dots, "band excludes 0") for dots in drawn.points.values())])
+    canvas.key([*entries, *((dots, "band excludes 0") for dots in drawn.points.values())])
     columns = {"tau0": tau.tau0, "tau1": tau.tau1, "difference": tau.difference}
     columns |= {"band_low": tau.difference - tau.band, "band_high": tau.difference + tau.band}
     return {name: np.column_stack([tau.position, y]) for name, y in columns.items()}
 
 
 def _null(
-    sheet: Sheet, ax: Axes, weights: np.ndarray, outcome: dict[str, Any], level: float
+    canvas: Canvas, ax: Axes, weights: np.ndarray, outcome: dict[str, Any], level: float
 ) -> dict[str, Any]:
     statistic, critical = outcome["statistic"], outcome["critical_value"]
     far = critical_value(min(level, 0.005), weights)
@@ -170,7 +171,7 @@ def _null(
     else:
         (mark,) = ax.plot(0.97, 0.1, ">", color="black", markersize=5, transform=ax.transAxes)
     ax.set(xlim=(0, end), ylim=(0, 1.08 * density.max()), xlabel="T", ylabel="Density")
-    sheet.key(
+    canvas.key(
         [
             (mark, f"T = {statistic:.4g}" + ("" if visible else ", beyond the axis")),
             (limit, f"critical value {critical:.4g} at {percent(level)}"),

@@ -1,5 +1,7 @@
 """Figures with a row a measure: the dendrogram, the proximity matrix and the areas."""
 
+from functools import partial
+
 import numpy as np
 import pandas as pd
 from matplotlib.artist import Artist
@@ -9,13 +11,14 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 from matplotlib.ticker import MaxNLocator
 
-from rocequiv.figures.sheet import MARGIN, Sheet
-from rocequiv.figures.subject import Drawn, Subject, percent
+from rocequiv.figures.canvas import MARGIN, Canvas
+from rocequiv.figures.subject import Drawn, Subject
 from rocequiv.figures.typography import text_width
 from rocequiv.plots.colours import group_colour
 from rocequiv.plots.proximity import plot_proximity
-from rocequiv.plots.style import GUIDE, p_text
+from rocequiv.plots.style import GUIDE
 from rocequiv.plots.tree import AXIS_LABELS, CLASS_ALPHA, CUT, TRUNK, label_rows, plot_dendrogram, runs
+from rocequiv.wording import p_text, percent
 
 _LEGIBLE = 5.0  # points; the least that journals accept
 _LEADING = 1.12
@@ -29,20 +32,28 @@ class _Rows:
     """
 
     def __init__(
-        self, sheet: Sheet, subject: Subject, names: list[str], reserved: float, share: float, tallest: float
+        self,
+        canvas: Canvas,
+        subject: Subject,
+        names: list[str],
+        reserved: float,
+        share: float,
+        tallest: float,
     ) -> None:
-        legible = min(_LEGIBLE, sheet.small)
-        self.pitch = min(max(tallest, 6 * sheet.em / len(names)), (sheet.free_height - reserved) / len(names))
+        legible = min(_LEGIBLE, canvas.small)
+        self.pitch = min(
+            max(tallest, 6 * canvas.em / len(names)), (canvas.free_height - reserved) / len(names)
+        )
         shown = names
         if self.pitch < legible * _LEADING:
-            sheet.note(f"Only some of the {len(names):,} measures are named.")
-            self.pitch = (sheet.free_height - reserved) / len(names)
+            canvas.note(f"Only some of the {len(names):,} measures are named.")
+            self.pitch = (canvas.free_height - reserved) / len(names)
             shown = _spaced(names, subject, 1.5 * legible / self.pitch)
-        self.size = max(legible, min(sheet.small, self.pitch / _LEADING))
+        self.size = max(legible, min(canvas.small, self.pitch / _LEADING))
         self.height = self.pitch * len(names)
-        self.labels = subject.labels(shown, share * sheet.width, self.size)
+        self.labels = subject.labels(shown, share * canvas.width, self.size)
         self.label_width = max(text_width(label, self.size) for label in self.labels.values())
-        self.dot = min(0.62 * self.pitch, 0.55 * sheet.em)
+        self.dot = min(0.62 * self.pitch, 0.55 * canvas.em)
         self.line = float(np.clip(self.pitch / 7, 0.45, 0.9))
 
 
@@ -57,30 +68,30 @@ def _spaced(names: list[str], subject: Subject, apart: float) -> list[str]:
     return kept
 
 
-def dendrogram(subject: Subject, scale: str) -> Drawn:
+def dendrogram(subject: Subject, scale: str = "log") -> Drawn:
     table = subject.clustering.table
     names = table["measure"].tolist()
-    sheet = Sheet(subject.options, "column" if len(names) <= _MOST_FOR_A_COLUMN else "page")
-    em = sheet.em
-    _tree_key(sheet, subject)
+    canvas = Canvas(subject.options, "column" if len(names) <= _MOST_FOR_A_COLUMN else "page")
+    em = canvas.em
+    _tree_key(canvas, subject)
     top, below = MARGIN + 1.3 * em, 3 * em
-    rows = _Rows(sheet, subject, names, top + below, 0.3 if sheet.wide else 0.42, 1.4 * em)
-    strip = sheet.place(MARGIN, top, 2.2 * em, rows.height)
-    _group_strip(strip, table, rows.pitch, sheet.small)
-    strip.set_title("Group", size=sheet.small, pad=3)
+    rows = _Rows(canvas, subject, names, top + below, 0.3 if canvas.wide else 0.42, 1.4 * em)
+    strip = canvas.place(MARGIN, top, 2.2 * em, rows.height)
+    _group_strip(strip, table, rows.pitch, canvas.small)
+    strip.set_title("Group", size=canvas.small, pad=3)
     left = MARGIN + 2.2 * em + rows.label_width + rows.dot + 6
-    right = sheet.width - MARGIN - em
-    if sheet.wide:
-        across = 0.22 * sheet.width
-        _areas(sheet.place(right - across, top, across, rows.height), subject, names, rows, 4)
+    right = canvas.width - MARGIN - em
+    if canvas.wide:
+        across = 0.22 * canvas.width
+        _areas(canvas.place(right - across, top, across, rows.height), subject, names, rows, 4)
         right -= across + 1.5 * em
-    ax = sheet.place(left, top, right - left, rows.height, below=below)
+    ax = canvas.place(left, top, right - left, rows.height, below=below)
     _tree(ax, subject, scale, rows)
     label_rows(ax, names, rows.labels, rows.size, gap=rows.dot / 2 + 2)
     ax.set_xlabel(
         f"{AXIS_LABELS[scale]}, {subject.test}", loc="center" if right - left > 12 * em else "right"
     )
-    return sheet, _tree_table(subject)
+    return canvas, _tree_table(subject)
 
 
 def _tree(ax: Axes, subject: Subject, scale: str, rows: _Rows) -> None:
@@ -89,24 +100,27 @@ def _tree(ax: Axes, subject: Subject, scale: str, rows: _Rows) -> None:
     )
 
 
-def _tree_key(sheet: Sheet, subject: Subject) -> None:
+def _tree_key(canvas: Canvas, subject: Subject) -> None:
     table, cut = subject.clustering.table, subject.clustering.log10_cut
     classes = int(table["class"].max())
     entries: list[tuple[Artist, str]] = [
-        (Line2D([], [], **CUT), f"cut at p = {p_text(cut)}: {classes:,} class{'es' * (classes > 1)}")
+        (
+            Line2D([], [], **CUT),
+            f"cut at p = {p_text(cut, 'figure')}: {classes:,} class{'es' * (classes > 1)}",
+        )
     ]
     if classes < len(table):
         entries += [
             (Patch(color=TRUNK, alpha=CLASS_ALPHA, linewidth=0), "one class"),
             (Line2D([], [], color=TRUNK, marker="o", markersize=3.5, linestyle="none"), "its best AUROC"),
         ]
-    sheet.key(entries)
+    canvas.key(entries)
     adjust = subject.results.settings["clustering"]["adjust"]
     if adjust != "none":
         method = {"holm": "Holm", "bh": "Benjamini-Hochberg"}[adjust]
-        sheet.note(f"The cut is the level {subject.results.settings['alpha']:g} after {method} adjustment.")
+        canvas.note(f"The cut is the level {subject.results.settings['alpha']:g} after {method} adjustment.")
     if not subject.clustering.tree.log10_p.any():
-        sheet.note("Every merge is at p = 1, so the tree has no height.")
+        canvas.note("Every merge is at p = 1, so the tree has no height.")
 
 
 def _tree_table(subject: Subject) -> pd.DataFrame:
@@ -146,35 +160,35 @@ def _group_strip(ax: Axes, table: pd.DataFrame, pitch: float, size: float, *, up
     ax.set_axis_off()
 
 
-def proximity(subject: Subject, scale: str) -> Drawn:
+def proximity(subject: Subject, scale: str = "log") -> Drawn:
     table = subject.clustering.table
     names = table["measure"].tolist()
-    sheet = Sheet(subject.options, "column" if len(names) <= 6 else "page")
-    em, share = sheet.em, 0.27 if sheet.wide else 0.3
-    tree_width, strip_height, key_height = 0.15 * sheet.width, 1.4 * em, 4.4 * em
+    canvas = Canvas(subject.options, "column" if len(names) <= 6 else "page")
+    em, share = canvas.em, 0.27 if canvas.wide else 0.3
+    tree_width, strip_height, key_height = 0.15 * canvas.width, 1.4 * em, 4.4 * em
     reserved = MARGIN + strip_height + key_height + em
-    columns_named = (0.8 - share) * sheet.width / len(names) >= 1.25 * min(sheet.small, _LEGIBLE)
-    reserved += columns_named * share * sheet.width
-    tallest = max(1.2 * em, min(3.2 * em, (0.8 - share) * sheet.width / len(names)))
+    columns_named = (0.8 - share) * canvas.width / len(names) >= 1.25 * min(canvas.small, _LEGIBLE)
+    reserved += columns_named * share * canvas.width
+    tallest = max(1.2 * em, min(3.2 * em, (0.8 - share) * canvas.width / len(names)))
     if not columns_named:
-        sheet.note("Columns are in the order of the rows. Numbers and frames mark the groups.")
-    rows = _Rows(sheet, subject, names, reserved, share, tallest)
+        canvas.note("Columns are in the order of the rows. Numbers and frames mark the groups.")
+    rows = _Rows(canvas, subject, names, reserved, share, tallest)
     left = MARGIN + em + tree_width + rows.dot / 2 + rows.label_width + 6
-    across = min(sheet.width - MARGIN - 1 - left, max(rows.height, 3.2 * em * len(names)))
-    spare = (sheet.width - MARGIN - 1 - left - across) / 2
+    across = min(canvas.width - MARGIN - 1 - left, max(rows.height, 3.2 * em * len(names)))
+    spare = (canvas.width - MARGIN - 1 - left - across) / 2
     left, top = left + spare, MARGIN + strip_height
 
-    tree = sheet.place(MARGIN + em + spare, top, tree_width, rows.height)
+    tree = canvas.place(MARGIN + em + spare, top, tree_width, rows.height)
     _tree(tree, subject, scale, rows)
     tree.invert_xaxis()
-    tree.xaxis.label.set_fontsize(sheet.small)
-    strip = sheet.place(left, MARGIN, across, strip_height - 1)
-    _group_strip(strip, table, across / len(names), sheet.small, upright=False)
-    ax = sheet.place(left, top, across, rows.height)
-    below = max(columns_named * (rows.label_width + em), 0 if sheet.wide and not spare else 3.2 * em, em)
-    bar = min(sheet.inner_width - 2 * em, 26 * em)
-    middle = min(left + across / 2, sheet.width - MARGIN - em - bar / 2)
-    key = sheet.place(middle - bar / 2, top + rows.height + below, bar, 0.7 * em, below=2.9 * em)
+    tree.xaxis.label.set_fontsize(canvas.small)
+    strip = canvas.place(left, MARGIN, across, strip_height - 1)
+    _group_strip(strip, table, across / len(names), canvas.small, upright=False)
+    ax = canvas.place(left, top, across, rows.height)
+    below = max(columns_named * (rows.label_width + em), 0 if canvas.wide and not spare else 3.2 * em, em)
+    bar = min(canvas.inner_width - 2 * em, 26 * em)
+    middle = min(left + across / 2, canvas.width - MARGIN - em - bar / 2)
+    key = canvas.place(middle - bar / 2, top + rows.height + below, bar, 0.7 * em, below=2.9 * em)
     plot_proximity(
         ax,
         subject.results.comparison,
@@ -192,35 +206,38 @@ def proximity(subject: Subject, scale: str) -> Drawn:
         comparison.matrix("log10_p", method=test) if scale == "log" else comparison.proximity(method=test)
     )
     ordered = values.loc[names, names].rename_axis(index="measure", columns=None)
-    return sheet, ordered.reset_index(allow_duplicates=True)
+    return canvas, ordered.reset_index(allow_duplicates=True)
+
+
+dendrogram_linear, proximity_linear = (partial(figure, scale="linear") for figure in (dendrogram, proximity))
 
 
 def auroc(subject: Subject) -> Drawn:
-    sheet, names = Sheet(subject.options, "column"), subject.names
-    group_key(sheet, subject, marker="o", markersize=3.5, linestyle="none")
-    top, below = MARGIN + 0.5 * sheet.em, 3 * sheet.em
-    rows = _Rows(sheet, subject, names, top + below, 0.5, 1.4 * sheet.em)
+    canvas, names = Canvas(subject.options, "column"), subject.names
+    group_key(canvas, subject, marker="o", markersize=3.5, linestyle="none")
+    top, below = MARGIN + 0.5 * canvas.em, 3 * canvas.em
+    rows = _Rows(canvas, subject, names, top + below, 0.5, 1.4 * canvas.em)
     left = MARGIN + rows.label_width + 3
-    across = sheet.width - left - MARGIN - 2.6 * sheet.em
-    ax = sheet.place(left, top, across, rows.height, below=below)
-    _areas(ax, subject, names, rows, max(2, min(8, int(across / sheet.em / 3.5))))
+    across = canvas.width - left - MARGIN - 2.6 * canvas.em
+    ax = canvas.place(left, top, across, rows.height, below=below)
+    _areas(ax, subject, names, rows, max(2, min(8, int(across / canvas.em / 3.5))))
     label_rows(ax, names, rows.labels, rows.size)
-    numbers = sheet.place(sheet.width - MARGIN, top, MARGIN, rows.height)
+    numbers = canvas.place(canvas.width - MARGIN, top, MARGIN, rows.height)
     numbers.set(ylim=ax.get_ylim())
     numbers.set_axis_off()
     table = subject.results.measures[["auroc", "auroc_low", "auroc_high"]]
     label_rows(numbers, names, {name: f"{table.at[name, 'auroc']:.3f}" for name in rows.labels}, rows.size, 0)
-    return sheet, table.assign(group=table.index.map(subject.group)).reset_index()
+    return canvas, table.assign(group=table.index.map(subject.group)).reset_index()
 
 
-def group_key(sheet: Sheet, subject: Subject, **line: object) -> None:
+def group_key(canvas: Canvas, subject: Subject, **line: object) -> None:
     """Name the groups' colours, unless there are so many that they repeat."""
     count = max(subject.group.values())
     if count <= 12:
         handles = [Line2D([], [], color=group_colour(group)) for group in range(1, count + 1)]
         for handle in handles:
             handle.set(**line)
-        sheet.key([(handle, f"group {group}") for group, handle in enumerate(handles, 1)])
+        canvas.key([(handle, f"group {group}") for group, handle in enumerate(handles, 1)])
 
 
 def _areas(ax: Axes, subject: Subject, names: list[str], rows: _Rows, ticks: int) -> None:

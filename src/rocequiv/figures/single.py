@@ -3,17 +3,18 @@
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
-from matplotlib.lines import Line2D
 from matplotlib.ticker import FuncFormatter, LogLocator, NullLocator
 
+from rocequiv.figures.canvas import Canvas
 from rocequiv.figures.curves import named_curves, outlines
-from rocequiv.figures.sheet import Sheet
-from rocequiv.figures.subject import Drawn, Subject, percent, series_table
+from rocequiv.figures.subject import Drawn, Subject, series_table
 from rocequiv.figures.typography import shortened
 from rocequiv.plots.colours import GREY
+from rocequiv.plots.curves import mark_point
 from rocequiv.plots.distributions import plot_score_distributions
-from rocequiv.plots.style import AREA_ALPHA, GUIDE, plain, scientific
+from rocequiv.plots.style import AREA_ALPHA, GUIDE, plain
 from rocequiv.roc import roc_curve
+from rocequiv.wording import percent, scientific
 
 _TAIL = 0.005  # the share of scores at either end that may lie outside the histogram
 
@@ -33,13 +34,9 @@ def _rates(point: pd.Series) -> str:
     return f"TPR {point['tpr']:.3f}, FPR {point['fpr']:.3f}"
 
 
-def _mark(ax: Axes, x: float, y: float, marker: str) -> Line2D:
-    return ax.plot(x, y, marker, color="black", markerfacecolor="white", markersize=4, zorder=4)[0]
-
-
 def distributions(subject: Subject) -> Drawn:
-    name, sheet = subject.selected[0], Sheet(subject.options, "page")
-    left, right = sheet.panels(2, 1 + sheet.wide)
+    name, canvas = subject.selected[0], Canvas(subject.options, "page")
+    left, right = canvas.panels(2, 1 + canvas.wide)
     scores, point = subject.results.scores[name].to_numpy(), _point(subject, name, "youden")
     threshold = float(point["threshold"])
     edges = _bin_edges(left, scores[np.isfinite(scores)], threshold)
@@ -53,25 +50,25 @@ def distributions(subject: Subject) -> Drawn:
         legend=False,
         linewidth=1,
     )
-    left.set(xlabel=plain(shortened(name, 0.36 * sheet.width, sheet.em)))
+    left.set(xlabel=plain(shortened(name, 0.36 * canvas.width, canvas.em)))
     left.set_title("(a) Scores by class")
     entries = [(line, str(line.get_label())) for line in drawn.lines.values()]
     if "threshold" in drawn.guides:
         drawn.guides["threshold"].set(color="black", linestyle="dotted")
         entries.append((drawn.guides["threshold"], "threshold"))
-    sheet.key(entries)
+    canvas.key(entries)
 
     lines, fpr, tpr = outlines(subject, [name]), point["fpr"], point["tpr"]
     right.plot([fpr, fpr, -1], [-1, tpr, tpr], color="black", linestyle="dotted", linewidth=0.8)
-    named_curves(sheet, right, subject, lines, [(_mark(right, fpr, tpr, "o"), _rule(point))])
+    named_curves(canvas, right, subject, lines, [(mark_point(right, fpr, tpr, "o", size=4)[0], _rule(point))])
     right.set_title("(b) ROC curve")
-    sheet.note(f"The threshold maximises TPR − FPR: {_rates(point)}.")
+    canvas.note(f"The threshold maximises TPR − FPR: {_rates(point)}.")
     if not np.isfinite(scores).any():
-        sheet.note("No score is finite, so the histograms are empty.")
-    subject.note_missing(sheet, subject.options.measures[:1])
+        canvas.note("No score is finite, so the histograms are empty.")
+    subject.note_missing(canvas, subject.options.measures[:1])
     steps = {label: np.asarray(line.get_xydata()) for label, line in drawn.lines.items()}
     numbers = {**steps, "threshold": [(threshold, np.nan)], "roc": lines[name], "point": [(fpr, tpr)]}
-    return sheet, series_table(numbers, measure=name)
+    return canvas, series_table(numbers, measure=name)
 
 
 def _bin_edges(ax: Axes, scores: np.ndarray, threshold: float) -> np.ndarray:
@@ -114,8 +111,8 @@ def _power_label(value: float, _position: int) -> str:
 
 
 def operating_points(subject: Subject) -> Drawn:
-    name, sheet, results = subject.selected[0], Sheet(subject.options, "column"), subject.results
-    (ax,) = sheet.panels(1, 1)
+    name, canvas, results = subject.selected[0], Canvas(subject.options, "column"), subject.results
+    (ax,) = canvas.panels(1, 1)
     lines, band = outlines(subject, [name]), results.bands[results.bands["measure"] == name]
     shade = ax.fill_between(
         band["fpr"], band["low"], band["high"], color=subject.colour(name), alpha=1.4 * AREA_ALPHA, lw=0
@@ -127,16 +124,19 @@ def operating_points(subject: Subject) -> Drawn:
     ax.plot([fine["curve_fpr"], fine["curve_fpr"], -1], [-1, power, power], **guide)
     tpr_interval = rough[["curve_tpr_low", "curve_tpr_high"]].tolist()
     fpr_interval = fine[["curve_fpr_low", "curve_fpr_high"]].tolist()
-    ax.plot([level] * 2, tpr_interval, "_-", fpr_interval, [power] * 2, "|-", color="black", lw=0.8, zorder=3)
+    marks = (
+        mark_point(ax, level, rough["curve_tpr"], "o", tpr_interval=tpr_interval, size=4)[0],
+        mark_point(ax, fine["curve_fpr"], power, "s", fpr_interval=fpr_interval, size=4)[0],
+    )
     entries = [
         (shade, f"{percent(results.settings['confidence'])} simultaneous band"),
-        (_mark(ax, level, rough["curve_tpr"], "o"), f"rough translation, level {percent(level)}"),
-        (_mark(ax, fine["curve_fpr"], power, "s"), f"fine translation, power {percent(power)}"),
+        (marks[0], f"rough translation, level {percent(level)}"),
+        (marks[1], f"fine translation, power {percent(power)}"),
     ]
-    named_curves(sheet, ax, subject, lines, entries)
-    sheet.note(f"Rough: {_rule(rough)} gives {_rates(rough)}.")
-    sheet.note(f"Fine: {_rule(fine)} gives {_rates(fine)}.", joined=True)
-    subject.note_missing(sheet, subject.options.measures[:1])
+    named_curves(canvas, ax, subject, lines, entries)
+    canvas.note(f"Rough: {_rule(rough)} gives {_rates(rough)}.")
+    canvas.note(f"Fine: {_rule(fine)} gives {_rates(fine)}.", joined=True)
+    subject.note_missing(canvas, subject.options.measures[:1])
     numbers = {
         "roc": lines[name],
         "band_low": band[["fpr", "low"]],
@@ -146,4 +146,4 @@ def operating_points(subject: Subject) -> Drawn:
         "fine_translation": [(fine["curve_fpr"], power)],
         "fine_translation_interval": [(end, power) for end in fpr_interval],
     }
-    return sheet, series_table(numbers, measure=name)
+    return canvas, series_table(numbers, measure=name)

@@ -9,14 +9,14 @@ import numpy as np
 import pandas as pd
 
 from rocequiv.clustering import Clustering
+from rocequiv.figures.canvas import Canvas
 from rocequiv.figures.options import FigureOptions
-from rocequiv.figures.sheet import Sheet
 from rocequiv.figures.typography import fitted, shortened
 from rocequiv.plots.colours import group_colour
 from rocequiv.plots.style import LINE_STYLES
 from rocequiv.results import Results
 
-Drawn = tuple[Sheet, pd.DataFrame]
+Drawn = tuple[Canvas, pd.DataFrame]
 
 _TYPICAL = 6
 
@@ -80,11 +80,11 @@ class Subject:
     def labels(self, names: list[str], room: float, size: float) -> dict[str, str]:
         return fitted(names, room, size, self.names)
 
-    def note_missing(self, sheet: Sheet, wanted: tuple[str, ...]) -> None:
+    def note_missing(self, canvas: Canvas, wanted: tuple[str, ...]) -> None:
         """Say so if a measure that the user asked for was left out of the run."""
-        missing = [shortened(name, 15 * sheet.em, sheet.small) for name in wanted if name not in self.names]
+        missing = [shortened(name, 15 * canvas.em, canvas.small) for name in wanted if name not in self.names]
         if missing:
-            sheet.note(f"Not among this run's measures, so not shown: {', '.join(missing)}.")
+            canvas.note(f"Not among this run's measures, so not shown: {', '.join(missing)}.")
 
 
 def series_table(series: Mapping[str, Any], **about: str) -> pd.DataFrame:
@@ -94,7 +94,3 @@ def series_table(series: Mapping[str, Any], **about: str) -> pd.DataFrame:
         for name, points in series.items()
     )
     return pd.concat(parts, ignore_index=True)[[*about, "series", "x", "y"]]
-
-
-def percent(share: float) -> str:
-    return f"{100 * share:.6g}%"

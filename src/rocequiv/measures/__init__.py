@@ -3,12 +3,13 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from rocequiv.measures.base import Direction, Measure
+from rocequiv.measures.base import Measure
 from rocequiv.measures.context import ContextSettings, ContextStatistics
 from rocequiv.measures.contingency import Contingency
 from rocequiv.measures.formulas import formula_measures
 from rocequiv.measures.registry import REGISTRY, SETS, Selection, get_measure, select
 from rocequiv.measures.scoring import orient, score
+from rocequiv.options import Direction
 
 if TYPE_CHECKING:
     from rocequiv.measures.catalogue import catalogue_table, catalogue_text

@@ -7,7 +7,8 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import NDArray
 
-Direction = Literal["higher", "lower"]
+from rocequiv.options import Direction
+
 Needs = Literal["counts", "contexts"]
 
 

@@ -52,7 +52,7 @@ def catalogue_text() -> str:
         "",
         "For the pair xy, a = f, b = f1-f, c = f2-f, d = N-a-b-c; R1 = a+b, R2 = c+d, C1 = a+c, C2 = b+d;",
         "E = R1*C1/N, D = a*d-b*c; lg is log2. The members of a family rank alike.",
-        f"Sets: {', '.join(f'{name} ({len(ids)})' for name, ids in SETS.items())}. See docs/measures.md.",
+        f"Sets: {', '.join(f'{name} ({len(ids)})' for name, ids in SETS.items())}.",
     ]
     return "\n".join(lines + legend) + "\n"
 

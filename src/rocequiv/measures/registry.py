@@ -5,10 +5,11 @@ from dataclasses import dataclass
 from types import MappingProxyType
 
 from rocequiv.errors import InputError, did_you_mean
-from rocequiv.measures.base import Direction, Measure
+from rocequiv.measures.base import Measure
 from rocequiv.measures.context import CONTEXT_MEASURES
 from rocequiv.measures.modern import MODERN_MEASURES
 from rocequiv.measures.pecina import FAGER_PRINTED, PECINA_MEASURES
+from rocequiv.options import Direction
 
 _PECINA = (*PECINA_MEASURES, *CONTEXT_MEASURES)
 
@@ -102,3 +103,11 @@ def _find(name: str, also_valid: Iterable[str]) -> Measure:
     for alias, measure in _BY_NAME.items():  # suggest the id, never a misspelling kept as an alias
         hint = hint.replace(repr(alias), repr(measure.id))
     raise InputError(f"Unknown measure {name!r}.{hint} `rocequiv measures` lists them all.")
+
+
+def left_out_lines(left_out: Mapping[str, str]) -> list[str]:
+    """A line for each reason."""
+    by_reason: dict[str, list[str]] = {}
+    for name, reason in left_out.items():
+        by_reason.setdefault(reason, []).append(name)
+    return [f"Left out, as each {reason}: {', '.join(names)}." for reason, names in by_reason.items()]

@@ -1,4 +1,4 @@
-"""From settings to jobs: which files each step reads and writes, and the key that identifies its work."""
+"""From settings to jobs. A `Plan` is one analysis; the rules declare the `Graph` that serves it."""
 
 from rocequiv.plan.plan import Plan
 

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from rocequiv.errors import InputError
+from rocequiv.files import digest
 from rocequiv.locations import EXAMPLE_CONTEXTS, EXAMPLE_TABLE
 from rocequiv.settings import Settings, merged
 
@@ -24,6 +25,10 @@ class InputFile:
     def identity(self) -> list[str]:
         """All that reading depends on: not the folder or the stem, so projects can share work."""
         return [self.sha256, "".join(self.path.suffixes[-2:]).lower()]
+
+    @property
+    def token(self) -> str:
+        return digest(self.identity)
 
     def unpacked_size(self) -> tuple[float, float]:
         """Generous estimates of its bytes and lines."""
@@ -91,19 +96,10 @@ class Inputs:
         for role, value in given.items():
             paths = [Path(path) for path in (value if isinstance(value, list) else filter(None, [value]))]
             self.files[role] = [InputFile(path, checksum(_regular_file(path, role))) for path in paths]
+        self.by_token = {file.token: file for file in self.files["corpus"]}
 
     def paths(self, *roles: str) -> list[str]:
         return [str(file.path) for role in roles or self.files for file in self.files[role]]
-
-    def undeclared(self, *roles: str) -> dict[str, list[str]]:
-        """Files that a job gets through its key: in an input, Snakemake would expand {x} and <x>."""
-        return {role: self.paths(role) for role in roles if set("{}<>") & set("".join(self.paths(role)))}
-
-    def declared(self, role: str) -> list[str]:
-        return [] if self.undeclared(role) else self.paths(role)
-
-    def identities(self, *roles: str) -> dict[str, list[list[str]]]:
-        return {role: [file.identity for file in self.files[role]] for role in roles}
 
     def record(self) -> list[dict[str, Any]]:
         return [
@@ -111,6 +107,11 @@ class Inputs:
             for role, files in self.files.items()
             for file in files
         ]
+
+    def about(self) -> dict[str, Any]:
+        """As the report shows them: by name, not by place."""
+        files = [{"name": Path(entry.pop("path")).name} | entry for entry in self.record()]
+        return {"inputs": files, "is_example": self.is_example}
 
     def estimated_rows(self) -> int:
         if self.files["corpus"]:

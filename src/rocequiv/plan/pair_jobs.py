@@ -1,14 +1,12 @@
 """The jobs of the rule `pair`: a pair each, or a block each."""
 
 from collections.abc import Sequence
-from functools import lru_cache
 from itertools import combinations
 from typing import Any
 
-from rocequiv.errors import InputError
+from rocequiv.files import digest
 from rocequiv.plan.blocks import blocks, pairs_in
 from rocequiv.plan.scorers import PlannedScore
-from rocequiv.plan.stage import Stage, digest
 
 BLOCK = "block"
 
@@ -19,42 +17,32 @@ class PairJobs:
     Either says all that the job does, so a cluster node need not know the block size.
     """
 
-    def __init__(self, stage: Stage, curves: Stage, scores: Sequence[PlannedScore]) -> None:
-        self.stage, self._curves, self._scores = stage, curves, scores
+    def __init__(self, scores: Sequence[PlannedScore], pairs_per_job: int) -> None:
+        self._scores, self._size = scores, pairs_per_job
         self._by_token = {score.token: score for score in scores}
-        self._work = lru_cache(maxsize=1024)(self._find_work)
 
-    def outputs(self, pairs_per_job: int) -> list[str]:
-        if pairs_per_job == 1:
-            by_name = sorted(self._scores, key=lambda score: score.name)
-            jobs = [(a.token, b.token) for a, b in combinations(by_name, 2)]
+    def jobs(self) -> list[str]:
+        if self._size == 1:
+            return [
+                f"{a.token}/{b.token}" for a, b in combinations(sorted(self._scores, key=lambda s: s.name), 2)
+            ]
+        return [f"{BLOCK}/{self._label(block)}" for block in blocks(len(self._scores), self._size)]
+
+    def work(self, a: str, b: str) -> dict[str, Any]:
+        """The job's scorers, and its pairs as positions among them. LookupError if it is another run's."""
+        if a != BLOCK:
+            scores, pairs = [self._by_token[a], self._by_token[b]], [(0, 1)]
+        elif self._label(block := range(*map(int, b.split("-")[:2]))) == b:
+            pairs = pairs_in(block)
+            place = {number: i for i, number in enumerate(sorted({n for pair in pairs for n in pair}))}
+            scores, pairs = (
+                [self._scores[number] for number in place],
+                [(place[i], place[j]) for i, j in pairs],
+            )
         else:
-            jobs = [(BLOCK, self._label(block)) for block in blocks(len(self._scores), pairs_per_job)]
-        return [self.stage.path(f"{a}/{b}.json") for a, b in jobs]
-
-    def inputs(self, wildcards: Any) -> list[str]:
-        return [self._curves.path(f"{score.token}.npz") for score in self._work(wildcards.a, wildcards.b)[0]]
-
-    def key(self, wildcards: Any) -> str:
-        scores, pairs = self._work(wildcards.a, wildcards.b)
-        return self.stage.key(names=[s.name for s in scores], tokens=[s.token for s in scores], pairs=pairs)
-
-    def size(self, wildcards: Any) -> tuple[int, int]:
-        """The numbers of scorers and of pairs in a job."""
-        scores, pairs = self._work(wildcards.a, wildcards.b)
-        return len(scores), len(pairs)
+            raise KeyError(b)
+        return {"names": [s.name for s in scores], "measure": [s.token for s in scores], "pairs": pairs}
 
     def _label(self, block: range) -> str:
         needed = sorted({number for pair in pairs_in(block) for number in pair})
         return f"{block.start}-{block.stop}-{digest([self._scores[number].token for number in needed])}"
-
-    def _find_work(self, a: str, b: str) -> tuple[list[PlannedScore], list[tuple[int, int]]]:
-        """The job's scorers, and its pairs as positions among them."""
-        if a != BLOCK:
-            return [self._by_token[a], self._by_token[b]], [(0, 1)]
-        block = range(*map(int, b.split("-")[:2]))
-        if self._label(block) != b:
-            raise InputError(f"The block {b} belongs to another list of measures. Start the run again.")
-        pairs = pairs_in(block)
-        position = {number: i for i, number in enumerate(sorted({n for pair in pairs for n in pair}))}
-        return [self._scores[number] for number in position], [(position[i], position[j]) for i, j in pairs]

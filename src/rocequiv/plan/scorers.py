@@ -6,8 +6,8 @@ from pathlib import Path
 from rocequiv.corpus.archive import open_archive
 from rocequiv.corpus.contexts import VERSION
 from rocequiv.errors import InputError, did_you_mean
+from rocequiv.files import digest
 from rocequiv.measures import REGISTRY, Measure, formula_measures, get_measure, select
-from rocequiv.plan.stage import digest
 from rocequiv.settings import Settings, defaults
 from rocequiv.tables import Layout
 from rocequiv.tables.limits import MAX_MEASURES
@@ -92,10 +92,8 @@ def _planned(measure: Measure, settings: Settings) -> PlannedScore:
     )
 
 
-def names_in_run(wanted: list[str] | None, scores: list[PlannedScore], key: str) -> list[str] | None:
+def names_in_run(wanted: list[str], scores: list[PlannedScore], key: str) -> list[str]:
     """Resolve aliases in a setting that picks among the run's measures."""
-    if wanted is None:
-        return None
     known, found = [score.name for score in scores], []
     for name in wanted:
         try:

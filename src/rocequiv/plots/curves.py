@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.lines import Line2D
 from numpy.typing import NDArray
 
 from rocequiv.errors import InputError
@@ -118,15 +119,14 @@ def plot_roc(
     guides = {"chance": ax.plot([0, 1], [0, 1], **GUIDE)[0]} if chance else {}
     marks = {}
     for index, (label, point) in enumerate((operating_points or {}).items()):
-        if isinstance(point, OperatingPoint):
-            whisker: dict[str, Any] = {"color": "black", "linewidth": 0.9, "zorder": 3}
-            if not np.isnan(point.tpr_interval[0]):
-                (guides[label],) = ax.plot([point.fpr] * 2, point.tpr_interval, marker="_", **whisker)
-            if not np.isnan(point.fpr_interval[0]):
-                (guides[label],) = ax.plot(point.fpr_interval, [point.tpr] * 2, marker="|", **whisker)
-            point = point.fpr, point.tpr
         marker = MARKERS[index % len(MARKERS)]
-        (marks[label],) = ax.plot(*point, marker=marker, markersize=5, label=plain(label), **_MARK)
+        if isinstance(point, OperatingPoint):
+            intervals: dict[str, Any] = {key: getattr(point, key) for key in ("fpr_interval", "tpr_interval")}
+            marks[label], whisker = mark_point(ax, point.fpr, point.tpr, marker, **intervals)
+            guides |= {label: whisker} if whisker else {}
+        else:
+            marks[label], _ = mark_point(ax, *point, marker)
+        marks[label].set_label(plain(label))
     artists = plot_rates(ax, named, styles=labelled, legend=legend, **options)
     for name, limits in (band or {}).items():
         low, high = (limits.low, limits.high) if isinstance(limits, Band) else limits
@@ -134,6 +134,24 @@ def plot_roc(
     artists.guides.update(guides)
     artists.points.update(marks)
     return artists
+
+
+def mark_point(
+    ax: Axes,
+    fpr: float,
+    tpr: float,
+    marker: str,
+    *,
+    fpr_interval: Sequence[float] = (np.nan, np.nan),
+    tpr_interval: Sequence[float] = (np.nan, np.nan),
+    size: float = 5,
+) -> tuple[Line2D, Line2D | None]:
+    """A point of a ROC curve, and the whisker of its interval if it has one."""
+    whisker = None
+    for x, y, end in (([fpr] * 2, tpr_interval, "_"), (fpr_interval, [tpr] * 2, "|")):
+        if not np.isnan([x, y]).any():
+            (whisker,) = ax.plot(x, y, marker=end, color="black", linewidth=0.18 * size, zorder=3)
+    return ax.plot(fpr, tpr, marker=marker, markersize=size, **_MARK)[0], whisker
 
 
 def plot_rates_by_threshold(

@@ -18,6 +18,7 @@ def plot_precision_recall(
     *,
     baseline: bool = True,
     show_average: bool = True,
+    most_points: int | None = None,
     styles: Styles = None,
     legend: LegendOptions = True,
     **line: Any,
@@ -25,13 +26,18 @@ def plot_precision_recall(
     """Draw precision against recall, in steps whose area is the average precision.
 
     `curves` is a RocCurve, a list of them or a mapping of names to them. `baseline` draws the precision
-    of a random ranking, and `show_average` adds the average precision to each name.
+    of a random ranking, and `show_average` adds the average precision to each name. `most_points` thins
+    a long curve to about so many steps.
     """
     artists, baselines = Artists(), set()
     for name, curve, style in series(curves, styles, line):
         found = precision_recall(whole_curve(curve))
         rises = np.diff(curve.tp) > 0
         precision, recall = found.precision[rises], found.recall[rises]
+        if most_points:  # the last point in each slice of recall, and both ends of a tie's long step
+            kept = np.diff(np.floor(recall * most_points), append=np.inf) > 0
+            kept |= np.diff(recall, prepend=0) > 1 / most_points
+            precision, recall = precision[kept], recall[kept]
         if show_average:
             average = f"AP {curve.average_precision:.3f}"
             style["label"] = f"{style['label']} ({average})" if style["label"] else average
@@ -51,6 +57,7 @@ def plot_n_best(
     *,
     n_min: int = 1,
     n_max: int | None = None,
+    most_points: int = 1500,
     confidence: float | None = None,
     baseline: bool = True,
     styles: Styles = None,
@@ -69,7 +76,7 @@ def plot_n_best(
         last = min(n_max or np.inf, whole_curve(curve).ranking.n)
         first = min(n_min, last)
         # Precision moves by at most 1/n a candidate, so long lists need fewer points.
-        lengths = np.unique(np.round(np.geomspace(first, last, 1500)))
+        lengths = np.unique(np.round(np.geomspace(first, last, most_points)))
         found = n_best_precision(curve, lengths, confidence=confidence)
         (artists.lines[name],) = ax.plot(found.n, found.precision, **style)
         if confidence is not None:

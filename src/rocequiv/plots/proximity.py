@@ -12,8 +12,9 @@ from matplotlib.colors import BoundaryNorm, ListedColormap, Normalize
 
 from rocequiv.plots.colours import group_colour
 from rocequiv.plots.parts import Artists
-from rocequiv.plots.style import p_text, plain
+from rocequiv.plots.style import plain
 from rocequiv.plots.tree import check_scale, label_rows, runs
+from rocequiv.wording import p_text
 
 if TYPE_CHECKING:
     from rocequiv.clustering import Clustering
@@ -61,7 +62,7 @@ def plot_proximity(
         # The jump in lightness after the first step is what shows the cut, in grey too.
         shades = [_NOT_REJECTED, *colormaps["bone"](np.linspace(0.56, 0.99, len(edges) - 1))]
         shading = ScalarMappable(BoundaryNorm(range(len(edges) + 1), len(edges)), ListedColormap(shades))
-        ticks, title = {step: p_text(-edge) for step, edge in enumerate(edges)}, "p"
+        ticks, title = {step: p_text(-edge, "figure") for step, edge in enumerate(edges)}, "p"
         ticks[len(edges)] = "0"
     else:
         values = 1 - 10**log10_p

@@ -1,6 +1,5 @@
 """Colours and line styles shared by all figures, and users' names as plain text."""
 
-import math
 import re
 from collections.abc import Mapping
 from typing import Any
@@ -44,23 +43,6 @@ def line_style(index: int, *overrides: Mapping[str, Any] | None) -> dict[str, An
 def plain(name: object) -> str:
     """A name escaped so that Matplotlib draws it as typed, not as a formula."""
     return str(name).replace("$", r"\$")
-
-
-def power_of_ten(exponent: int) -> str:
-    """Such as 10⁻³, in the figure's own font rather than as a formula."""
-    return "10" + str(exponent).translate(str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹"))
-
-
-def p_text(log10_p: float) -> str:
-    """A p-value to two significant digits, however small it is."""
-    return f"{10**log10_p:.2g}" if log10_p > -4 else scientific(log10_p)
-
-
-def scientific(log10: float) -> str:
-    """The number with this logarithm, such as 2.5 × 10⁻⁸."""
-    exponent = math.floor(log10)
-    mantissa, carry = f"{10 ** (log10 - exponent):.1e}".split("e")
-    return ("" if mantissa == "1.0" else f"{float(mantissa):g} × ") + power_of_ten(exponent + int(carry))
 
 
 def add_legend(ax: Axes, **options: Any) -> Legend | None:

@@ -13,7 +13,8 @@ from numpy.typing import ArrayLike
 from rocequiv.errors import InputError
 from rocequiv.plots.colours import group_colour
 from rocequiv.plots.parts import Artists
-from rocequiv.plots.style import plain, power_of_ten
+from rocequiv.plots.style import plain
+from rocequiv.wording import power_of_ten
 
 if TYPE_CHECKING:
     from rocequiv.clustering import Clustering

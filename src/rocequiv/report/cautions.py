@@ -4,10 +4,11 @@ from collections.abc import Iterator
 
 from markupsafe import Markup
 
+from rocequiv.equivalence.registry import METHODS, TESTS
 from rocequiv.equivalence.result import SMALL_CLASS, STATUSES
 from rocequiv.report.overview import Overview
 from rocequiv.report.wording import Finding, apart, gathered, name, names, say, verb
-from rocequiv.tables.problems import counted
+from rocequiv.wording import counted
 
 _UNUSUAL = ("one_direction", "fallback_nbest", "degenerate")
 
@@ -37,7 +38,7 @@ def _small_class(run: Overview) -> Iterator[Markup]:
         run.item,
         SMALL_CLASS,
     )
-    if run.leading != "venkatraman":
+    if TESTS[run.leading].null != "permutation":
         yield say(
             "Prefer the permutation test {}: put it first in the setting {}.",
             name("venkatraman"),
@@ -46,30 +47,23 @@ def _small_class(run: Overview) -> Iterator[Markup]:
 
 
 def _leading_test(run: Overview) -> Iterator[Markup]:
-    if run.leading == "antoch":
+    test = TESTS[run.leading]
+    if test.caveat:
         yield say(
-            "The findings rest on {}, the test of Antoch et al. (2010) as printed, which is not calibrated "
-            "on paired or tied scores. Prefer {}.",
-            name("antoch"),
-            name("antoch_paired"),
-        )
-    if run.leading == "delong":
-        yield say(
-            "The findings rest on {}, which compares areas only: curves that cross can share a class.",
-            name("delong"),
+            "The findings rest on {}, which {}. Prefer {}.", name(test.name), test.caveat, name(METHODS[0])
         )
     options = run.results.test_options
-    if options.eigenvalues is not None and run.leading not in ("delong", "venkatraman"):
+    if options.eigenvalues is not None and test.null == "quadratic":
         yield say(
             "The null distribution keeps at most {}, which can make p too small.",
             counted(options.eigenvalues, "eigenvalue"),
         )
     pairs = run.pairs[run.leading]
-    if (stuck := int((pairs["at_most"] & ~pairs["rejected"]).sum())) and run.leading != "delong":
+    if (stuck := int((pairs["at_most"] & ~pairs["rejected"]).sum())) and test.null != "normal":
         yield say(
             "The simulation's floor on p keeps {} from being rejected; raise {}.",
             counted(stuck, "pair"),
-            name("inference.permutations" if run.leading == "venkatraman" else "inference.draws"),
+            name("inference.permutations" if test.null == "permutation" else "inference.draws"),
         )
 
 
@@ -120,7 +114,6 @@ def _left_out(run: Overview) -> Iterator[Markup]:
 
 def _disagreement(run: Overview) -> Iterator[Markup]:
     leading, total = run.against_best()["rejected"], len(run.better)
-    asides = {"antoch": " (not calibrated on paired or tied scores)", "delong": " (areas only)"}
     for test in run.tests[1:]:
         if not (count := sum(run.disagreement(test))):
             continue
@@ -133,7 +126,7 @@ def _disagreement(run: Overview) -> Iterator[Markup]:
         yield say(
             "{}{} decides {:,} of {} otherwise than {}; against the best it {}.",
             name(test),
-            asides.get(test, ""),
+            f" (which {TESTS[test].caveat})" if TESTS[test].caveat else "",
             count,
             counted(total, "pair"),
             name(run.leading),

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import pandas as pd
 from markupsafe import Markup
 
+from rocequiv.equivalence.registry import TESTS
 from rocequiv.report.cautions import cautions
 from rocequiv.report.overview import Overview
 from rocequiv.report.wording import (
@@ -16,13 +17,12 @@ from rocequiv.report.wording import (
     level,
     name,
     names,
-    percent,
     plain,
     say,
     verb,
 )
 from rocequiv.results import Results
-from rocequiv.tables.problems import counted
+from rocequiv.wording import counted, percent
 
 
 def findings(results: Results) -> list[str]:
@@ -72,7 +72,9 @@ def _peers(run: Overview) -> Iterator[Markup]:
     rejected, equivalent = others["rejected"], others["equivalent"]
     kept, close = others.index[~rejected].tolist(), others.index[rejected & equivalent].tolist()
     undecided = others.index[~rejected & ~equivalent].tolist()
-    test = say("{} ({}{})", name(run.leading), "areas only; " * (run.leading == "delong"), level(run))
+    test = say(
+        "{} ({}{})", name(run.leading), "areas only; " * (TESTS[run.leading].compares == "areas"), level(run)
+    )
     margin = f"the margin of {run.settings['margin']:g} in the area between the curves"
     if not kept:
         subject = name(others.index[0]) if len(others) == 1 else f"Every other {run.noun}"

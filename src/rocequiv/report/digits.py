@@ -34,14 +34,3 @@ def from_values(values: ArrayLike) -> Rounded:
     with np.errstate(divide="ignore"):
         mantissa, exponent = from_log10(np.log10(np.abs(numbers)), DIGITS)
     return np.where(numbers < 0, -mantissa, mantissa), exponent
-
-
-def p_text(log10_p: float, at_most: bool = False) -> str:
-    """Such as 0.0312, 4.20e-512 or "at most 5.00e-4"."""
-    mantissa, exponent = (int(part) for part in from_log10(log10_p, up=at_most))
-    leading = mantissa / 10 ** (P_DIGITS - 1)
-    if exponent < -3:
-        text = f"{leading:.{P_DIGITS - 1}f}e{exponent}"
-    else:
-        text = f"{leading * 10.0**exponent:.{P_DIGITS - 1 - exponent}f}"
-    return f"at most {text}" if at_most else text

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator
 
+from rocequiv.equivalence.registry import TESTS
 from rocequiv.report.overview import Overview
-from rocequiv.report.wording import LEARNERS, SELECTIONS, joined, percent, plain
-from rocequiv.tables.problems import counted
+from rocequiv.report.wording import LEARNERS, SELECTIONS, joined, plain
+from rocequiv.wording import counted, percent
 
 _TALK = "Antoch et al. 2010"
 _REFERENCES = {
@@ -92,26 +93,12 @@ def _filters(run: Overview) -> str:
 
 def _tests(run: Overview) -> Iterator[str]:
     options = run.results.test_options
-    grid = f"{options.grid} grid points"
-    trimmed = f"{grid}, {percent(options.trim)} of each class trimmed at either end"
-    described = {
-        "antoch_paired": f"antoch_paired, a test of equal ROC curves that takes the statistic of a talk "
-        f"({_TALK}) to the rank scale, with the covariance of paired, tied scores ({trimmed}); its p-value "
-        "is the larger of the geometric mean over the two directions and the p-value of the n-best test",
-        "antoch": f"antoch, the test of equal ROC curves as printed in the talk ({_TALK}), which takes the "
-        f"scores as independent and untied and is not calibrated otherwise ({trimmed}, Gaussian kernel "
-        f"with bandwidth factor {options.bandwidth:g}, kernel constants {options.c_k:g}n/n_k, geometric "
-        "mean over the two directions)",
-        "nbest": "nbest, a paired test of equal ROC curves on the numbers of positives in the n-best lists "
-        f"({grid})",
-        "delong": "delong, the paired test of equal areas, not of equal curves (DeLong et al. 1988)",
-        "venkatraman": "venkatraman, a permutation test of equal ROC curves (Venkatraman and Begg 1996; "
-        f"{options.permutations:,} permutations)",
-    }
+    values = vars(options) | {"trim": percent(options.trim)}
+    described = {test: f"{test}, {TESTS[test].description.format(**values)}" for test in run.tests}
     yield f"Each pair was tested with {described[run.leading]}."
     if others := [described[test] for test in run.tests[1:]]:
         yield f"We also ran {'; '.join(others[:-1])}{'; and ' * (len(others) > 1)}{others[-1]}."
-    if quadratic := [test for test in run.tests if test not in ("delong", "venkatraman")]:
+    if quadratic := [test for test in run.tests if TESTS[test].null == "quadratic"]:
         kept = "all" if options.eigenvalues is None else f"at most the {options.eigenvalues} largest"
         how = "evaluated by numerical inversion (Rice 1980)"
         if options.null_distribution == "montecarlo":
@@ -132,17 +119,8 @@ def _classes(run: Overview) -> Iterator[str]:
         f"bound on the area between them, from {options.resamples:,} bootstrap resamples within the "
         f"positives and the negatives (seed {options.seed}), was below {settings['margin']:g}."
     )
-    tests = set(run.tests)
-    own = [
-        "antoch_paired" in tests and "the paired form of the talk's test",
-        tests & {"antoch_paired", "nbest"} and "the n-best test",
-        tests & {"antoch_paired", "antoch"} and "the grid, the trimming and the averaging of directions",
-        "antoch" in tests and "the bandwidth and the kernel constants",
-        "venkatraman" in tests and "the treatment of ties in the permutation test",
-        tests - {"delong", "venkatraman"} and "the number of eigenvalues and the evaluation of the null",
-        "the linkage and the cut",
-    ]
-    listed = "; ".join(str(choice) for choice in own if choice)
+    own = dict.fromkeys(choice for test in run.tests for choice in TESTS[test].own_choices)
+    listed = "; ".join([*own, "the linkage and the cut"])
     yield f"These choices are rocequiv's own, not the talk's: {listed}; and the equivalence bound."
 
 

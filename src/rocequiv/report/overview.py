@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from rocequiv.equivalence import TestOptions
 from rocequiv.equivalence.multiplicity import rejected
+from rocequiv.equivalence.registry import TESTS
 from rocequiv.equivalence.result import LOG10_FLOOR
 from rocequiv.results import Results
 
@@ -99,9 +100,9 @@ class Overview:
 
 
 def _floor(test: str, options: TestOptions) -> float:
-    if test == "venkatraman":
+    if TESTS[test].null == "permutation":
         return -math.log10(options.permutations + 1)
-    if test != "delong" and options.null_distribution == "montecarlo":
+    if TESTS[test].null == "quadratic" and options.null_distribution == "montecarlo":
         return -math.log10(options.draws + 1)
     return LOG10_FLOOR
 

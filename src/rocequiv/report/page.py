@@ -10,25 +10,21 @@ from typing import Any
 import jinja2
 from markupsafe import Markup
 
-from rocequiv.equivalence.result import HYPOTHESES, STATUSES
+from rocequiv.equivalence.registry import TESTS
+from rocequiv.equivalence.result import STATUSES
+from rocequiv.figures.catalogue import FIGURES, caption
 from rocequiv.files import write_text
 from rocequiv.report import payload, wording
 from rocequiv.report.cautions import cautions
 from rocequiv.report.conclusions import conclusions, interchangeable
-from rocequiv.report.digits import p_text
 from rocequiv.report.methods import methods
 from rocequiv.report.overview import Overview
 from rocequiv.results import Results
-from rocequiv.tables.problems import counted
+from rocequiv.wording import counted, p_text, percent
 
 _HERE = Path(__file__).parent
 _STYLES = ("page.css", "explorer.css", "print.css")
 _SCRIPTS = ("dom.js", "data.js", "table.js", "charts.js", "pair.js", "matrix.js", "top.js", "main.js")
-_FIGURES = {
-    "roc": "The ROC curves.",
-    "dendrogram": "The tree, with its cut into classes.",
-    "proximity": "The proximity matrix, in the order of the tree.",
-}
 MAX_FIGURE_BYTES = 1_500_000
 
 
@@ -39,7 +35,7 @@ def write_report(
 
     Parameters
     ----------
-    figures : SVG files under any of the keys "roc", "dendrogram" and "proximity"; others are ignored
+    figures : SVG files by their figures' names, such as "roc"; other keys are ignored
     about : any of `inputs` (a list of `role`, `name` and `sha256`), `versions` (by name) and `is_example`
     """
     run = Overview(results)
@@ -58,7 +54,7 @@ def write_report(
         groups=_groups(run),
         tests=_test_rows(run),
         combined=None if results.combined is None else results.combined.to_dict("records"),
-        figures=[_figure(key, Path(figures[key])) for key in _FIGURES if key in figures],
+        figures=[_figure(key, Path(figures[key])) for key in figures if key.partition("-")[0] in FIGURES],
         paragraph=paragraph,
         references=references,
         thinned=data["thinned"],
@@ -82,7 +78,7 @@ def _environment() -> jinja2.Environment:
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
-    environment.globals.update(words=wording, counted=counted, p_text=p_text)
+    environment.globals.update(words=wording, counted=counted, p_text=p_text, percent=percent)
     environment.filters.update(name=wording.name, fixed="{:.3f}".format, whole="{:,}".format)
     return environment
 
@@ -102,7 +98,7 @@ def _group_styles(colours: list[str]) -> str:
 def _figure(key: str, file: Path) -> dict[str, Any]:
     fits = file.stat().st_size <= MAX_FIGURE_BYTES
     source = f"data:image/svg+xml;base64,{base64.b64encode(file.read_bytes()).decode()}" if fits else None
-    return {"key": key, "caption": _FIGURES[key], "source": source}
+    return {"key": key, "caption": caption(key), "source": source}
 
 
 def _measure_rows(run: Overview) -> list[dict[str, Any]]:
@@ -130,12 +126,15 @@ def _test_rows(run: Overview) -> list[dict[str, Any]]:
     rows = []
     for test in run.tests:
         counts = run.pairs[test]["status"].value_counts()
-        # The advice for a small sample is venkatraman itself.
-        counts = counts.drop(["ok", "small_sample"] if test == "venkatraman" else "ok", errors="ignore")
+        # The advice for a small sample is a permutation test.
+        counts = counts.drop(
+            ["ok", "small_sample"] if TESTS[test].null == "permutation" else "ok", errors="ignore"
+        )
         rows.append(
             {
                 "name": test,
-                "hypothesis": HYPOTHESES[test],
+                "hypothesis": TESTS[test].hypothesis,
+                "note": TESTS[test].note,
                 "rejected": int(run.pairs[test]["rejected"].sum()),
                 "disagreement": run.disagreement(test),
                 "classes": len(run.results.clustering(test).representatives),

@@ -9,17 +9,20 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from rocequiv.equivalence.multiplicity import adjusted
+from rocequiv.equivalence.registry import TESTS
 from rocequiv.equivalence.result import STATUSES
 from rocequiv.plots.colours import group_colour
 from rocequiv.report import digits
 from rocequiv.report.overview import Overview, at_floor
-from rocequiv.report.wording import ADJUSTMENTS, level, percent
+from rocequiv.report.wording import ADJUSTMENTS, level
 from rocequiv.roc.curve import RocCurve
+from rocequiv.wording import percent
 
 # How many of the best measures have, for the pairs among them, every number; and every test's p.
 DETAILED, EVERY_TEST = 300, 1000
 TOP = 20
 _CURVE_POINTS, _FEWEST_POINTS, _MOST_POINTS = 100_000, 150, 2000
+_RECORD = ("symbol", "compares", "null")
 _DETAILS = ("statistic", "critical_value", "statistic_ba", "fpr_low", "fpr_high")
 _EFFECT_DETAILS = ("auroc_difference", "auroc_difference_low", "auroc_difference_high", "spearman")
 # The bits of a pair's flags, above three for its status.
@@ -60,6 +63,7 @@ def payload(run: Overview) -> dict[str, Any]:
         ],
         "order": measures.index.get_indexer(run.clusters.index).tolist(),
         "tests": run.tests,
+        "records": [[test.name, {key: getattr(test, key) for key in _RECORD}] for test in TESTS.values()],
         "grid": bands.get_group(run.best)["fpr"].tolist(),
         "thinned": any(curve["thinned"] for curve in curves),
         "arrays": {

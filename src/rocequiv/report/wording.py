@@ -10,15 +10,6 @@ from markupsafe import Markup
 from rocequiv.report.overview import Overview
 
 ADJUSTMENTS = {"holm": "Holm", "bh": "Benjamini-Hochberg"}
-TEST_NOTES = {
-    "antoch_paired": "Its p is the larger of the two directions' geometric mean and the p of nbest, so the "
-    "statistic against its critical value does not decide alone.",
-    "antoch": "The test as printed in the talk by Antoch et al. (2010), given for comparison: it is not "
-    "calibrated on paired or tied scores. Its p is the geometric mean of the defined directions.",
-    "nbest": "It sees the whole list, but not a reordering within its very top.",
-    "delong": "It compares areas only: curves that cross can have equal areas.",
-    "venkatraman": "A permutation test, and the one to prefer when a class is small.",
-}
 SELECTIONS = {
     "best_single": "the single one with the best AUROC",
     "best_single_by_precision": "the single one with the best average precision",
@@ -78,10 +69,6 @@ def apart(lists: list[Markup], most: int) -> Markup:
 
 def verb(count: int, singular: str, plural: str) -> str:
     return singular if count == 1 else plural
-
-
-def percent(share: float) -> str:
-    return f"{100 * share:.10g}%"
 
 
 def level(run: Overview) -> str:

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from rocequiv.errors import InputError
 from rocequiv.roc.curve import RocCurve
 from rocequiv.roc.inputs import check_share
 from rocequiv.roc.intervals import normal_quantile, wilson
-from rocequiv.roc.resampling import FPR_GRID, Resamples, canonical, read_grid, tpr_on_grid
+from rocequiv.roc.resampling import FPR_GRID, Resamples, in_drawing_order, read_grid, tpr_on_grid
 
 # From rows of (fp, tp) at a curve's points to some shares, a row each.
 Reading = Callable[[NDArray, NDArray], NDArray]
@@ -20,15 +20,22 @@ Reading = Callable[[NDArray, NDArray], NDArray]
 class Bootstrap:
     """A curve's resampled counts. Pass one to several functions to count only once.
 
-    Without `resamples`, `n_resamples` are drawn from `seed` in a way that ignores row order.
+    Without `resamples`, `n_resamples` are drawn from `seed` in a way that ignores row order; see
+    `compare` for `row_key`.
     """
 
     def __init__(
-        self, curve: RocCurve, resamples: Resamples | None = None, *, n_resamples: int = 500, seed: int = 0
+        self,
+        curve: RocCurve,
+        resamples: Resamples | None = None,
+        *,
+        n_resamples: int = 500,
+        seed: int = 0,
+        row_key: ArrayLike | None = None,
     ) -> None:
         ranking = curve.ranking
         if resamples is None:
-            ranking = canonical(ranking)
+            (ranking,) = in_drawing_order([ranking], row_key)
             resamples = Resamples(ranking.labels, n_resamples, seed)
         self.curve = curve
         self._counts = list(resamples.counts(ranking))

@@ -47,6 +47,14 @@ def as_classes(values: Any, name: str) -> NDArray:
     return array
 
 
+def as_codes(values: Any, name: str) -> NDArray[np.intp]:
+    """Number the distinct values in their own order. A missing value is an InputError."""
+    try:
+        return np.unique(as_classes(values, name), return_inverse=True)[1]
+    except TypeError:
+        raise InputError(f"{name} must hold values that can be sorted: all text, or all numbers.") from None
+
+
 def as_scores(values: Any, name: str = "y_score") -> NDArray:
     """Return scores as a numeric vector, with NaN for None, pandas' NA and masked entries.
 

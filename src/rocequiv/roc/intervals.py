@@ -5,12 +5,17 @@ from statistics import NormalDist
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from rocequiv.errors import InputError
 from rocequiv.roc.inputs import check_share
+
+MOST_CONFIDENCE = 1 - 1e-15  # beyond it, half of the rest is lost in rounding
 
 
 def normal_quantile(confidence: float) -> float:
     """The z for which [-z, z] holds that share of the standard normal law."""
     check_share("confidence", confidence)
+    if confidence > MOST_CONFIDENCE:
+        raise InputError(f"confidence must be at most {MOST_CONFIDENCE!r}, not {confidence!r}.")
     return NormalDist().inv_cdf(0.5 + confidence / 2)
 
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,3 +75,10 @@ class Ranking:
         n0, n1 = self.class_sizes
         twice_the_wins = np.diff(self.below[1]) @ (self.below[0, :-1] + self.below[0, 1:])
         return int(twice_the_wins) / (2 * n0 * n1)
+
+
+def snapped(counts: ArrayLike) -> NDArray[np.float64]:
+    """Make nearly whole counts whole: curves jump there, and rounding must not pick the side."""
+    values = np.asarray(counts, dtype=np.float64)
+    whole = np.rint(values)
+    return np.where(np.abs(values - whole) <= 1e-9 + 1e-14 * whole, whole, values)

@@ -1,15 +1,16 @@
 """The stratified bootstrap: one set of draws, shared by every measure of the same candidates."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from rocequiv.errors import InputError
+from rocequiv.memory import require_memory
 from rocequiv.roc.curve import RocCurve
-from rocequiv.roc.inputs import as_labels, check_class_sizes, check_integer
-from rocequiv.roc.ranking import Ranking
+from rocequiv.roc.inputs import as_codes, as_labels, check_aligned, check_class_sizes, check_integer
+from rocequiv.roc.ranking import Ranking, snapped
 
 _CELLS = 200
 _CHUNK = 32  # resamples counted together, few enough to stay in cache. The draws depend on it.
@@ -30,6 +31,11 @@ class Resamples:
         check_integer("seed", seed, 0)
         self.labels = as_labels(labels).copy()
         check_class_sizes(self.labels)
+        # A byte for each draw, about two for one curve's counts of them, and the curves on the grid.
+        needed = n_resamples * (3.0 * len(self.labels) + 24 * _CELLS)
+        require_memory(
+            needed, f"{n_resamples:,} resamples of {len(self.labels):,} rows", "Lower inference.resamples."
+        )
         self.n_resamples, self.seed = n_resamples, seed
         self._members = np.flatnonzero(~self.labels), np.flatnonzero(self.labels)
         rng = np.random.default_rng(seed)
@@ -44,13 +50,16 @@ class Resamples:
             weights[members] = np.hstack([chunk[k] for chunk in self._chunks])[:, : self.n_resamples]
         return weights.T
 
-    def counts(self, ranking: Ranking) -> Iterator[tuple[NDArray, NDArray]]:
-        """Yield (fp, tp) for a few resamples at a time: a row a resample, a column a corner of the curve."""
+    def counts(self, ranking: Ranking, *, corners: bool = True) -> Iterator[tuple[NDArray, NDArray]]:
+        """Yield (fp, tp) for a few resamples at a time: a row a resample, a column a point of the curve.
+
+        With `corners`, the points inside a horizontal or vertical run are left out.
+        """
         if not np.array_equal(ranking.labels, self.labels):
             raise InputError("These resamples were drawn for other labels, or for another row order.")
         curve = RocCurve(ranking)
         best_first = [np.argsort(-ranking.block[members]) for members in self._members]
-        stops = curve.fp[curve.corners], curve.tp[curve.corners]
+        stops = [counts[curve.corners] if corners else counts for counts in (curve.fp, curve.tp)]
         for number, chunk in enumerate(self._chunks):
             wanted = self.n_resamples - number * _CHUNK
             fp, tp = (_running_totals(chunk[k], best_first[k], stops[k])[:wanted] for k in (0, 1))
@@ -59,6 +68,26 @@ class Resamples:
     def curves(self, ranking: Ranking) -> NDArray[np.float32]:
         """Shape (n_resamples, len(FPR_GRID)): each resampled curve's TPR, read as `tpr_on_grid` does."""
         return np.vstack([read_grid(fp, tp).astype(np.float32) for fp, tp in self.counts(ranking)])
+
+
+def in_drawing_order(rankings: Sequence[Ranking], row_key: ArrayLike | None = None) -> list[Ranking]:
+    """The same rankings with their rows in an order that the caller's own cannot affect.
+
+    Rows go by `row_key` if there is one, then by label and by each ranking in turn. Rows that still tie
+    are interchangeable.
+    """
+    labels = rankings[0].labels
+    key = labels.astype(np.int64)
+    if row_key is not None:
+        check_aligned(y_true=labels, row_key=row_key)
+        key += 2 * as_codes(row_key, "row_key")
+    for ranking in rankings:
+        distinct, key = np.unique(key * len(ranking.values) + ranking.block, return_inverse=True)
+        if len(distinct) == len(key):
+            break
+    order = np.argsort(key)
+    labels = labels[order]
+    return [Ranking(labels, ranking.block[order], ranking.values) for ranking in rankings]
 
 
 def tpr_on_grid(ranking: Ranking) -> NDArray[np.float64]:
@@ -89,19 +118,6 @@ def read_off(x: NDArray, y: NDArray, at: ArrayLike) -> NDArray[np.float64]:
     right = np.minimum(left + 1, width - 1)
     x0, y0 = x[row, left].astype(np.float64), y[row, left].astype(np.float64)
     return y0 + (y[row, right] - y0) * (at - x0) / np.maximum(x[row, right] - x0, 1)
-
-
-def snapped(counts: ArrayLike) -> NDArray[np.float64]:
-    """Undo rounding noise around whole numbers: 0.29 * 100 is meant to be 29."""
-    values = np.asarray(counts, dtype=np.float64)
-    whole = np.round(values)
-    return np.where(np.abs(values - whole) <= 1e-14 * whole, whole, values)
-
-
-def canonical(ranking: Ranking) -> Ranking:
-    """The same candidates sorted by label and score, so that draws do not depend on row order."""
-    order = np.lexsort((ranking.block, ranking.labels))
-    return Ranking(ranking.labels[order], ranking.block[order], ranking.values)
 
 
 def _draw(rng: np.random.Generator, size: int) -> NDArray[np.uint8]:

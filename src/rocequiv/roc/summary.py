@@ -7,12 +7,21 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from rocequiv.options import Count, Options, Share, setting
 from rocequiv.roc.areas import partial_auroc
 from rocequiv.roc.bootstrap import Bootstrap, roc_band
 from rocequiv.roc.curve import RocCurve
 from rocequiv.roc.precision import n_best_precision, pecina_average_precision
 from rocequiv.roc.resampling import Resamples
 from rocequiv.roc.thresholds import at_level, at_power, best_threshold, break_even
+
+
+@dataclass(frozen=True)
+class CurveOptions(Options):
+    level: Share = setting(0.05, "The false positive rate of rough translation.")
+    power: Share = setting(0.95, "The true positive rate of fine translation.")
+    partial_fpr: float = setting(0.1, "The false positive rate at which the partial area ends.", gt=0, le=1)
+    n_best: list[Count] = setting((100, 500, 1000, 2000), "The lengths of the lists that are tabulated.")
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,10 +50,10 @@ def summarise(
     resamples: Resamples | None = None,
     *,
     confidence: float = 0.95,
-    level: float = 0.05,
-    power: float = 0.95,
-    partial_fpr: float = 0.1,
-    n_best: Iterable[int] = (100, 500, 1000, 2000),
+    level: float = CurveOptions.level,
+    power: float = CurveOptions.power,
+    partial_fpr: float = CurveOptions.partial_fpr,
+    n_best: Iterable[int] = CurveOptions.n_best,
 ) -> CurveSummary:
     """Summarise a curve. Lengths in `n_best` beyond the number of candidates are left out.
 

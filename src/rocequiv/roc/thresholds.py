@@ -14,8 +14,9 @@ from rocequiv.roc.confusion import Confusion
 from rocequiv.roc.curve import RocCurve
 from rocequiv.roc.inputs import check_share
 from rocequiv.roc.precision import n_best_precision
+from rocequiv.roc.ranking import snapped
 from rocequiv.roc.rates import rate_table
-from rocequiv.roc.resampling import read_off, snapped
+from rocequiv.roc.resampling import read_off
 
 CRITERIA = ("youden", "closest_to_corner", "f1", "cost")
 

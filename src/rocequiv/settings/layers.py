@@ -8,9 +8,11 @@ from typing import Any
 
 from rocequiv.errors import InputError, did_you_mean
 from rocequiv.locations import DEFAULTS, PRESETS
+from rocequiv.options import KeyPath, SettingError, checked, plain
 from rocequiv.provenance import is_provenance, recorded_settings
+from rocequiv.settings.definitions import SECTIONS, configuration, defined_defaults
 from rocequiv.settings.parsing import MAX_BYTES, MAX_DEPTH, parse
-from rocequiv.settings.schema import check
+from rocequiv.software import versions
 
 Settings = dict[str, Any]
 
@@ -24,11 +26,12 @@ def from_file(path: Path) -> Settings:
         raise InputError(f"{path}: cannot read the configuration: {error.strerror}.") from None
     settings, lines = parse(content, str(path))
     if is_provenance(settings):
-        settings, lines = recorded_settings(settings, str(path)), {}
+        settings, lines = recorded_settings(settings, str(path), versions()), {}
     return _checked(settings, str(path), lines)
 
 
 def from_preset(name: str) -> Settings:
+    """The settings of a preset, such as "paper"."""
     presets = {path.stem: path for path in sorted(PRESETS.glob("*.yaml"))}
     if name not in presets:
         raise InputError(
@@ -50,24 +53,27 @@ def from_assignment(assignment: str) -> Settings:
     return _checked(value, source)
 
 
-def _checked(settings: Any, source: str, lines: Any = None) -> Settings:
-    if isinstance(settings, dict):
-        # A section whose keys are all commented out reads as null.
-        sections = (
-            "input",
-            "extract",
-            "contexts",
-            "formulas",
-            "inference",
-            "curves",
-            "clustering",
-            "figures",
-        )
-        empty = {*sections, "combine", "hpc"} & {key for key, value in settings.items() if value is None}
-        settings = {key: value for key, value in settings.items() if key not in empty}
+def _checked(settings: Any, source: str, lines: Mapping[KeyPath, int] | None = None) -> Settings:
+    """The settings as given, provided that each is known and fits."""
     settings = {} if settings is None else settings
-    check(settings, source, lines)
+    if isinstance(settings, dict):  # a section whose keys are all commented out reads as null
+        settings = {k: v for k, v in settings.items() if v is not None or k not in (*SECTIONS, "formulas")}
+    try:
+        _require_text_keys(settings)
+        checked(settings, configuration())
+    except SettingError as error:
+        line = (lines or {}).get(error.path)
+        raise InputError(f"{source}{f', line {line}' if line else ''}: {error}") from None
     return settings
+
+
+def _require_text_keys(value: Any, parent: str = "") -> None:
+    for key, child in value.items() if isinstance(value, dict) else ():
+        if not isinstance(key, str):
+            raise SettingError(
+                f"the key {key!r} in {parent or 'the configuration'} must be text; put it in quotes."
+            )
+        _require_text_keys(child, f"{parent}.{key}".lstrip("."))
 
 
 def merged(base: Mapping[str, Any], *overrides: Mapping[str, Any]) -> Settings:
@@ -82,17 +88,18 @@ def merged(base: Mapping[str, Any], *overrides: Mapping[str, Any]) -> Settings:
 
 @cache
 def _defaults() -> Settings:
-    return from_file(DEFAULTS)
+    return merged(defined_defaults(), from_file(DEFAULTS))  # in a clone, users edit that file
 
 
 def defaults() -> Settings:
+    """Every setting with its default."""
     return deepcopy(_defaults())
 
 
 def resolve(overrides: Mapping[str, Any]) -> Settings:
     """Check a user's settings and lay them over the defaults."""
     source = "configuration"
-    given = recorded_settings(overrides, source) if is_provenance(overrides) else dict(overrides)
+    given = recorded_settings(overrides, source, versions()) if is_provenance(overrides) else dict(overrides)
     settings = merged(_defaults(), _checked(given, source))
     settings.pop("pathvars", None)
-    return settings
+    return plain(checked(settings, configuration()))

@@ -7,12 +7,11 @@ from typing import Any
 import yaml
 
 from rocequiv.errors import InputError
+from rocequiv.options import KeyPath
 
 MAX_BYTES = 4_000_000
 MAX_DEPTH = 16
 MAX_VALUES = 200_000
-
-KeyPath = tuple[Any, ...]
 
 
 class _Loader(yaml.SafeLoader):

@@ -16,7 +16,7 @@ def run(job: Job) -> None:
     gold_file = job.optional_input("gold")
     gold = read_gold(gold_file, TableOptions.from_config(job.settings["input"])) if gold_file else None
     found = extract(job.inputs["indexes"], options, gold=gold, names=job.inputs["corpus"])
-    job.require_unchanged({role: job.settings["files"][role] for role in ("gold", "stop_list")})
+    job.require_unchanged({role: job.details["files"][role] for role in ("gold", "stop_list")})
     positives, total = found.summary.positives, found.summary.candidates
     if positives is not None and min(positives, total - positives) < 2:
         raise InputError(

@@ -13,9 +13,9 @@ def training_arguments(results: Results) -> dict[str, Any]:
     settings = results.settings
     return {
         "y_true": results.labels,
-        "scores": orient(results.scores, results.measures["direction"].to_dict()),
+        "scores": orient(results.scores, results.directions),
         "options": CombineOptions.from_config(settings["combine"]),
-        "method": results.tests[0],
+        "method": settings["test"],
         "test_options": results.test_options,
         "alpha": settings["alpha"],
         "seed": settings["seed"],
@@ -25,4 +25,4 @@ def training_arguments(results: Results) -> dict[str, Any]:
 
 def run(job: Job) -> None:
     results = Results(job.inputs_by_published_name("tables"), job.settings)
-    fit_fold(fold=job.details["fold"], **training_arguments(results)).save(job.outputs[0])
+    fit_fold(fold=int(job.details["fold"]), **training_arguments(results)).save(job.outputs[0])

@@ -3,15 +3,18 @@
 import json
 
 from rocequiv.equivalence.comparison import pairs_table
+from rocequiv.steps.arrays import load_rows
 from rocequiv.steps.job import Job
 from rocequiv.tables import write_tsv
 
 
 def run(job: Job) -> None:
     varying = json.loads(job.input("summary").read_bytes())["measures"]
-    rows = (row for file in job.inputs["pairs"] for row in json.loads(file.read_bytes()))
-    settings = dict(job.settings)
-    table = pairs_table(
-        (r for r in rows if r[1] in varying and r[2] in varying), settings.pop("tests"), **settings
+    rows = (
+        row
+        for file in job.inputs["pairs"]
+        for row in load_rows(file)
+        if row[1] in varying and row[2] in varying
     )
-    write_tsv(table, job.outputs[0])
+    deciding = {key: job.settings[key] for key in ("alpha", "margin")} | job.settings["clustering"]
+    write_tsv(pairs_table(rows, job.settings["tests"], **deciding), job.outputs[0])

@@ -23,4 +23,4 @@ def run(job: Job) -> None:
     index_file(
         corpus, ExtractOptions.from_config(job.settings["extract"]), job.outputs[0], on_progress=report
     )
-    job.require_unchanged({"corpus": [job.details["file"]]})
+    job.require_unchanged()

@@ -1,46 +1,27 @@
 """The user's table, or the extracted one, into checked candidates in canonical order."""
 
 import json
-from pathlib import Path
-from typing import Any
 
 from rocequiv.files import write_text
+from rocequiv.intake import read_table
 from rocequiv.steps.arrays import as_array, save_arrays
 from rocequiv.steps.job import Job
 from rocequiv.tables import (
     TEXT_COLUMNS,
     Candidates,
-    TableOptions,
-    read_candidates,
-    read_gold,
     read_tsv,
     write_candidates,
 )
 
 
-def read_table(
-    table: Path, settings: Any, gold: Path | None, contexts: Path | None, **how: Any
-) -> Candidates:
-    """Read a user's table under the settings of `input`, and check that the contexts are its own."""
-    options = TableOptions.from_config(settings)
-    candidates = read_candidates(table, options, gold=read_gold(gold, options) if gold else None, **how)
-    if contexts:
-        from rocequiv.corpus import read_contexts
-
-        read_contexts(contexts).rows_for(
-            candidates.frame, source=str(table), lines=candidates.origin.tolist()
-        )
-    return candidates
-
-
 def run(job: Job) -> None:
     if extraction := job.optional_input("extraction"):
-        candidates = Candidates.from_frame(read_tsv(job.input("candidates"), TEXT_COLUMNS))
+        candidates = Candidates.from_frame(read_tsv(job.input("extracted"), TEXT_COLUMNS))
         summary = json.loads(extraction.read_bytes()) | {"warnings": []}
     else:
         others = job.optional_input("gold"), job.optional_input("contexts")
         candidates = read_table(job.input("candidates"), job.settings["input"], *others)
-        job.require_unchanged(job.settings["files"])
+        job.require_unchanged()
         summary = {
             "lines": candidates.summary.lines(),
             "warnings": candidates.summary.warnings,

@@ -9,13 +9,9 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
-from rocequiv.errors import InputError
-from rocequiv.folder import published_name
-from rocequiv.provenance import checksum
-
-# The log of a job that failed for one of these reasons begins thus, and the message follows.
-BAD_INPUT = "Error: "
-NO_ACCESS = "Cannot read or write: "
+from rocequiv.errors import InputError, explanation
+from rocequiv.files import checksum
+from rocequiv.folder import work
 
 
 @dataclass(frozen=True)
@@ -36,19 +32,19 @@ class Job:
         return next(iter(self.inputs.get(name, ())), None)
 
     def output(self, name: str) -> Path:
-        return next(path for path in self.outputs if published_name(path) == name)
+        return next(path for path in self.outputs if work.published_name(path) == name)
 
     def inputs_by_published_name(self, name: str) -> dict[str, Path]:
-        return {published_name(path): path for path in self.inputs[name]}
+        return {work.published_name(path): path for path in self.inputs[name]}
 
     def tell(self, *lines: str) -> None:
         """Add to the log, which the user is shown when the job ends."""
-        with self.log.open("a", encoding="utf-8") as log:
+        with self.log.open("a", encoding="utf-8", errors="backslashreplace") as log:
             log.writelines(f"{line}\n" for line in lines)
 
-    def require_unchanged(self, files: Mapping[str, list[list[str]]]) -> None:
+    def require_unchanged(self, files: Mapping[str, list[list[str]]] | None = None) -> None:
         """Results are filed under the checksums taken at planning, so they must come from those bytes."""
-        for role, identities in files.items():
+        for role, identities in (self.details["files"] if files is None else files).items():
             for path, (planned, *_) in zip(self.inputs[role], identities, strict=True):
                 if checksum(path) != planned:
                     raise InputError(f"{path}: the file changed while the run was under way. Run it again.")
@@ -62,10 +58,11 @@ def run_step(inputs: Any, outputs: Any, key: str, log: Any) -> None:
     job = Job(files, list(map(Path, outputs)), task["settings"], task["job"], task["upstream"], Path(log[0]))
     try:
         import_module(f"rocequiv.steps.{task['step']}").run(job)
+        for path in job.outputs:
+            work.seal(path)
     except Exception as error:
-        account = traceback.format_exc()
-        if isinstance(error, InputError | OSError):
-            account = f"{BAD_INPUT if isinstance(error, InputError) else NO_ACCESS}{error}\n"
         with suppress(OSError):  # the disk may be full
-            job.log.write_text(account, encoding="utf-8")
+            job.log.write_text(explanation(error) or traceback.format_exc(), "utf-8", "backslashreplace")
+            if isinstance(error, InputError) and job.outputs:
+                Path(work.root_of(job.outputs[0]), work.REFUSAL).touch()
         raise

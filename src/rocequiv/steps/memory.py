@@ -1,10 +1,13 @@
-"""How many prepared scorers one worker keeps in memory, and which it drops."""
+"""What one worker keeps in memory from job to job, and what it drops."""
 
 import random
+from collections import defaultdict
 from typing import Any
 
 _BUDGET_MB = 1600
 _chance = random.Random(0)
+
+held: dict[str, dict[Any, Any]] = defaultdict(dict)
 
 
 def scorer_megabytes(rows: int, grid: int, resamples: int) -> float:
@@ -15,7 +18,7 @@ def scorers_kept(rows: int, grid: int, resamples: int) -> int:
     return max(8, int(_BUDGET_MB / scorer_megabytes(rows, grid, resamples)))
 
 
-def make_room(held: dict[Any, Any], kept: int) -> None:
+def make_room(scorers: dict[Any, Any], kept: int) -> None:
     """Drop at random: jobs sweep over the scorers, so the one unused for longest is the next one needed."""
-    while len(held) >= kept:
-        del held[_chance.choice(list(held))]
+    while len(scorers) >= kept:
+        del scorers[_chance.choice(list(scorers))]

@@ -1,6 +1,5 @@
 """The tests and effect sizes of one pair, or of a block of pairs."""
 
-import json
 from pathlib import Path
 
 from threadpoolctl import threadpool_limits
@@ -8,36 +7,30 @@ from threadpoolctl import threadpool_limits
 from rocequiv.equivalence.options import TestOptions
 from rocequiv.equivalence.pairwise import pair_rows
 from rocequiv.equivalence.scorer import Pair, Scorer
-from rocequiv.files import write_text
 from rocequiv.roc.ranking import Ranking
-from rocequiv.steps.arrays import load_arrays
+from rocequiv.steps.arrays import load_arrays, save_rows
 from rocequiv.steps.job import Job
-from rocequiv.steps.memory import make_room, scorers_kept
+from rocequiv.steps.memory import held, make_room, scorers_kept
 
 # Matrix products must add up in one order whatever the cores, and are too small to gain from threads.
 threadpool_limits(1)
 
-# A curve's path names its content, so what a worker prepared for one job serves its next.
-_prepared: dict[tuple[Path, str, TestOptions], Scorer] = {}
-
 
 def _scorer(path: Path, name: str, options: TestOptions) -> Scorer:
-    key = path, name, options
-    if key not in _prepared:
+    # A curve's path names its content, so what a worker prepared for one job serves its next.
+    key, prepared = (path, name, options), held["scorers"]
+    if key not in prepared:
         labels, block, values, resampled = load_arrays(path, "labels", "block", "values", "resampled")
-        make_room(_prepared, scorers_kept(len(labels), options.grid, options.resamples))
-        _prepared[key] = Scorer(name, Ranking(labels, block, values), options, resampled)
-    return _prepared[key]
+        make_room(prepared, scorers_kept(len(labels), options.grid, options.resamples))
+        prepared[key] = Scorer(name, Ranking(labels, block, values), options, resampled)
+    return prepared[key]
 
 
 def run(job: Job) -> None:
-    options, names, curves = (
-        TestOptions.from_settings(job.settings),
-        job.details["names"],
-        job.inputs["curves"],
-    )
+    options = TestOptions.from_settings(job.settings)
+    names, curves = job.details["names"], job.inputs["curves"]
     rows = []
     for positions in job.details["pairs"]:
         a, b = (_scorer(curves[i], names[i], options) for i in sorted(positions, key=names.__getitem__))
         rows += pair_rows(Pair(a, b), job.settings["tests"])
-    write_text(job.outputs[0], json.dumps(rows))
+    save_rows(job.outputs[0], rows)

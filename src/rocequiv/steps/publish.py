@@ -1,19 +1,25 @@
 """Finished results out of work/ and into the results folder."""
 
-import json
+from collections.abc import Iterable
+from pathlib import Path
 
 from rocequiv.files import write_text
-from rocequiv.folder import ResultsFolder
+from rocequiv.folder.access import ResultsFolder
+from rocequiv.folder.work import published_name
 from rocequiv.steps.job import Job
 
 
+def by_name(files: Iterable[str | Path], leading_test: str) -> dict[str, Path]:
+    """Each result's file. Two of the leading test's stand at the top as well."""
+    named = {published_name(path): Path(path) for path in files}
+    copies = {name: f"by_test/{leading_test}/{name}" for name in ("proximity.tsv", "clusters.tsv")}
+    return named | {name: named[source] for name, source in copies.items() if source in named}
+
+
 def run(job: Job) -> None:
-    stamp, record = job.outputs[0], job.settings["provenance"]
-    provenance = stamp.with_name("provenance.json")
-    write_text(provenance, json.dumps(record, indent=1, ensure_ascii=False) + "\n")
-    ResultsFolder.holding(stamp).publish(
-        job.inputs_by_published_name("files") | {"provenance.json": provenance},
-        stages={*job.upstream, stamp.parent.name},
-        inputs=[file["path"] for file in record["inputs"]],
-    )
+    stamp, question = job.outputs[0], job.settings["question"]
+    files = by_name(job.inputs["files"], question["settings"]["tests"][0])
+    folder = ResultsFolder.holding(stamp)
+    job.tell(*folder.published.replace(files, question, [file["path"] for file in question["inputs"]]))
+    folder.work.sweep(kept=job.details["folders"])
     write_text(stamp, "")

@@ -3,8 +3,9 @@
 import numpy as np
 import pandas as pd
 
-from rocequiv.files import atomic
+from rocequiv.folder.work import sealed
 from rocequiv.measures import formula_measures, score
+from rocequiv.steps import contexts
 from rocequiv.steps.arrays import from_array, load_arrays
 from rocequiv.steps.job import Job
 
@@ -12,9 +13,9 @@ _COUNTS = ("f", "f1", "f2", "N")
 
 
 def run(job: Job) -> None:
-    source, name, kind = job.input("source"), job.details["name"], job.details["kind"]
+    source, name, kind = job.input("columns"), job.details["name"], job.details["kind"]
     if kind == "contexts":
-        (values,) = load_arrays(source, name)
+        values = contexts.stored_score(job.input("contexts"), name)
     elif kind == "column":
         (names,) = load_arrays(source, "score_names")
         (values,) = load_arrays(source, f"score_{from_array(names).index(name)}")
@@ -22,5 +23,5 @@ def run(job: Job) -> None:
         counts = pd.DataFrame(dict(zip(_COUNTS, load_arrays(source, *_COUNTS), strict=True)))
         measure = formula_measures({name: job.details["formula"]}) if kind == "formula" else name
         values = score(counts, measure)[name].to_numpy()
-    with atomic(job.outputs[0]) as partial, partial.open("wb") as file:
+    with sealed(job.outputs[0]) as file:
         np.save(file, values)

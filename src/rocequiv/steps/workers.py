@@ -1,82 +1,80 @@
-"""Long-lived processes that do the work of threaded jobs.
+"""Long-lived processes that do the work of Snakemake's threads.
 
-A pair is thousands of small NumPy calls. Threads that make them only fight over the interpreter's lock,
-and a process for each job would cost far more than the job. So a job's thread hands it to a worker.
+Threads would only fight over the interpreter's lock, and a process for each job would spend far longer on
+importing than on working. A job takes the worker that was free last, so no more start than are needed.
 """
 
-import atexit
+import gc
 import json
 import os
-import select
 import signal
-import subprocess
-import sys
-from collections import deque
+import threading
+import time
 from contextlib import suppress
+from pathlib import Path
 from typing import Any
 
-from rocequiv.steps.job import run_step
+import psutil
+from loky import BrokenProcessPool, ProcessPoolExecutor
 
-_IDLE_SECONDS = 1  # then a worker ends, and frees its memory for the steps that follow
-_idle: deque[subprocess.Popen[bytes]] = deque()
+from rocequiv.errors import explanation
+from rocequiv.steps.job import run_step
+from rocequiv.steps.memory import held
+
+_IDLE_SECONDS = 10  # then a worker ends, and frees its memory
+# Each worker has one core. And its scorers are no leak, for which loky would replace it.
+ENVIRONMENT = {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1", "LOKY_MAX_MEMORY_LEAK_SIZE": "1e15"}
+_SHARING = ("score", "curve", "summarise", "pair")
+_idle: list[ProcessPoolExecutor] = []
+stopping = threading.Event()  # set before the workers are ended on purpose
 
 
 def run_in_worker(inputs: Any, outputs: Any, key: str, log: Any) -> None:
-    """As `run_step`. There are as many workers as jobs that run at once."""
-    request = json.dumps([os.getcwd(), dict(inputs.items()), list(outputs), key, list(log)]) + "\n"  # noqa: PTH109
-    while True:
-        try:
-            worker = _idle.popleft()
-        except IndexError:
-            command = [sys.executable, "-P", "-m", __name__]
-            worker = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
-        if reply := _ask(worker, request):
-            _idle.append(worker)
-            if failure := json.loads(reply):
-                raise RuntimeError(failure)
-            return
-        status = _dismiss(worker)
-        if status == -signal.SIGINT:
-            raise KeyboardInterrupt
-        if status:  # 0 only means that it had grown idle
-            raise RuntimeError(f"The worker ended with status {status}; -9 often means too little memory.")
+    """As `run_step`."""
+    if stopping.is_set():
+        raise KeyboardInterrupt
+    try:
+        worker = _idle.pop()
+    except IndexError:
+        worker = ProcessPoolExecutor(
+            1, timeout=_IDLE_SECONDS, env=ENVIRONMENT, initializer=end_with, initargs=[os.getpid()]
+        )
+    try:
+        failure = worker.submit(
+            _work, Path.cwd(), dict(inputs.items()), list(outputs), key, list(log)
+        ).exception()
+    except BrokenProcessPool as error:
+        failure = error
+    if not isinstance(failure, BrokenProcessPool):
+        _idle.append(worker)
+    elif stopping.wait(1):  # a signal to the whole group may reach the worker first
+        raise KeyboardInterrupt
+    else:
+        Path(log[0]).write_text(
+            f"{explanation(MemoryError('a worker was killed, most likely for that reason'))}"
+        )
+    if failure:
+        raise failure
 
 
-def _ask(worker: subprocess.Popen[bytes], request: str) -> bytes:
-    assert worker.stdin and worker.stdout
-    with suppress(BrokenPipeError):
-        worker.stdin.write(request.encode())
-        worker.stdin.flush()
-    return worker.stdout.readline()
+def end_with(parent: int) -> None:
+    """Let this process end at once on Ctrl-C, and when that one is gone."""
 
+    def watch() -> None:
+        with suppress(psutil.Error):
+            while psutil.Process(parent).status() != psutil.STATUS_ZOMBIE:
+                time.sleep(0.5)
+        os._exit(1)
 
-def _dismiss(worker: subprocess.Popen[bytes]) -> int:
-    with suppress(BrokenPipeError), worker:  # closes its pipes and waits
-        pass
-    return worker.wait()
-
-
-@atexit.register
-def _dismiss_all() -> None:
-    while _idle:
-        _dismiss(_idle.pop())
-
-
-def _serve() -> None:
+    threading.Thread(target=watch, daemon=True).start()
     signal.signal(signal.SIGINT, signal.SIG_DFL)
-    signal.signal(signal.SIGPIPE, signal.SIG_DFL)
-    replies, sys.stdout = sys.stdout, sys.stderr
-    requests = sys.stdin.buffer
-    while select.select([requests], [], [], _IDLE_SECONDS)[0] and (request := requests.readline()):
-        folder, *job = json.loads(request)
-        failure = None
-        try:
-            os.chdir(folder)
-            run_step(*job)
-        except Exception as error:
-            failure = f"{type(error).__name__}: {error}"
-        print(json.dumps(failure), file=replies, flush=True)
+    gc.set_threshold(200_000)  # importing makes many objects and next to no garbage
 
 
-if __name__ == "__main__":
-    _serve()
+def _work(folder: Path, inputs: Any, outputs: Any, key: str, log: Any) -> None:
+    os.chdir(folder)
+    if json.loads(key)["step"] in _SHARING:
+        return run_step(inputs, outputs, key, log)
+    held.clear()
+    run_step(inputs, outputs, key, log)
+    gc.collect()  # a figure is one large cycle

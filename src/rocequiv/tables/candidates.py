@@ -8,9 +8,9 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from rocequiv.options import Direction
 from rocequiv.tables import names
 from rocequiv.tables.labels import NO_LABEL
-from rocequiv.tables.options import Direction
 from rocequiv.tables.ordering import FRAME_COLUMNS, TEXT_COLUMNS, canonical_order
 from rocequiv.tables.roles import CELLS, SCORE_MARK, SIGNATURE, is_special
 from rocequiv.tables.summary import GoldMatch, Summary

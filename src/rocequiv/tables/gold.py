@@ -16,12 +16,13 @@ from rocequiv.tables.grid import Grid
 from rocequiv.tables.labels import NO_LABEL, Agreement, agreement, decide, positive_values, read_votes
 from rocequiv.tables.options import TableOptions, as_list
 from rocequiv.tables.ordering import find_repeats, identity
-from rocequiv.tables.problems import Problems, counted, listing, show
+from rocequiv.tables.problems import Problems, show
 from rocequiv.tables.roles import RoleFinder, Roles
 from rocequiv.tables.source import Source, load
 from rocequiv.tables.summary import GoldMatch, guess_warning
 from rocequiv.tables.table import Table
 from rocequiv.tables.values import are_empty, as_words, word_pairs
+from rocequiv.wording import counted, listing
 
 _EXAMPLES = 5
 _NEVER_LABELS = re.compile(r"pos([12]|pattern)?|relation|deprel|f[12]?|freq.*|n|id")

@@ -16,10 +16,11 @@ from rocequiv.tables import limits, numbers
 from rocequiv.tables.cells import Cells
 from rocequiv.tables.dialect import RULE, Dialect
 from rocequiv.tables.fields import Splitter
-from rocequiv.tables.problems import Problems, counted, show
+from rocequiv.tables.problems import Problems, show
 from rocequiv.tables.scanning import scan
 from rocequiv.tables.source import Source, too_many_rows
 from rocequiv.tables.tsv import EXACT_FLOATS, quote
+from rocequiv.wording import counted
 
 _CELLS_PER_CHUNK = 500_000
 _SHORT_TEXT = "S64"  # a column with anything longer is read again, more slowly

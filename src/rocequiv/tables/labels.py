@@ -10,8 +10,9 @@ from numpy.typing import NDArray
 from rocequiv.tables import names
 from rocequiv.tables.cells import Cells
 from rocequiv.tables.options import TableOptions, as_list
-from rocequiv.tables.problems import listing, show
+from rocequiv.tables.problems import show
 from rocequiv.tables.table import Table
+from rocequiv.wording import listing
 
 NO_LABEL = -1
 # Not "none" or "null", which are likely names for the negative class.

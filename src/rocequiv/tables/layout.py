@@ -7,10 +7,11 @@ from typing import Any
 import numpy as np
 
 from rocequiv.errors import InputError
+from rocequiv.options import Direction
 from rocequiv.tables import numbers
 from rocequiv.tables.cells import Cells
 from rocequiv.tables.grid import Grid
-from rocequiv.tables.options import Direction, TableOptions
+from rocequiv.tables.options import TableOptions
 from rocequiv.tables.roles import Roles, find_roles
 from rocequiv.tables.source import Source, load
 from rocequiv.tables.table import Table

@@ -1,80 +1,87 @@
 """The settings that say how to read a table."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, fields, replace
-from typing import Any, Literal
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Any, Literal
 
-from rocequiv.errors import InputError, did_you_mean
+from pydantic import with_config
+from typing_extensions import TypedDict
+
+from rocequiv.errors import InputError
+from rocequiv.options import RULES, Count, Direction, Options, given, setting
 from rocequiv.tables import limits
 from rocequiv.tables.streams import check_encoding
 
-Direction = Literal["higher", "lower"]
-Reference = str | int  # a column's name or 1-based number
+Reference = str | Count  # a column's name or 1-based number
+Labels = str | int | float | bool | list[str | int | float | bool] | None
+Header = Count | Literal[0] | bool | None
 
 COLUMN_KEYS = ("w1", "w2", "bigram", "f", "f1", "f2", "N", "a", "b", "c", "d", "label", "id")
 SEPARATORS = {"tab": "\t", "semicolon": ";", "comma": ",", "pipe": "|", "space": " "}
-_GOLD_FORMAT_KEYS = ("columns", "positive", "encoding", "separator", "sheet", "header")
+
+_ROLES: dict[str, Any] = dict.fromkeys(COLUMN_KEYS, Reference | None)
+_ROLES |= {
+    "id": Reference | Literal[False] | None,
+    "label": Reference | list[Reference] | Literal[False] | None,
+}
+if TYPE_CHECKING:
+    Columns = Mapping[str, Any]
+else:
+    Columns = with_config(RULES)(TypedDict("Columns", _ROLES, total=False))
+
+
+@with_config(RULES)
+class GoldFormat(TypedDict, total=False):
+    columns: Columns | None
+    positive: Labels
+    encoding: str | None
+    separator: str | None
+    sheet: Reference | None
+    header: Header
 
 
 @dataclass(frozen=True)
-class TableOptions:
-    """The `input` settings that concern reading. None means: find it out from the file.
+class TableOptions(Options):
+    """The `input` settings that concern reading. None means: find it out from the file."""
 
-    `columns` may give False for `label` or `id` to say that there is no such column.
-    `gold_format` holds a gold list's own columns, positive, encoding, separator, sheet and header.
-    `prefix` is how messages name these settings.
-    """
+    columns: Columns = setting(dict, "Columns by name or 1-based number; false for no id or label.")
+    positive: Labels = setting(None, "The label value or values that mean positive.")
+    scores: Reference | list[Reference] | dict[Reference, Direction | None] | None = setting(
+        None, "The table's own score columns: a list, or a map to higher or lower."
+    )
+    annotators: Literal["unanimous", "majority", "any"] = setting(
+        "unanimous", "How several labels become one."
+    )
+    encoding: str | None = setting(None, "The table's character encoding.")
+    separator: str | None = setting(None, "What separates its fields.")
+    decimal: Literal["point", "comma", ".", ","] | None = setting(None, "Its decimal mark.")
+    sheet: Reference | None = setting(None, "The sheet of a workbook, by name or number.")
+    header: Header = setting(None, "The header's line number, or false for none.")
+    N: int | float | str | None = setting(None, "The number of bigram tokens, if no column holds it.")
+    gold_format: GoldFormat = setting(dict, "How to read the gold list.")
+    prefix: str = "input"  # how messages name these settings
 
-    columns: Mapping[str, Any] = field(default_factory=dict)
-    positive: Any = None
-    scores: Sequence[Reference] | Mapping[Any, str] | None = None
-    annotators: str = "unanimous"
-    encoding: str | None = None
-    separator: str | None = None
-    decimal: str | None = None
-    sheet: Reference | None = None
-    header: int | None = None
-    N: int | float | str | None = None
-    gold_format: Mapping[str, Any] = field(default_factory=dict)
-    prefix: str = "input"
+    @property
+    def section(self) -> str:  # type: ignore[override]
+        return self.prefix
 
     @classmethod
     def from_config(cls, settings: Mapping[str, Any] | None) -> "TableOptions":
         """Take the options from the `input` section; other keys are ignored, and null is the default."""
-        own = {item.name for item in fields(cls)} - {"prefix"}
-        return cls(**{key: value for key, value in _given(settings or {}).items() if key in own})
+        return cls(**given(settings, cls))
 
     def __post_init__(self) -> None:
-        self._check_map("columns", COLUMN_KEYS)
-        self._check_map("gold_format", _GOLD_FORMAT_KEYS)
-        for key, value in _given(self.columns).items():
-            if value is not False or key not in ("label", "id"):
-                self._check_references(f"columns.{key}", as_list(value) if key == "label" else [value])
-        self._check_references("scores", [name for name, _ in self.score_directions or []])
-        for name, direction in self.score_directions or []:
-            self._expect(direction in ("higher", "lower"), f"scores.{name}", direction, "higher or lower")
-        if self.sheet is not None:
-            self._check_references("sheet", [self.sheet])
-        scalars = all(isinstance(value, str | int | float) for value in as_list(self.positive))
-        self._expect(scalars, "positive", self.positive, "a label value or a list of them")
-        rules = ("unanimous", "majority", "any")
-        self._expect(self.annotators in rules, "annotators", self.annotators, "unanimous, majority or any")
-        self._expect(
-            self.decimal in (None, ".", ",", "point", "comma"), "decimal", self.decimal, "'.' or ','"
-        )
-        header_ok = self.header is None or (isinstance(self.header, int) and self.header >= 0)
-        self._expect(header_ok, "header", self.header, "a line number, or false")
+        super().__post_init__()
         mark = self.separator_mark
         self._expect(
             mark is None
             or (len(mark) == 1 and mark.isascii() and mark not in '"\n\r\0' and not mark.isalnum()),
             "separator",
-            self.separator,
             f"{', '.join(SEPARATORS)} or one punctuation mark",
         )
         if self.encoding is not None:
-            check_encoding(str(self.encoding), self.key("encoding"))
-        self._expect(self.N is None or self.sample_size is not None, "N", self.N, "a positive whole number")
+            check_encoding(self.encoding, self.key("encoding"))
+        self._expect(self.N is None or self.sample_size is not None, "N", "a positive whole number")
 
     def key(self, name: str) -> str:
         """A setting's full name, for messages."""
@@ -114,29 +121,13 @@ class TableOptions:
     def for_gold(self) -> "TableOptions":
         """The options for a gold list: `gold_format`, and this table's way of reading labels."""
         shared = TableOptions(positive=self.positive, annotators=self.annotators)
-        return replace(shared, prefix=self.key("gold_format"), **_given(self.gold_format))
+        return replace(shared, prefix=self.key("gold_format"), **given(self.gold_format))
 
-    def _expect(self, holds: bool, key: str, value: object, expected: str) -> None:
+    def _expect(self, holds: bool, key: str, expected: str) -> None:
         if not holds:
-            raise InputError(f"{self.key(key)}: expected {expected}, not {value!r}.")
-
-    def _check_map(self, key: str, known: Sequence[str]) -> None:
-        value = getattr(self, key)
-        self._expect(isinstance(value, Mapping), key, value, "a map")
-        for name in value:
-            if name not in known:
-                raise InputError(f"{self.key(key)}.{name}: unknown setting.{did_you_mean(str(name), known)}")
-
-    def _check_references(self, key: str, values: list[Any]) -> None:
-        for value in values:
-            holds = isinstance(value, str) or (type(value) is int and value >= 1)
-            self._expect(holds, key, value, "a name (in quotes if need be) or a number from 1")
+            raise InputError(f"{self.key(key)} must be {expected}, not {getattr(self, key)!r}.")
 
 
 def as_list(value: Any) -> list[Any]:
     """A setting that may be absent, one value or several, as a list."""
     return [] if value is None else list(value) if isinstance(value, list | tuple) else [value]
-
-
-def _given(settings: Mapping[str, Any]) -> dict[str, Any]:
-    return {key: value for key, value in settings.items() if value is not None}

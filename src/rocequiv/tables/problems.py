@@ -1,12 +1,13 @@
 """Wording what is wrong with a file: the first few faults, then a count."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
 from rocequiv.errors import InputError
+from rocequiv.wording import counted
 
 SHOWN = 5
 
@@ -14,17 +15,6 @@ SHOWN = 5
 def show(value: str) -> str:
     """A cell or a name, quoted and cut short, for a message."""
     return repr(value if len(value) <= 60 else value[:57] + "...")
-
-
-def listing(items: Iterable[str], most: int = 8) -> str:
-    """The first few items, then how many more there are."""
-    items = list(items)
-    return ", ".join(items[:most]) + (f" and {len(items) - most:,} more" if len(items) > most else "")
-
-
-def counted(number: int, noun: str, plural: str = "") -> str:
-    """ "1 row", "2,000 rows"."""
-    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 
 
 class Problems:

@@ -22,12 +22,13 @@ from rocequiv.tables.layout import (
 )
 from rocequiv.tables.options import TableOptions
 from rocequiv.tables.ordering import FRAME_COLUMNS, IDENTITY, find_repeats, identity, sort_rows
-from rocequiv.tables.problems import counted, listing, show
+from rocequiv.tables.problems import show
 from rocequiv.tables.roles import Roles
 from rocequiv.tables.streams import is_pipe
 from rocequiv.tables.summary import Column, Summary, guess_warning, separator_name
 from rocequiv.tables.table import Table
 from rocequiv.tables.values import Converter, are_empty, as_words, decimal_mark, may_be_grouped, word_pairs
+from rocequiv.wording import counted, listing
 
 
 def read_candidates(

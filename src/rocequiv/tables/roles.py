@@ -4,11 +4,13 @@ import re
 from dataclasses import dataclass, field
 from itertools import pairwise
 
+from rocequiv.options import Direction
 from rocequiv.tables import limits, names, numbers
 from rocequiv.tables.labels import positive_values
-from rocequiv.tables.options import Direction, as_list
-from rocequiv.tables.problems import listing, show
+from rocequiv.tables.options import as_list
+from rocequiv.tables.problems import show
 from rocequiv.tables.table import Table
+from rocequiv.wording import listing
 
 SIGNATURE = ("f", "f1", "f2", "N")
 CELLS = ("a", "b", "c", "d")

@@ -10,10 +10,11 @@ from pathlib import Path
 from rocequiv.errors import InputError
 from rocequiv.tables import limits
 from rocequiv.tables.options import TableOptions
-from rocequiv.tables.problems import Problems, listing, show
+from rocequiv.tables.problems import Problems, show
 from rocequiv.tables.streams import TextStream, count_lines
 from rocequiv.tables.tsv import field
 from rocequiv.tables.workbook import Workbook, is_workbook
+from rocequiv.wording import listing
 
 _HEAD_LINES, _HEAD_SHEET_ROWS = 1200, 200
 _HEAD_BYTES = 2_000_000

@@ -5,8 +5,9 @@ from typing import Any
 
 from rocequiv.tables.labels import Agreement
 from rocequiv.tables.options import SEPARATORS, TableOptions
-from rocequiv.tables.problems import counted, listing, show
+from rocequiv.tables.problems import show
 from rocequiv.tables.source import Source
+from rocequiv.wording import counted, listing
 
 
 @dataclass(frozen=True)

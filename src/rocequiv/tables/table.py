@@ -10,8 +10,9 @@ from rocequiv.tables import names, numbers
 from rocequiv.tables.dialect import Dialect, find_dialect
 from rocequiv.tables.fields import Splitter
 from rocequiv.tables.options import Reference, TableOptions
-from rocequiv.tables.problems import counted, listing, show
+from rocequiv.tables.problems import show
 from rocequiv.tables.source import Source
+from rocequiv.wording import counted, listing
 
 _SAMPLE_CELLS = 100
 

@@ -18,8 +18,9 @@ from rocequiv.errors import InputError, did_you_mean
 from rocequiv.files import atomic
 from rocequiv.tables import limits
 from rocequiv.tables.options import TableOptions
-from rocequiv.tables.problems import listing, show
+from rocequiv.tables.problems import show
 from rocequiv.tables.streams import is_pipe, open_binary
+from rocequiv.wording import listing
 
 MAX_SHEET_ROWS = 1_048_576  # Excel's own limit
 

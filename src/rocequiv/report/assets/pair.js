@@ -7,7 +7,7 @@ const VERDICTS = {
   differ: "They differ",
   undecided: "Undecided",
 };
-const STATISTICS = { antoch_paired: "T", antoch: "T", nbest: "|Δ|²", delong: "z", venkatraman: "E" };
+const recordOf = (run, test) => new Map(run.records).get(test);
 
 /** The false positive rates that a test compared, as texts; null if it took all, or if they are not given. */
 function trimmedRange(run, test, pair) {
@@ -29,7 +29,7 @@ function verdictSentences(run, pair) {
   const dissenting = run.tests.filter((other) => run.outcome(other, pair)?.rejected === !rejected);
   return [
     named(test),
-    ` ${rejected ? "rejects" : "does not reject"} equal ${test === "delong" ? "areas" : "curves"}`,
+    ` ${rejected ? "rejects" : "does not reject"} equal ${recordOf(run, test).compares}`,
     ` (${adjusted}${p}; ${run.level}). The ${run.confidence} upper bound on the area between the curves,`,
     ` ${run.text("area_upper", pair)}, is ${equivalent ? "" : "not "}below the margin of ${run.margin}.`,
     !rejected && !equivalent && " Not rejected is not equivalent.",
@@ -66,7 +66,7 @@ function remarks(run, test, pair, outcome, a, b) {
   const range = trimmedRange(run, test, pair);
   const [forward, backward] = ["p_ab", "p_ba"].map((column) => run.p(test, column, pair));
   const reported = forward ? a : b;
-  const ordinary = outcome.status === "ok" || (test === "venkatraman" && outcome.status === "small_sample");
+  const ordinary = outcome.status === "ok" || (recordOf(run, test).null === "permutation" && outcome.status === "small_sample");
   return [
     !ordinary && `${capitalised(outcome.meaning)}. `,
     forward && [named(a), " against ", named(b), ": p ", value("p_ab", forward), ". "],
@@ -96,7 +96,7 @@ function testRows(run, test, pair, a, b) {
   const cell = (...children) => element("td", { class: "number" }, children);
   const p = (column) => cell(value(column, run.p(test, column, pair)));
   const statistic = run.text(`${test}.statistic`, pair);
-  const symbol = STATISTICS[outcome.status === "fallback_nbest" ? "nbest" : test];
+  const symbol = recordOf(run, outcome.status === "fallback_nbest" ? "nbest" : test).symbol;
   const numbers = [
     element("th", { scope: "row" }, named(test)),
     element("td", { "data-column": "decision" }, outcome.rejected ? "rejected" : "not rejected"),

@@ -8,12 +8,12 @@ import threading
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import wraps
-from typing import TYPE_CHECKING, Any, ClassVar, TypeVar
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, TypeVar
 
 import numpy as np
+from pydantic import Field
 
-from rocequiv.corpus.settings import Settings
-from rocequiv.measures.context_sums import (
+from rocequiv.measures.context.sums import (
     Entries,
     Exact,
     Floats,
@@ -26,6 +26,7 @@ from rocequiv.measures.context_sums import (
     paired_entries,
     shared_entries,
 )
+from rocequiv.options import Options, Texts, setting
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -36,37 +37,19 @@ if TYPE_CHECKING:
 Sums = dict[str, Exact]
 T = TypeVar("T")
 
-WIDEST_WINDOW = 100
-LEAST_SHARE = 1e-9
+_Weight = Annotated[float, Field(ge=1e-9, le=1 - 1e-9)]
 
 
 @dataclass(frozen=True, kw_only=True)
-class ContextSettings(Settings):
-    """How contexts are formed and compared. None of this has to be known at extraction.
-
-    Attributes
-    ----------
-    window : the sentences on each side of an occurrence's own, within its document
-    open_classes : the tags that count in a context; globs such as N* work. Empty means nouns, adjectives,
-        verbs and adverbs for UD or Penn tags, and otherwise everything but punctuation.
-    smoothing : the weight of P(w) in the smoothed distribution of cross entropy and KL divergence
-    skew : alpha of the skew divergence
-    """
+class ContextSettings(Options):
+    """How contexts are formed and compared. None of this has to be known at extraction."""
 
     section: ClassVar[str] = "contexts"
 
-    window: int = 1
-    open_classes: tuple[str, ...] = ()
-    smoothing: float = 0.01
-    skew: float = 0.99
-
-    def __post_init__(self) -> None:
-        self._check_whole("window", 0, WIDEST_WINDOW)
-        self._check_texts("open_classes")
-        for key in ("smoothing", "skew"):
-            self._check_share(key)
-            if not LEAST_SHARE <= getattr(self, key) <= 1 - LEAST_SHARE:
-                self._refuse(key, f"at least {LEAST_SHARE:g} away from 0 and from 1")
+    window: int = setting(1, "The sentences on each side of an occurrence's own.", ge=0, lt=2**31)
+    open_classes: Texts = setting((), "The tags that count in a context; globs such as N* work.")
+    smoothing: _Weight = setting(0.01, "The weight of P(w) in cross entropy and KL divergence.")
+    skew: _Weight = setting(0.99, "Alpha of the skew divergence.")
 
 
 def _once(method: Callable[..., T]) -> Callable[..., T]:
@@ -100,7 +83,7 @@ class ContextStatistics:
         source: str = "the candidates",
         lines: Sequence[int] | None = None,
     ) -> None:
-        from rocequiv.measures.context_windows import Windows
+        from rocequiv.measures.context.windows import Windows
 
         self.settings = settings or ContextSettings()
         rows = contexts.rows_for(frame, source=source, lines=lines)

@@ -24,7 +24,7 @@ _SMALL = 0.833  # Matplotlib's "small"
 _HANDLE, _HANDLE_GAP, _COLUMN_GAP = 2.6, 0.6, 1.6  # in ems
 
 
-class Sheet:
+class Canvas:
     """Lengths are in points, and positions count from the top left corner.
 
     Add either one grid of `panels` or any number of Axes by `place`, then call `finish`.

@@ -3,13 +3,16 @@
 import math
 import unicodedata
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import partial
 from pathlib import Path
 
+from rocequiv.equivalence.registry import TESTS
 from rocequiv.equivalence.result import LOG10_FLOOR
 from rocequiv.errors import InputError, did_you_mean
 from rocequiv.figures.catalogue import COMBINED_TABLE, LATEX_TABLES
 from rocequiv.files import write_text
 from rocequiv.results import Results
+from rocequiv.wording import p_text, percent
 
 __all__ = ["COMBINED_TABLE", "LATEX_TABLES", "escape", "latex_table", "write_latex"]
 
@@ -63,17 +66,10 @@ def _threshold(rule: str, value: float) -> str:
 
 
 def _p_value(log10_p: float) -> str:
-    if log10_p >= -3:
-        return f"{10**log10_p:.3f}"
-    if log10_p <= LOG10_FLOOR:
-        return r"${\leq}10^{-10^6}$"
-    exponent = math.floor(log10_p)
-    mantissa, carry = f"{10 ** (log10_p - exponent):.0e}".split("e")
-    return rf"${mantissa}{{\cdot}}10^{{{exponent + int(carry)}}}$"
+    return r"${\leq}10^{-10^6}$" if log10_p <= LOG10_FLOOR else p_text(log10_p, "latex")
 
 
-def _percent(share: float) -> str:
-    return rf"{100 * share:.6g}\,\%"
+_percent = partial(percent, sign=r"\,\%")
 
 
 def _text_column(share: float) -> str:
@@ -199,10 +195,11 @@ def _pairs(results: Results) -> str:
             a, b = sorted((first, second))
             p_values = [_p_value(log10_p[test, a, b]) for test in tests]
             rows.append([rf"\quad {escape(second)}", _number(area[a, b]), *p_values])
+    of_areas = " and ".join(escape(test) for test in tests if TESTS[test].compares == "areas")
     caption = (
         f"Tests among the {len(best)} best {'class representatives' if by_class else 'measures'}: the area "
         "between the two ROC curves and each test's unadjusted $p$-value. The null hypothesis is that the "
-        "curves are equal" + (", but for delong that the areas under them are." if "delong" in tests else ".")
+        "curves are equal" + (f", but for {of_areas} that the areas under them are." if of_areas else ".")
     )
     words = [test.rpartition("_") for test in tests]
     head = [

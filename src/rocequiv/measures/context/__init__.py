@@ -7,9 +7,10 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from rocequiv.measures import context_formulas as formulas
-from rocequiv.measures.base import Direction, Measure
-from rocequiv.measures.context_statistics import ContextSettings, ContextStatistics
+from rocequiv.measures.base import Measure
+from rocequiv.measures.context import formulas
+from rocequiv.measures.context.statistics import ContextSettings, ContextStatistics
+from rocequiv.options import Direction
 
 __all__ = ["CONTEXT_MEASURES", "ContextSettings", "ContextStatistics"]
 

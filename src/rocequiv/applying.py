@@ -10,8 +10,9 @@ import pandas as pd
 from rocequiv.combine import Model
 from rocequiv.corpus import read_contexts
 from rocequiv.errors import InputError
+from rocequiv.intake import read_table
 from rocequiv.measures import ContextSettings, formula_measures, get_measure, orient, score
-from rocequiv.steps.ingest import read_table
+from rocequiv.results import Results
 from rocequiv.tables import TableOptions, peek
 
 MODEL = "combined_model.json"
@@ -23,7 +24,9 @@ def rank_candidates(
     """The table's candidates, likeliest first. `reading` holds the settings of `input`."""
     if not (folder / MODEL).is_file():
         raise InputError(f"{folder}: there is no {MODEL} here. Run with --set combine.enabled=true first.")
-    model = Model.load(folder / MODEL)
+    model = Model.load(
+        Results.open(folder).file(MODEL) if (folder / "provenance.json").is_file() else folder / MODEL
+    )
     try:
         needed = {name: model.metadata["measures"][name] for name in model.measures}
     except (KeyError, TypeError):

@@ -13,6 +13,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import NDArray
 
+from rocequiv.errors import InputError
+
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
@@ -96,6 +98,8 @@ class Entries:
         high, low = terms >> _LIMB, terms & ((1 << _LIMB) - 1)
         if counts is not None:
             times = counts.astype(np.int64)
+            if self._reduce(np.add, times).max(initial=0) >> (63 - _LIMB):
+                raise InputError("A context holds over 4 billion tokens. Lower contexts.window.")
             high *= times
             low *= times
         return (self._reduce(np.add, high).astype(object) << _LIMB) + self._reduce(np.add, low).astype(object)

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from rocequiv.measures.context_statistics import ContextStatistics
-from rocequiv.measures.context_sums import ONE, ROOT_ONE, SMALL_ONE, Exact, Floats, exact, fixed, ratio, root
+from rocequiv.measures.context.statistics import ContextStatistics
+from rocequiv.measures.context.sums import ONE, ROOT_ONE, SMALL_ONE, Exact, Floats, exact, fixed, ratio, root
 
 
 def _totals(s: ContextStatistics) -> tuple[Exact, Exact]:

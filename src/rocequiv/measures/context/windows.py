@@ -9,7 +9,8 @@ from scipy import sparse
 
 from rocequiv.corpus.contexts import Contexts
 from rocequiv.corpus.tagsets import CONTENT, content_tags, is_punctuation, match_tags
-from rocequiv.measures.context_sums import Numbers, blocks
+from rocequiv.measures.context.sums import Numbers, blocks
+from rocequiv.memory import require_memory
 
 _WINDOWS_AT_ONCE = 500_000
 
@@ -81,6 +82,7 @@ class Windows:
         sentence = np.arange(self._sentences)
         low = np.maximum(sentence - self._window, np.repeat(np.cumsum(lengths) - lengths, lengths))
         high = np.minimum(sentence + self._window + 1, np.repeat(np.cumsum(lengths), lengths))
+        require_memory(40.0 * (high - low).sum(), "Contexts this wide", "Lower contexts.window.")
         rows = np.repeat(sentence, high - low)
         return count_matrix(rows, _runs(low, high - low), (self._sentences, self._sentences))
 

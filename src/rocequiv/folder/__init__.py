@@ -1,0 +1,1 @@
+"""The results folder. Everything is made under work/ and published in one last step."""

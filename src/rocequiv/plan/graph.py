@@ -1,0 +1,191 @@
+"""The stages that the rules declare, and from them each job's paths, key and resources.
+
+A stage works in the folder work/NAME-DIGEST. The digest covers the settings that it reads, its code and the
+stages whose files it needs. So an old file can never answer a new question, and analyses that ask a stage
+the same question share its jobs.
+"""
+
+import json
+import re
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from functools import cache, cached_property, lru_cache
+from itertools import product
+from pathlib import Path
+from typing import Any
+
+from rocequiv import software
+from rocequiv.errors import InputError
+from rocequiv.files import checksum, digest
+from rocequiv.plan.inputs import InputFile, without_paths
+from rocequiv.plan.plan import Plan
+
+Details = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class _Need:
+    pattern: str
+    stage: str
+    when: Callable[[Plan], bool]
+    only_for: Callable[[Details], bool] | None
+    each: dict[str, Callable[[Plan], Iterable[Any]]]
+
+
+class Graph:
+    def __init__(self, plans: Sequence[Plan]) -> None:
+        self.plans = plans
+        self.stages: dict[str, Stage] = {}
+        self.is_small = all(plan.resources.is_small for plan in plans)
+
+    def folders(self) -> set[str]:
+        return {stage.folder(plan) for stage in self.stages.values() for plan in self.plans}
+
+
+class Stage:
+    """What one rule reads. `run` in the rules is a `Plan`.
+
+    Parameters
+    ----------
+    reads : the dotted keys of the settings that the step is given
+    facts : gives what else the step is told about the run
+    job : gives what one job is told, from the run and the job's wildcards; by default the wildcards
+    rules : the file that declares the rule
+    """
+
+    def __init__(
+        self,
+        graph: Graph,
+        name: str,
+        rules: Path,
+        *,
+        reads: Sequence[str] = (),
+        facts: Callable[[Plan], Details] = lambda run: {},
+        job: Callable[..., Details] | None = None,
+    ) -> None:
+        self._graph, self.name, self._reads, self._facts, self._job = graph, name, reads, facts, job
+        self._code = digest([software.code_of(f"rocequiv.steps.{name}"), _planning_code(), checksum(rules)])
+        self._needs: list[_Need] = []
+        self._roles: dict[str, Callable[[Plan], bool]] = {}
+        self._identity, self.folder = cache(self._find_identity), cache(self._find_folder)
+        self._located = lru_cache(maxsize=1024)(self._locate)
+        graph.stages[name] = self
+
+    def needs(
+        self,
+        pattern: str,
+        *,
+        when: Callable[[Plan], bool] = lambda run: True,
+        only_for: Callable[[Details], bool] | None = None,
+        **each: Callable[[Plan], Iterable[Any]],
+    ) -> Callable[[Any], list[str]]:
+        """An input function for files of another stage, whose folder the pattern gives as NAME-*.
+
+        As in `expand`, each keyword gives a placeholder's values; other placeholders are the job's own.
+        `when` says which runs need the files. `only_for` says which jobs do, and their wildcards must then
+        change whenever the files' content would.
+        """
+        need = _Need(pattern, re.findall(r"work/(\w+)-\*/", pattern)[0], when, only_for, each)
+        self._needs.append(need)
+        return lambda wildcards: self._paths(need, *self.locate(wildcards))
+
+    def given(
+        self, role: str, *, when: Callable[[Plan], bool] = lambda run: True
+    ) -> Callable[[Any], list[str]]:
+        """An input function for the user's files. Their content is in the digest or the wildcard `file`."""
+        self._roles[role] = when
+        return lambda wildcards: _paths_for(self._files(*self.locate(wildcards))[role], declared=True)
+
+    def inputs(self, run: Plan) -> list[str]:
+        """All that a stage of one job needs from others."""
+        return [path for need in self._needs for path in self._paths(need, run, {})]
+
+    def key(self, wildcards: Any) -> str:
+        """The one parameter of a job. It is all that the step is told, and what Snakemake's cache hashes."""
+        run, details = self.locate(wildcards)
+        files = self._files(run, details)
+        job = details | {
+            "undeclared": {role: p for role in files if (p := _paths_for(files[role], declared=False))}
+        }
+        job["files"] = {role: [file.identity for file in files[role]] for role in files}
+        return json.dumps({**self._identity(run), "job": job}, sort_keys=True)
+
+    @property
+    def resources(self) -> Details:
+        def declared(kind: str) -> Callable[..., int]:
+            def amount(wildcards: Any, attempt: int) -> int:
+                run, details = self.locate(wildcards)
+                return run.resources.request(self.name, details, attempt)[kind]
+
+            return amount
+
+        hpc = self._graph.plans[0].settings["hpc"]
+        names = {f"slurm_{key}": str(hpc[key]) for key in ("account", "partition") if hpc[key]}
+        return {kind: declared(kind) for kind in ("mem_mb", "runtime")} | names
+
+    def locate(self, wildcards: Any) -> tuple[Plan, Details]:
+        """A run that has this job, and what the job is told."""
+        return self._located(tuple(wildcards.items()))
+
+    def _locate(self, wildcards: tuple[tuple[str, str], ...]) -> tuple[Plan, Details]:
+        own = dict(wildcards)
+        folder = f"{self.name}-{own.pop('digest')}"
+        for run in self._runs.get(folder, ()):
+            try:
+                return run, own | (self._job(run, **own) if self._job else {})
+            except LookupError:
+                continue
+        raise InputError(f"work/{folder} belongs to other settings, input or code. Start the run again.")
+
+    @cached_property
+    def _runs(self) -> dict[str, list[Plan]]:
+        runs: dict[str, list[Plan]] = {}
+        for run in self._graph.plans:
+            runs.setdefault(self.folder(run), []).append(run)
+        return runs
+
+    def _find_folder(self, run: Plan) -> str:
+        return f"{self.name}-{digest(self._identity(run))}"
+
+    def _find_identity(self, run: Plan) -> Details:
+        settings: Details = {}
+        available = without_paths(run.settings)
+        for section, _, key in (dotted.partition(".") for dotted in self._reads):
+            settings[section] = (
+                settings.get(section, {}) | {key: available[section][key]} if key else available[section]
+            )
+        upstream = {need.stage for need in self._needs if need.when(run) and not need.only_for}
+        files = {} if self._job else self._files(run, {})
+        return {
+            "step": self.name,
+            "settings": settings | self._facts(run),
+            "files": {role: [file.identity for file in files[role]] for role in files},
+            "upstream": [self._graph.stages[name].folder(run) for name in sorted(upstream)],
+            "code": [self._code, run.environment],
+        }
+
+    def _files(self, run: Plan, details: Details) -> dict[str, list[InputFile]]:
+        files = {role: run.inputs.files[role] if when(run) else [] for role, when in self._roles.items()}
+        return (
+            {role: [run.inputs.by_token[details["file"]]] for role in files} if "file" in details else files
+        )
+
+    def _paths(self, need: _Need, run: Plan, details: Details) -> list[str]:
+        if not need.when(run) or (need.only_for and not need.only_for(details)):
+            return []
+        pattern = need.pattern.replace(f"{need.stage}-*", self._graph.stages[need.stage].folder(run))
+        names = re.findall(r"\{(\w+)\}", pattern)
+        values = (list(need.each[name](run)) if name in need.each else details[name] for name in names)
+        chosen = product(*(value if isinstance(value, list) else [value] for value in values))
+        return [pattern.format_map(dict(zip(names, choice, strict=True))) for choice in chosen]
+
+
+def _paths_for(files: list[InputFile], *, declared: bool) -> list[str]:
+    """In an input Snakemake would expand {x} and <x>, so a job gets such paths through its key."""
+    paths = [str(file.path) for file in files]
+    return paths if declared == set("{}<>").isdisjoint("".join(paths)) else []
+
+
+@cache
+def _planning_code() -> list[str]:
+    return [checksum(path) for path in sorted(Path(__file__).parent.glob("*.py"))]

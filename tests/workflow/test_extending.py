@@ -1,0 +1,63 @@
+"""The recipes of docs/architecture.md and docs/clusters.md, followed as they are printed."""
+
+import json
+import re
+
+from running import ROOT, call, jobs, published, read, run, settings, tables
+
+
+def block(page, marker):
+    blocks = re.findall(r"^```\w*\n(.*?)^```", (ROOT / "docs" / page).read_text(), re.DOTALL | re.MULTILINE)
+    (found,) = (text for text in blocks if marker in text)
+    return found
+
+
+def test_a_new_test_and_a_new_figure_each_take_one_module_and_one_line(first_run, clone, tmp_path):
+    for name in ("equivalence/sign.py", "figures/ties.py"):
+        (clone.path / "src/rocequiv" / name).write_text(block("architecture.md", f"# {name}"))
+    last_test, figures = '    "rocequiv.equivalence.venkatraman",\n', "FIGURES = {\n"
+    clone.edit(
+        "equivalence/registry.py", last_test, last_test + block("architecture.md", 'equivalence.sign",')
+    )
+    clone.edit("figures/catalogue.py", figures, figures + block("architecture.md", "FigureKind("))
+    run(
+        first_run.table,
+        tmp_path / "out",
+        *settings("tests=[sign, nbest]", "figures.draw=ties"),
+        env=clone.env,
+    )
+
+    pairs = read(tmp_path / "out/pairs.tsv").query("test == 'sign'")
+    assert len(pairs) == 6 and pairs["p_value"].min() < 1
+    assert len(read(tmp_path / "out/figures/ties.tsv")) == 4
+    report = (tmp_path / "out/report.html").read_text()
+    assert "Each pair was tested with sign, a sign test" in report and "distinct scores of each" in report
+
+
+def test_another_workflow_imports_ours_and_reads_its_results(first_run, tmp_path):
+    (tmp_path / "bigrams.tsv").symlink_to(first_run.table)
+    config = json.loads((first_run.folder / "provenance.json").read_text())["settings"]
+    config = {key: config[key] for key in ("measures", "inference")} | {"figures": {"formats": ["svg"]}}
+    text = block("clusters.md", "module roc:").replace('"pairs_per_job": 100', f"**{config}")
+    (tmp_path / "Snakefile").write_text(
+        f"import gc\nbefore = gc.get_threshold()\n{text}\nassert gc.get_threshold() == before"
+    )
+    command = ["snakemake", "best.txt", "--cores", 2, "--force-use-threads", "--scheduler", "greedy"]
+    call(*command, cwd=tmp_path)
+    assert tables(tmp_path / "roc" / "results") == tables(first_run.folder)
+    best = read(first_run.folder / "measures.tsv")["measure"][0]
+    assert (tmp_path / "best.txt").read_text() == best
+    assert "Nothing to be done" in call(*command, cwd=tmp_path)
+
+    (tmp_path / "Snakefile").write_text(text.replace(f"'{best}', ", "").replace(f", '{best}'", ""))
+    call(*command, cwd=tmp_path)
+    assert (tmp_path / "best.txt").read_text() == read(first_run.folder / "measures.tsv")["measure"][1]
+
+
+def test_a_result_asked_for_by_name_brings_the_whole_set(first_run, earlier, tmp_path):
+    record = ["--snakefile", ROOT / "Snakefile", "--configfile", first_run.folder / "provenance.json"]
+    output = call("snakemake", "results/figures/tau.svg", *record, cwd=tmp_path, status=1)
+    assert "figures.draw" in output and "Traceback" not in output
+    (earlier / "report.html").unlink()
+    assert set(jobs(call("snakemake", "results/pairs.tsv", *record, cwd=tmp_path))) == {"publish", "result"}
+    assert published(earlier) == published(first_run.folder)
