@@ -1,7 +1,9 @@
 # What happens to the results folder and to Snakemake's process before and after the jobs.
 import signal
 import time
+from collections import UserList
 from contextlib import suppress
+from functools import cached_property
 
 import psutil
 from snakemake.io import IOFile
@@ -67,6 +69,23 @@ def drop_idle_rate_limit():
         workflow.scheduler.job_rate_limiter = None
 
 
+class ListedOnUse(UserList):
+    def __init__(self, source):
+        self._source = source
+
+    @cached_property
+    def data(self):
+        return self._source()
+
+
+def list_remaining_jobs_on_use():
+    """For every job that it starts, the scheduler lists all that remain, which the greedy one never reads."""
+    usual = type(workflow.scheduler)
+    if isinstance(listing := getattr(usual, "remaining_jobs", None), property):
+        lazily = property(lambda self: ListedOnUse(lambda: listing.fget(self)))
+        workflow.scheduler.__class__ = type(usual.__name__, (usual,), {"remaining_jobs": lazily})
+
+
 def forget_earlier_runs():
     """Snakemake keeps a record of every file that it ever made, and a log of every run."""
     for file in folder.work.files(folder.work.stages() - graph.folders()):
@@ -88,5 +107,6 @@ onstart:
         folder.lock()
     stop_on_signals()
     drop_idle_rate_limit()
+    list_remaining_jobs_on_use()
     discard_damaged_cache_entries()
     forget_earlier_runs()

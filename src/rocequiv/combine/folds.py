@@ -8,8 +8,8 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+import scipy
 from numpy.typing import ArrayLike, NDArray
-from scipy.special import expit
 
 from rocequiv.combine import stored
 from rocequiv.combine.model import Model, score_columns
@@ -116,7 +116,7 @@ def fit_fold(
         int(fold),
         np.flatnonzero(held_out),
         {model: _percentiles(values) for model, values in outputs.items()},
-        expit(outputs[f"{options.selection}_{options.learner}"]),
+        scipy.special.expit(outputs[f"{options.selection}_{options.learner}"]),
         measures,
         (options.selection, options.learner),
     )

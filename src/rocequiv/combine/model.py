@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy.special import expit
+import scipy
 
 from rocequiv.combine import stored
 from rocequiv.combine.options import TRANSFORMS
@@ -60,7 +60,7 @@ class Model:
 
         Columns other than `measures` are ignored; a lacking one is an InputError.
         """
-        return expit(self.log_odds(scores))
+        return scipy.special.expit(self.log_odds(scores))
 
     def log_odds(self, scores: pd.DataFrame) -> Floats:
         """The logit of `predict`, which still orders candidates whose probabilities round to 1."""
@@ -69,7 +69,7 @@ class Model:
         for weights, biases in self.layers:
             # No matrix product: its last digit can vary with a row's position, and so split ties.
             totals = biases[:, None] + sum(w[:, None] * x for w, x in zip(weights, signals, strict=True))
-            signals = list(expit(totals))
+            signals = list(scipy.special.expit(totals))
         return totals[0]
 
     def save(self, path: str | Path) -> None:

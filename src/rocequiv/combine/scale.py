@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 import numpy as np
+import scipy
 from numpy.typing import NDArray
-from scipy.special import ndtri
 
 Floats = NDArray[np.float64]
 
@@ -39,7 +39,7 @@ class RankScale:
     def apply(self, scores: Floats, transform: str) -> Floats:
         """Midranks or their normal scores, scaled to mean 0 and, without ties, variance 1."""
         shares = (np.cumsum(self.counts) - (self.counts - 1) / 2) / (self.counts.sum() + 1)
-        levels = ndtri(shares) if transform == "normal" else (shares - 0.5) * np.sqrt(12)
+        levels = scipy.special.ndtri(shares) if transform == "normal" else (shares - 0.5) * np.sqrt(12)
         return levels[_steps(self.edges, scores)]
 
 

@@ -5,9 +5,9 @@ import json
 import os
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
+from functools import cached_property
 from pathlib import Path
-
-from filelock import FileLock, Timeout
+from typing import Any
 
 from rocequiv.errors import InputError
 from rocequiv.files import checksum, read_json, write_text
@@ -25,8 +25,13 @@ class ResultsFolder:
         self.work, self.published = Work(self.root / "work"), Published(self.root, self.state)
         self.refusal = self.root / REFUSAL
         self._checksums = read_json(self.state / "checksums.json")
-        # One lock for the whole process. The system frees it when we die.
-        self._lock = FileLock(self.state.resolve() / "lock", timeout=0, thread_local=False, is_singleton=True)
+
+    @cached_property
+    def _lock(self) -> Any:
+        """One lock for the whole process. The system frees it when we die."""
+        from filelock import FileLock
+
+        return FileLock(self.state.resolve() / "lock", timeout=0, thread_local=False, is_singleton=True)
 
     @classmethod
     def holding(cls, work_file: str | Path) -> "ResultsFolder":
@@ -75,7 +80,7 @@ class ResultsFolder:
         try:
             self.state.mkdir(parents=True, exist_ok=True)
             self._lock.acquire()
-        except Timeout:
+        except TimeoutError:
             raise InputError(
                 f"{self.root}: another run is using this folder. Wait, or choose another."
             ) from None

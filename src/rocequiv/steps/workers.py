@@ -19,7 +19,7 @@ from loky import BrokenProcessPool, ProcessPoolExecutor
 
 from rocequiv.errors import explanation
 from rocequiv.steps.job import run_step
-from rocequiv.steps.memory import held
+from rocequiv.steps.memory import held, release
 
 _IDLE_SECONDS = 10  # then a worker ends, and frees its memory
 # Each worker has one core. And its scorers are no leak, for which loky would replace it.
@@ -73,8 +73,9 @@ def end_with(parent: int) -> None:
 
 def _work(folder: Path, inputs: Any, outputs: Any, key: str, log: Any) -> None:
     os.chdir(folder)
-    if json.loads(key)["step"] in _SHARING:
-        return run_step(inputs, outputs, key, log)
-    held.clear()
+    shares = json.loads(key)["step"] in _SHARING
+    if held and not shares:
+        release()
     run_step(inputs, outputs, key, log)
-    gc.collect()  # a figure is one large cycle
+    if not shares:
+        release()
