@@ -17,6 +17,7 @@ LAYERS = [
     "plots",
     "results folder intake software",
     "combine",
+    "choice",
     "clustering",
     "equivalence",
     "roc",

@@ -10,8 +10,9 @@ from typing import TYPE_CHECKING, Any
 from rocequiv.moved import EarlierNames
 
 if TYPE_CHECKING:
+    from rocequiv.choice import bundle, rank
     from rocequiv.clustering import Clustering, cluster
-    from rocequiv.equivalence import Comparison, RocTestResult, compare, roc_test
+    from rocequiv.equivalence import Comparison, RocTestResult, compare, roc_test, roc_test_unpaired
     from rocequiv.errors import InputError
     from rocequiv.measures import score
     from rocequiv.roc import Confusion, RocCurve, rate, roc_curve
@@ -25,17 +26,21 @@ __all__ = [
     "InputError",
     "RocCurve",
     "RocTestResult",
+    "bundle",
     "cluster",
     "compare",
+    "rank",
     "rate",
     "roc_curve",
     "roc_test",
+    "roc_test_unpaired",
     "score",
 ]
 
 _HOMES = {
     "clustering": ("Clustering", "cluster"),
-    "equivalence": ("Comparison", "RocTestResult", "compare", "roc_test"),
+    "equivalence": ("Comparison", "RocTestResult", "compare", "roc_test", "roc_test_unpaired"),
+    "choice": ("bundle", "rank"),
     "errors": ("InputError",),
     "measures": ("score",),
     "roc": ("Confusion", "RocCurve", "rate", "roc_curve"),

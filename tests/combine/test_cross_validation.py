@@ -96,7 +96,7 @@ def test_a_fold_chooses_from_its_training_rows(result):
 def test_a_fold_learns_nothing_from_its_own_labels(monkeypatch):
     """With the folds held fixed, inverting the held-out labels changes nothing at all."""
     folds = assign_folds(Y, 3)
-    monkeypatch.setattr("rocequiv.combine.folds.assign_folds", lambda *_: folds)
+    monkeypatch.setattr("rocequiv.combine.folds.assign_folds", lambda *_, **__: folds)
     plain = fit_fold(Y, SCORES, 1, OPTIONS)
     inverted = fit_fold(Y ^ (folds == 1), SCORES, 1, OPTIONS)
     np.testing.assert_equal(vars(inverted), vars(plain))

@@ -13,7 +13,7 @@ def gather(tmp_path, monkeypatch):
     """Run a real step in a worker, and return the workers that are then alive."""
     monkeypatch.chdir(tmp_path)
     (tmp_path / "summary.json").write_text(json.dumps({"measures": ["a", "b"]}))
-    save_rows(tmp_path / "pair.json", [["nbest", "a", "b", 1.0, -2.0, 1.0, "ok"]])
+    save_rows(tmp_path / "pair.json", [["nbest", "a", "b", 1.0, -2.0, 1.0, "ok", 1.0]])
     settings = {"tests": ["nbest"], "alpha": 0.05, "margin": 0.02, "clustering": {"adjust": "none"}}
     key = json.dumps({"step": "gather", "settings": settings, "job": {}, "upstream": []})
 

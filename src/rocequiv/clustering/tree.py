@@ -18,24 +18,17 @@ _RESOLUTION = 2.0**-53  # 1 - p cannot tell a smaller p from 0
 
 
 @dataclass(frozen=True, eq=False)
-class Tree:
+class Hierarchy:
     """A binary tree in SciPy's numbering: leaves 0..n-1, and merge i makes node n + i.
 
     Attributes
     ----------
     names : the leaves, sorted
     children : shape (n - 1, 2), lowest merge first; the child with the best AUROC comes first
-    log10_p : each merge's height as log10 p
     """
 
     names: tuple[str, ...]
     children: NDArray[np.intp]
-    log10_p: Floats
-
-    @property
-    def heights(self) -> Floats:
-        """Each merge's height as 1 - p."""
-        return 0.0 - np.expm1(self.log10_p * _LN10)
 
     @property
     def leaf_order(self) -> list[int]:
@@ -58,14 +51,49 @@ class Tree:
         numbers = {node: i for i, node in enumerate(dict.fromkeys(top[self.leaf_order].tolist()), start=1)}
         return np.array([numbers[node] for node in top[:n].tolist()])
 
-    def newick(self, *, log: bool = False) -> str:
-        """The tree with branch lengths in 1 - p, or with `log` in -log10 p."""
-        heights = [0.0] * len(self.names) + (0.0 - self.log10_p if log else self.heights).tolist()
+    def _newick(self, of_merges: Floats) -> str:
+        heights = [0.0] * len(self.names) + of_merges.tolist()
         texts = [_newick_label(name) for name in self.names]
         for children in self.children.tolist():
             height = heights[len(texts)]
             texts.append("(" + ",".join(f"{texts[c]}:{height - heights[c]!r}" for c in children) + ")")
         return texts[-1] + ";\n"
+
+
+@dataclass(frozen=True, eq=False)
+class Tree(Hierarchy):
+    """The tree of one test's p-values. `log10_p` holds each merge's height as log10 p."""
+
+    log10_p: Floats
+
+    @property
+    def heights(self) -> Floats:
+        """Each merge's height as 1 - p."""
+        return 0.0 - np.expm1(self.log10_p * _LN10)
+
+    def newick(self, *, log: bool = False) -> str:
+        """The tree with branch lengths in 1 - p, or with `log` in -log10 p."""
+        return self._newick(0.0 - self.log10_p if log else self.heights)
+
+
+@dataclass(frozen=True, eq=False)
+class AreaTree(Hierarchy):
+    """The complete-linkage tree of the areas between curves. `heights` holds each merge's area."""
+
+    heights: Floats
+
+    @classmethod
+    def of(cls, names: Sequence[str], areas: Floats, auroc: Floats) -> "AreaTree":
+        """As `build_tree`, which under complete linkage needs only the order of the distances."""
+        tree = build_tree(names, -areas, areas == 0, auroc, "complete")
+        return cls(tree.names, tree.children, 0.0 - tree.log10_p)
+
+    def cut(self, area: float) -> NDArray[np.intp]:
+        """Each leaf's part, such that no two curves in one are farther apart than this."""
+        return self.partition(1 + int(np.count_nonzero(self.heights > area)))
+
+    def newick(self) -> str:
+        return self._newick(self.heights)
 
 
 def _newick_label(name: str) -> str:

@@ -14,12 +14,13 @@ from rocequiv.combine.model import Model
 from rocequiv.combine.options import LEARNERS, SELECTIONS, CombineOptions
 from rocequiv.combine.scale import Floats
 from rocequiv.equivalence import TestOptions, delong
+from rocequiv.equivalence.effects import DEFAULT_MARGIN
 from rocequiv.equivalence.multiplicity import ALPHA
 from rocequiv.equivalence.scorer import Pair, Scorer
 from rocequiv.errors import InputError
 from rocequiv.roc import Resamples, RocCurve, pecina_average_precision, roc_curve
-from rocequiv.roc.inputs import as_labels, check_share
-from rocequiv.roc.intervals import normal_quantile
+from rocequiv.roc.inputs import as_labels, check_index, check_share
+from rocequiv.roc.units import units_of
 
 RESAMPLES = 1000
 
@@ -57,6 +58,8 @@ def cross_validate(
     confidence: float = 0.95,
     seed: int = 0,
     metadata: Mapping[str, Any] | None = None,
+    margin: float = DEFAULT_MARGIN,
+    dependence: Any = None,
 ) -> Combination:
     """Combine the measures in several ways, and compare each out of fold with the best single one.
 
@@ -67,6 +70,8 @@ def cross_validate(
     method, test_options, alpha, groups, linkage, adjust : how each training set compares and clusters
         the measures; see `compare` and `cluster`
     metadata : JSON data to keep in the model
+    margin : of the selection "bundles"
+    dependence : as in `roc_test`. Folds keep units whole, and tests and intervals allow for them
 
     The result depends on the order of the rows and on `seed`, and not on the order of the columns.
     It equals that of `fit_fold` for each fold, `fit_model` and `merge_folds`.
@@ -75,9 +80,11 @@ def cross_validate(
     options = options or CombineOptions()
     settings: dict[str, Any] = {"method": method, "test_options": test_options, "seed": seed}
     settings |= {"alpha": alpha, "groups": groups, "linkage": linkage, "adjust": adjust}
+    check_index(y_true, dependence)
+    settings |= {"margin": margin, "dependence": dependence}
     folds = [fit_fold(y_true, scores, fold, options, **settings) for fold in range(1, options.folds + 1)]
     model = fit_model(y_true, scores, options, metadata=metadata, **settings)
-    combination = merge_folds(y_true, folds, model, confidence=confidence, seed=seed)
+    combination = merge_folds(y_true, folds, model, confidence=confidence, seed=seed, dependence=dependence)
     combination.predictions.index = pd.DataFrame(scores).index
     return combination
 
@@ -89,15 +96,17 @@ def merge_folds(
     *,
     confidence: float = 0.95,
     seed: int = 0,
+    dependence: Any = None,
 ) -> Combination:
     """Pool the results of all folds, given in any order. `seed` draws the resamples."""
-    labels, folds = as_labels(y_true), sorted(folds, key=lambda result: result.fold)
+    labels, folds = as_labels(y_true), sorted((f for f in folds if len(f.rows)), key=lambda f: f.fold)
     rows = np.concatenate([np.empty(0, dtype=np.intp), *(result.rows for result in folds)])
     if not np.array_equal(np.sort(rows), np.arange(len(labels))) or len({f.combined for f in folds}) != 1:
         raise InputError("The folds must come from one cross-validation and hold every candidate once.")
     recipes = {"best_single": ("best_single", "none"), "combined": folds[0].combined}
     recipes["best_single_by_precision"] = ("best_single_by_precision", "none")
-    recipes |= {f"{chosen}_{learner}": (chosen, learner) for chosen in SELECTIONS for learner in LEARNERS}
+    compared, units = (*SELECTIONS, folds[0].combined[0]), units_of(dependence, labels)
+    recipes |= {f"{chosen}_{learner}": (chosen, learner) for chosen in compared for learner in LEARNERS}
 
     def out_of_fold(result: FoldResult) -> pd.DataFrame:
         percentiles = result.percentiles | {"combined": result.percentiles["_".join(result.combined)]}
@@ -109,19 +118,28 @@ def merge_folds(
         [(f.fold, chosen, name) for f in folds for chosen, names in f.measures.items() for name in names],
         columns=["fold", "selection", "measure"],
     )
-    table = _evaluate({name: roc_curve(labels, predictions[name]) for name in recipes}, confidence, seed)
+    table = _evaluate(
+        {name: roc_curve(labels, predictions[name], dependence=units) for name in recipes}, confidence, seed
+    )
     table[["selection", "learner"]] = list(recipes.values())
     table["n_measures"] = table["selection"].map(selections["selection"].value_counts() / len(folds))
     return Combination(table, predictions, selections, model)
 
 
 def _evaluate(curves: Mapping[str, RocCurve], confidence: float, seed: int) -> pd.DataFrame:
-    z, ends = normal_quantile(confidence), [(1 - confidence) / 2, (1 + confidence) / 2]
+    units = curves["best_single"].units
+    z, ends = units.quantile(confidence), [(1 - confidence) / 2, (1 + confidence) / 2]
     resampled = _resampled_average_precision(curves, seed)
-    scorers = {name: Scorer(name, curve.ranking, TestOptions()) for name, curve in curves.items()}
+    scorers = {
+        name: Scorer(name, curve.ranking, TestOptions(), units=units) for name, curve in curves.items()
+    }
+
+    def percentiles(value: float, resamples: Floats) -> Floats:
+        return value + units.widening(confidence) * (np.quantile(resamples, ends) - value)
+
     rows = []
     for name, curve in curves.items():
-        gain, error = delong.difference(Pair(scorers[name], scorers["best_single"]))
+        gain, error, _ = delong.difference(Pair(scorers[name], scorers["best_single"]))
         precision_gain = curve.average_precision - curves["best_single"].average_precision
         precision_gains = resampled[name] - resampled["best_single"]
         rows.append(
@@ -130,11 +148,13 @@ def _evaluate(curves: Mapping[str, RocCurve], confidence: float, seed: int) -> p
                 "auroc": curve.auroc,
                 "average_precision": curve.average_precision,
                 **_limits("auroc", curve.auroc_interval(confidence)),
-                **_limits("average_precision", np.quantile(resampled[name], ends)),
+                **_limits(
+                    "average_precision", percentiles(curve.average_precision, resampled[name]).clip(0, 1)
+                ),
                 "auroc_gain": gain,
                 **_limits("auroc_gain", (gain - z * error, gain + z * error)),
                 "average_precision_gain": precision_gain,
-                **_limits("average_precision_gain", np.quantile(precision_gains, ends)),
+                **_limits("average_precision_gain", percentiles(precision_gain, precision_gains)),
                 "pecina_average_precision": pecina_average_precision(curve),
             }
         )
@@ -146,8 +166,9 @@ def _limits(name: str, interval: Iterable[float]) -> dict[str, float]:
 
 
 def _resampled_average_precision(curves: Mapping[str, RocCurve], seed: int) -> dict[str, Floats]:
-    """Resample within the classes, with the same draws for every model."""
-    draws, values = Resamples(curves["best_single"].ranking.labels, RESAMPLES, seed), {}
+    """The same draws for every model."""
+    first, values = curves["best_single"], {}
+    draws = Resamples(first.ranking.labels, RESAMPLES, seed, dependence=first.units)
     for name, curve in curves.items():
         counts = (
             (fp.astype(np.float64), tp.astype(np.float64))

@@ -19,6 +19,7 @@ from rocequiv.combine.training import Training
 from rocequiv.errors import InputError
 from rocequiv.roc.inputs import as_labels, check_aligned, check_class_sizes
 from rocequiv.roc.ranking import Ranking
+from rocequiv.roc.units import Units, units_of
 
 KIND, VERSION = "fold result", 1
 
@@ -70,10 +71,11 @@ class FoldResult:
         return stored.load(path, KIND, VERSION, build)
 
 
-def assign_folds(y_true: ArrayLike, folds: int, seed: int = 0) -> NDArray[np.intp]:
-    """Each candidate's fold, from 1, with both classes spread evenly.
+def assign_folds(y_true: ArrayLike, folds: int, seed: int = 0, *, dependence: Any = None) -> NDArray[np.intp]:
+    """Each candidate's fold, from 1, with both classes spread evenly and each unit kept whole.
 
-    Raises InputError unless every fold gets a candidate of each class and leaves two to train on.
+    Of two ways, the one with fewer degrees of freedom is kept whole. Raises InputError unless every fold
+    gets a candidate of each class and leaves two to train on.
     """
     labels = as_labels(y_true)
     least = max(folds, math.ceil(2 * folds / (folds - 1)))
@@ -82,14 +84,43 @@ def assign_folds(y_true: ArrayLike, folds: int, seed: int = 0) -> NDArray[np.int
     except InputError as error:
         advice = "Lower combine.folds, or label" if folds > 3 else "Label"
         raise InputError(f"Cannot combine measures in {folds} folds. {error} {advice} more.") from None
+    units = units_of(dependence, labels)
+    for count in range(folds, 1 if units.automatic else folds - 1, -1) if units else ():
+        whole = _deal_units(units, count, seed)
+        sizes = np.bincount(whole + count * labels, minlength=2 * count).reshape(2, count)
+        if sizes.min() >= 1 and (sizes.sum(axis=1, keepdims=True) - sizes).min() >= 2:
+            return whole + 1
+    if units and not units.automatic:
+        raise InputError(
+            f"Cannot combine measures in {folds} folds: too few values of {units.leading!r} hold each class. "
+            "Lower combine.folds, or leave that column out of dependence."
+        )
     shuffled = np.random.default_rng(seed).permutation(len(labels))
     assigned = np.empty(len(labels), dtype=np.intp)
     assigned[shuffled[np.argsort(labels[shuffled], kind="stable")]] = np.arange(len(labels)) % folds + 1
     return assigned
 
 
+def _deal_units(units: Units, folds: int, seed: int) -> NDArray[np.intp]:
+    """The largest unit first, each to the fold where it adds least to the imbalance of the classes."""
+    codes = units.ways[units.leading]
+    shares = units.shares(codes).T
+    shuffled = np.random.default_rng(seed).permutation(len(shares))
+    loads, fold_of = np.zeros((folds, 2)), np.empty(len(shares), np.intp)
+    for unit in shuffled[np.argsort(-shares[shuffled].max(axis=1), kind="stable")]:
+        fold_of[unit] = np.argmin(loads @ shares[unit])
+        loads[fold_of[unit]] += shares[unit]
+    return fold_of[codes]
+
+
 def fit_fold(
-    y_true: ArrayLike, scores: pd.DataFrame, fold: int, options: CombineOptions | None = None, **settings: Any
+    y_true: ArrayLike,
+    scores: pd.DataFrame,
+    fold: int,
+    options: CombineOptions | None = None,
+    *,
+    dependence: Any = None,
+    **settings: Any,
 ) -> FoldResult:
     """Choose measures and fit every model without fold `fold` (1 to `options.folds`), then score it.
 
@@ -99,16 +130,26 @@ def fit_fold(
     if fold not in range(1, options.folds + 1):
         raise InputError(f"fold must be from 1 to {options.folds}, not {fold!r}.")
     labels, columns = _checked(y_true, scores)
-    held_out = assign_folds(labels, options.folds, how.seed) == fold
+    units = units_of(dependence, labels)
+    held_out = assign_folds(labels, options.folds, how.seed, dependence=units) == fold
+    if not held_out.any():  # the units sufficed for fewer folds
+        return FoldResult(
+            int(fold), np.flatnonzero(held_out), {}, np.zeros(0), {}, (options.selection, options.learner)
+        )
     training = Training(
-        labels[~held_out], {name: values[~held_out] for name, values in columns.items()}, options, how, fold
+        labels[~held_out],
+        {name: values[~held_out] for name, values in columns.items()},
+        options,
+        how,
+        fold,
+        units.take(~held_out) if units else units,
     )
     test = pd.DataFrame({name: values[held_out] for name, values in columns.items()})
 
     singles = {"best_single": training.best_first[0], "best_single_by_precision": training.best_by_precision}
     measures: dict[str, tuple[str, ...]] = {model: (name,) for model, name in singles.items()}
     outputs = {model: test[name].to_numpy() for model, name in singles.items()}
-    for selection in SELECTIONS:
+    for selection in dict.fromkeys((*SELECTIONS, options.selection)):
         measures[selection] = training.choose(selection)
         for learner in LEARNERS:
             outputs[f"{selection}_{learner}"] = training.fit(measures[selection], learner).log_odds(test)
@@ -128,11 +169,15 @@ def fit_model(
     options: CombineOptions | None = None,
     *,
     metadata: Mapping[str, Any] | None = None,
+    dependence: Any = None,
     **settings: Any,
 ) -> Model:
     """Build the model `combined` from all candidates, as `fit_fold` does from its training folds."""
     options = options or CombineOptions()
-    training = Training(*_checked(y_true, scores), options, SelectionSettings(**settings), 0)
+    labels, columns = _checked(y_true, scores)
+    training = Training(
+        labels, columns, options, SelectionSettings(**settings), 0, units_of(dependence, labels)
+    )
     model = training.fit(training.choose(options.selection), options.learner)
     return replace(model, metadata=dict(metadata or {}))
 

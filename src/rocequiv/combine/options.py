@@ -5,14 +5,16 @@ from typing import ClassVar, Literal, get_args
 
 from rocequiv.clustering.options import ClusterOptions
 from rocequiv.equivalence import TestOptions
+from rocequiv.equivalence.effects import DEFAULT_MARGIN
 from rocequiv.equivalence.multiplicity import ALPHA
 from rocequiv.options import Count, Factor, Flag, Options, setting
 from rocequiv.roc.inputs import check_integer
 
 Transform = Literal["ranks", "normal"]
-Selection = Literal["representatives", "groups", "spearman", "random", "all"]
+Selection = Literal["representatives", "groups", "spearman", "random", "all", "bundles"]
 Learner = Literal["logistic", "network"]
-TRANSFORMS, SELECTIONS, LEARNERS = map(get_args, (Transform, Selection, Learner))
+TRANSFORMS, LEARNERS = get_args(Transform), get_args(Learner)
+SELECTIONS = get_args(Selection)[:-1]  # always compared; bundles, which depend on the margin, only if chosen
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -45,6 +47,7 @@ class SelectionSettings:
     linkage: str = ClusterOptions.linkage
     adjust: str = ClusterOptions.adjust
     seed: int = TestOptions.seed
+    margin: float = DEFAULT_MARGIN
 
     def __post_init__(self) -> None:
         check_integer("seed", self.seed, 0)

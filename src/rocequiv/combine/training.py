@@ -9,15 +9,18 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from rocequiv.choice.bundles import area_tree
 from rocequiv.clustering import Clustering, cluster
 from rocequiv.clustering.tree import build_tree
 from rocequiv.combine.model import Layer, Model
 from rocequiv.combine.options import CombineOptions, SelectionSettings
 from rocequiv.combine.scale import Floats, RankScale
-from rocequiv.equivalence import compare
+from rocequiv.equivalence import TestOptions, compare
+from rocequiv.equivalence.scorer import Scorer
 from rocequiv.errors import InputError
 from rocequiv.roc import RocCurve
 from rocequiv.roc.ranking import Ranking
+from rocequiv.roc.units import INDEPENDENT, Units
 
 SMALL_CLASS = 20
 
@@ -35,12 +38,14 @@ class Training:
         options: CombineOptions,
         settings: SelectionSettings,
         stream: int,
+        units: Units = INDEPENDENT,
     ) -> None:
         rankings = {name: Ranking.of(labels, values) for name, values in columns.items()}
         self._rankings = {name: ranking for name, ranking in rankings.items() if len(ranking.values) > 1}
         if not self._rankings:
             raise InputError("Nothing to combine: every measure is constant on the training candidates.")
         self._labels, self._options, self._settings = labels, options, settings
+        self._units = units
         self._columns = {name: columns[name] for name in self._rankings}
         self._scales = {name: RankScale.fit(values) for name, values in self._columns.items()}
         self._draw_seed, self._weight_seed = np.random.SeedSequence([settings.seed, stream]).generate_state(2)
@@ -62,6 +67,11 @@ class Training:
         names = list(self._rankings)
         if selection == "all" or len(names) == 1:
             return tuple(names)
+        if selection == "bundles":
+            tree = area_tree(
+                [Scorer(name, ranking, TestOptions()) for name, ranking in self._rankings.items()]
+            )
+            return self._best_of_each(dict(zip(names, tree.cut(self._settings.margin).tolist(), strict=True)))
         self._clustering = self._clustering or self._cluster()
         table, size = self._clustering.table, len(self._clustering.representatives)
         if selection == "random":
@@ -72,6 +82,9 @@ class Training:
         else:
             parts = table["group" if selection == "groups" else "class"]
             part_of = dict(zip(table["measure"], parts, strict=True))
+        return self._best_of_each(part_of)
+
+    def _best_of_each(self, part_of: Mapping[str, int]) -> tuple[str, ...]:
         return tuple(sorted({part_of[name]: name for name in reversed(self.best_first)}.values()))
 
     def fit(self, measures: tuple[str, ...], learner: str) -> Model:
@@ -85,7 +98,14 @@ class Training:
 
     def _cluster(self) -> Clustering:
         s = self._settings
-        pairs = compare(self._labels, self._columns, method=s.method, options=s.test_options, effects=False)
+        pairs = compare(
+            self._labels,
+            self._columns,
+            method=s.method,
+            options=s.test_options,
+            effects=False,
+            dependence=self._units,
+        )
         return cluster(pairs, alpha=s.alpha, adjust=s.adjust, groups=s.groups, linkage=s.linkage)
 
     def _spearman_clusters(self, size: int) -> NDArray[np.intp]:

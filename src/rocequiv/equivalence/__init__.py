@@ -7,6 +7,7 @@ from rocequiv.equivalence.null import critical_value, log10_survival
 from rocequiv.equivalence.options import TestOptions
 from rocequiv.equivalence.registry import HYPOTHESES, METHODS
 from rocequiv.equivalence.result import RocTestResult, TauProcess
+from rocequiv.equivalence.unpaired import roc_test_unpaired
 
 __all__ = [
     "HYPOTHESES",
@@ -21,5 +22,6 @@ __all__ = [
     "effect_size",
     "log10_survival",
     "roc_test",
+    "roc_test_unpaired",
     "tau_process",
 ]

@@ -59,17 +59,20 @@ def direction(y: Scorer, z: Scorer) -> Transformation | None:
     if grid.empty:
         return None
     n, points = y.ranking.n, len(grid.positions)
-    taus, sigma = [], np.zeros((points, points))
-    for own, other in zip(grid.classes, z.shared(class_counts), strict=True):
+    taus, sigma, sums, units, effect = [], np.zeros((points, points)), [], y.units, 1.0
+    for label, (own, other) in enumerate(zip(grid.classes, z.shared(class_counts), strict=True)):
         first, last = other.first_position(own.counts_and_low), other.last_position(own.counts_and_high)
         taus.append(np.minimum(np.maximum(grid.positions, first[:points]), last[:points]))
-        spacing = (last[points:] - first[points:]) / own.window
-        gram = difference_gram(own.cut, Cut(other, own.cut.counts))
+        spacing, cut = (last[points:] - first[points:]) / own.window, Cut(other, own.cut.counts)
+        gram = difference_gram(own.cut, cut)
         gram *= spacing[:, None] * spacing
         sigma += gram
-    process = Process(
-        taus[0] - taus[1], sigma, grid.step / n**2, negligible_on_count_scale(n), grid.fpr_range
-    )
+        if units:
+            sums.append((own.cut.batch_sums - cut.batch_sums) * spacing * units.inflation[label, :, None])
+    if units:
+        sigma, effect = units.at_least_independent(sums[0] - sums[1], sigma)
+    negligible = negligible_on_count_scale(n)
+    process = Process(taus[0] - taus[1], sigma, grid.step / n**2, negligible, grid.fpr_range, units, effect)
     return Transformation(grid.positions / n, grid.fpr, (taus[0], taus[1]), 1 / n, process)
 
 

@@ -14,9 +14,10 @@ from rocequiv.equivalence.registry import TESTS
 from rocequiv.equivalence.result import RocTestResult, TauProcess
 from rocequiv.equivalence.scorer import Pair, Scorer
 from rocequiv.errors import InputError
-from rocequiv.roc.inputs import as_labels, as_scores, check_aligned, check_class_sizes
+from rocequiv.roc.inputs import as_labels, as_scores, check_aligned, check_class_sizes, check_index
+from rocequiv.roc.ordering import in_order
 from rocequiv.roc.ranking import Ranking
-from rocequiv.roc.resampling import Resamples, in_drawing_order
+from rocequiv.roc.resampling import Resamples
 
 
 def make_scorers(
@@ -26,17 +27,21 @@ def make_scorers(
     *,
     pos_label: Any,
     resample: bool,
+    dependence: Any = None,
     row_key: ArrayLike | None = None,
 ) -> list[Scorer]:
     """Validate, rank, and put the rows in an order of their own, so that the caller's cannot matter."""
+    check_index(y_true, dependence)
     check_aligned(y_true=y_true, **{f"score {name}": values for name, values in scores.items()})
     labels = as_labels(y_true, pos_label=pos_label)
     check_class_sizes(labels)
     rankings = [Ranking.of(labels, as_scores(values, name)) for name, values in scores.items()]
-    rankings = in_drawing_order(rankings, row_key)
-    draws = Resamples(rankings[0].labels, options.resamples, options.seed) if resample else None
+    rankings, units = in_order(rankings, dependence, row_key)
+    draws = (
+        Resamples(rankings[0].labels, options.resamples, options.seed, dependence=units) if resample else None
+    )
     return [
-        Scorer(name, ranking, options, draws.curves(ranking) if draws else None)
+        Scorer(name, ranking, options, draws.curves(ranking) if draws else None, units)
         for name, ranking in zip(scores, rankings, strict=True)
     ]
 
@@ -52,6 +57,7 @@ def roc_test(
     *,
     method: str = "antoch_paired",
     pos_label: Any = None,
+    dependence: Any = None,
     options: TestOptions | None = None,
     **settings: Any,
 ) -> RocTestResult:
@@ -62,6 +68,9 @@ def roc_test(
     y_true : labels; any but 0/1, -1/1 and booleans need `pos_label`
     a, b : scores, larger meaning positive. NaN ranks below everything
     method : "antoch_paired", "antoch", "nbest", "venkatraman", or "delong" (equal areas only)
+    dependence : each row's unit, such as its patient; or a DataFrame of one or two such columns, such as a
+        bigram's words. The p-value then holds for other units. A row without a unit stands alone. "antoch"
+        ignores this, and "venkatraman" allows for the column with fewer degrees of freedom
     options, **settings : see `TestOptions`; a keyword such as `grid=128` overrides `options`
 
     Returns
@@ -75,7 +84,9 @@ def roc_test(
     """
     check_method(method)
     options = (options or TestOptions()).updated(settings)
-    return run_test(_pair(y_true, a, b, options, pos_label=pos_label, resample=False), method)
+    return run_test(
+        _pair(y_true, a, b, options, pos_label=pos_label, dependence=dependence, resample=False), method
+    )
 
 
 def effect_size(
@@ -84,6 +95,7 @@ def effect_size(
     b: ArrayLike,
     *,
     pos_label: Any = None,
+    dependence: Any = None,
     row_key: ArrayLike | None = None,
     options: TestOptions | None = None,
     **settings: Any,
@@ -93,7 +105,11 @@ def effect_size(
     See `compare` for `row_key`.
     """
     options = (options or TestOptions()).updated(settings)
-    return effect(_pair(y_true, a, b, options, pos_label=pos_label, resample=True, row_key=row_key))
+    return effect(
+        _pair(
+            y_true, a, b, options, pos_label=pos_label, dependence=dependence, resample=True, row_key=row_key
+        )
+    )
 
 
 def tau_process(
@@ -103,6 +119,7 @@ def tau_process(
     *,
     method: str = "antoch_paired",
     pos_label: Any = None,
+    dependence: Any = None,
     options: TestOptions | None = None,
     **settings: Any,
 ) -> TauProcess:
@@ -115,7 +132,7 @@ def tau_process(
         names = " and ".join(name for name, test in TESTS.items() if test.tau)
         raise InputError(f"Only {names} have a tau process, not {method!r}.")
     options = (options or TestOptions()).updated(settings)
-    pair = _pair(y_true, a, b, options, pos_label=pos_label, resample=False)
+    pair = _pair(y_true, a, b, options, pos_label=pos_label, dependence=dependence, resample=False)
     found = tau(pair.a, pair.b)
     if found is None:
         raise InputError(
@@ -124,7 +141,11 @@ def tau_process(
         )
     scale = "score" if method == "antoch" else "rank / n"
     tau0, tau1 = (values * found.unit for values in found.tau)
-    band = _band(found.process.sigma, options, pair.rng("band")) * found.unit
+    sigma, units = found.process.sigma, found.process.units
+    if units:  # a sum over two ways may have negative eigenvalues
+        spectrum, vectors = np.linalg.eigh(sigma)
+        sigma = (vectors * spectrum.clip(0)) @ vectors.T
+    band = _band(sigma, options, pair.rng("band")) * found.unit * units.widening(options.confidence)
     return TauProcess(
         found.position, found.fpr, tau0, tau1, tau0 - tau1, band, f"first {scale}", f"second {scale}"
     )

@@ -78,6 +78,7 @@ def compare(
     adjust: str = "none",
     margin: float = DEFAULT_MARGIN,
     effects: bool = True,
+    dependence: Any = None,
     row_key: ArrayLike | None = None,
     options: TestOptions | None = None,
     **settings: Any,
@@ -91,6 +92,7 @@ def compare(
     method : one test or several; see `roc_test`
     alpha, adjust, margin : decide the column `verdict`; `adjust` is "none", "holm" or "bh"
     effects : False leaves out the effect sizes and verdicts, and the resampling behind them
+    dependence : see `roc_test`
     row_key : a value a row, by whose order resamples are drawn. With each row's place in a run's
         candidates.tsv, the bounds are that run's. By default the scores give the order
     options, **settings : see `TestOptions`
@@ -104,7 +106,13 @@ def compare(
     check_share("margin", margin)
     options = (options or TestOptions()).updated(settings)
     scorers = make_scorers(
-        y_true, _named_columns(scores), options, pos_label=pos_label, resample=effects, row_key=row_key
+        y_true,
+        named_columns(scores),
+        options,
+        pos_label=pos_label,
+        resample=effects,
+        dependence=dependence,
+        row_key=row_key,
     )
     rows = [
         row for a, b in combinations(scorers, 2) for row in pair_rows(Pair(a, b), methods, effects=effects)
@@ -113,7 +121,7 @@ def compare(
     return Comparison(pairs_table(rows, methods, alpha=alpha, adjust=adjust, margin=margin), auroc)
 
 
-def _named_columns(scores: Any) -> dict[str, Any]:
+def named_columns(scores: Any) -> dict[str, Any]:
     if hasattr(scores, "columns") or isinstance(scores, Mapping):
         columns = [(str(name), values) for name, values in scores.items()]
     else:
@@ -136,7 +144,9 @@ def pairs_table(
     import pandas as pd
 
     ordered = sorted(rows, key=lambda row: (methods.index(row[0]), row[1], row[2]))
-    table = pd.DataFrame(ordered, columns=(TEST_COLUMNS + EFFECT_COLUMNS)[: len(ordered[0])])
+    table = pd.DataFrame(
+        ordered, columns=[*(TEST_COLUMNS + EFFECT_COLUMNS)[: len(ordered[0]) - 1], "design_effect"]
+    )
     by_test = table["log10_p"].to_numpy().reshape(len(methods), -1)
     for column, how in (("p_value", "none"), ("p_holm", "holm"), ("p_bh", "bh")):
         table[column] = [10.0**value for test in by_test for value in adjusted(test, how).tolist()]
@@ -146,4 +156,5 @@ def pairs_table(
         table["verdict"] = np.where(
             table["equivalent"], "equivalent", np.where(differ, "differ", "undecided")
         )
+    table["design_effect"] = table.pop("design_effect")
     return table[[*_LEADING, *(column for column in table if column not in _LEADING)]]

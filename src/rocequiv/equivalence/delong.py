@@ -19,25 +19,32 @@ def _influence(scorer: Scorer) -> NDArray[np.float64]:
     return (ranking.placements() - ranking.auroc) / divisor
 
 
-def difference(pair: Pair) -> tuple[float, float]:
-    """The AUROC of a less that of b, and its standard error."""
+def _batch_sums(scorer: Scorer) -> NDArray[np.float64]:
+    return scorer.units.sums(scorer.ranking.auroc_parts())
+
+
+def difference(pair: Pair) -> tuple[float, float, float]:
+    """The AUROC of a less that of b, its standard error, and the design effect in that."""
     parts = pair.a.shared(_influence) - pair.b.shared(_influence)
-    error = math.sqrt(parts @ parts)
+    variance, effect = float(parts @ parts), 1.0
     # Half of one positive-negative comparison is the least real change; far less is rounding.
-    resolution = 1e-3 / math.prod(pair.a.ranking.class_sizes)
-    return pair.a.ranking.auroc - pair.b.ranking.auroc, error if error > resolution else 0.0
+    if math.sqrt(variance) <= 1e-3 / math.prod(pair.a.ranking.class_sizes):
+        variance = 0.0
+    elif pair.units:
+        sums = pair.a.shared(_batch_sums) - pair.b.shared(_batch_sums)
+        effect = max(float(pair.units.covariance(sums, variance)) / variance, 1.0)
+    return pair.a.ranking.auroc - pair.b.ranking.auroc, math.sqrt(variance * effect), effect
 
 
 def test(pair: Pair) -> RocTestResult:
-    delta, error = pair.shared(difference)
-    critical = -float(scipy.special.ndtri(pair.options.level / 2))
+    delta, error, effect = pair.shared(difference)
+    critical = pair.units.widened(-float(scipy.special.ndtri(pair.options.level / 2)))
     if delta == 0:
-        return RocTestResult("delong", 0.0, 0.0, critical)
+        return RocTestResult("delong", 0.0, 0.0, critical, design_effect=effect)
     if error == 0:
         return RocTestResult("delong", math.copysign(math.inf, delta), LOG10_FLOOR, critical, "degenerate")
-    z = delta / error
-    log10_p = (math.log(2) + float(scipy.special.log_ndtr(-abs(z)))) / math.log(10)
-    return RocTestResult("delong", z, min(max(log10_p, LOG10_FLOOR), 0.0), critical)
+    log10_p = min(max(pair.units.log10_p(delta / error), LOG10_FLOOR), 0.0)
+    return RocTestResult("delong", delta / error, log10_p, critical, design_effect=effect)
 
 
 TEST = PairTest(

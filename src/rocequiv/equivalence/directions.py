@@ -52,6 +52,7 @@ def both_directions(
         statistic_ba=ba.statistic if ba else math.nan,
         fpr_range=defined[0].fpr_range,
         weights=defined[0].weights,
+        design_effect=defined[0].design_effect,
     )
 
 

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from rocequiv.equivalence import delong, null
 from rocequiv.equivalence.scorer import Pair, Scorer
-from rocequiv.roc.intervals import normal_quantile
+from rocequiv.roc.intervals import is_extreme, unseen_share
 from rocequiv.roc.resampling import tpr_on_grid
 
 Floats = NDArray[np.float64]
@@ -41,12 +41,16 @@ class EffectSize:
 
 
 def effect(pair: Pair) -> EffectSize:
-    area = area_between(pair)
-    delta, error = pair.shared(delong.difference)
-    reach = normal_quantile(pair.options.confidence) * error
+    area, confidence = area_between(pair), pair.options.confidence
+    delta, error, _ = pair.shared(delong.difference)
+    reach, smaller = pair.units.quantile(confidence) * error, min(pair.a.ranking.class_sizes)
+    # Resampling cannot see what the sample lacks.
+    unseen = unseen_share(smaller, confidence)
+    if not reach and is_extreme(pair.a.ranking.auroc, smaller):
+        reach = unseen
     return EffectSize(
         area,
-        min(area + _resampling_error(pair), 1.0),
+        min(max(area + _resampling_error(pair) * pair.units.widening(confidence), unseen), 1.0),
         delta,
         max(delta - reach, -1.0),
         min(delta + reach, 1.0),

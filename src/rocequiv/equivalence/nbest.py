@@ -30,14 +30,22 @@ def process(a: Scorer, b: Scorer) -> Process:
     y, z = a.shared(_Grid), b.shared(_Grid)
     precision = (y.local_precision + z.local_precision) / 2
     sigma = np.zeros((len(precision), len(precision)))
+    sums, units, effect = [], a.units, 1.0
     for label, (y_cut, z_cut) in enumerate(zip(y.cuts, z.cuts, strict=True)):
         delta = y_cut.counts - z_cut.counts
         centred = difference_gram(y_cut, z_cut) - delta[:, None] * (delta / y_cut.members.size)
         centred *= (label - precision)[:, None] * (label - precision)
         sigma += centred
+        if units:
+            by_batch = y_cut.batch_sums - z_cut.batch_sums
+            by_batch -= units.members[label, :, None] * (delta / y_cut.members.size)
+            sums.append(by_batch * (label - precision) * units.inflation[label, :, None])
+    if units:
+        sigma, effect = units.at_least_independent(sums[0] + sums[1], sigma)
     # Centring cancels terms of this size, so that much rounding noise is not variance.
     noise = 1e-13 * float(delta @ delta) / min(a.ranking.class_sizes)
-    return Process(delta, sigma, negligible=max(negligible_on_count_scale(a.ranking.n), noise))
+    negligible = max(negligible_on_count_scale(a.ranking.n), noise) * effect
+    return Process(delta, sigma, negligible=negligible, units=units, design_effect=effect)
 
 
 def form(pair: Pair) -> QuadraticForm:
@@ -48,7 +56,13 @@ def test(pair: Pair) -> RocTestResult:
     found = pair.shared(form)
     status = "degenerate" if found.degenerate else "ok"
     return RocTestResult(
-        "nbest", found.statistic, found.log10_p, found.critical_value(), status, weights=found.weights
+        "nbest",
+        found.statistic,
+        found.log10_p,
+        found.critical_value(),
+        status,
+        weights=found.weights,
+        design_effect=found.design_effect,
     )
 
 

@@ -35,12 +35,12 @@ def run_test(pair: Pair, method: str) -> RocTestResult:
 
 
 def pair_rows(pair: Pair, methods: Sequence[str], *, effects: bool = True) -> list[tuple[Any, ...]]:
-    """A row a test: `TEST_COLUMNS`, then `EFFECT_COLUMNS` if asked for."""
+    """A row a test: `TEST_COLUMNS`, then `EFFECT_COLUMNS` if asked for, then the design effect."""
     sizes = tuple(vars(effect(pair)).values()) if effects else ()
     rows = []
     for method in methods:
         found = run_test(pair, method)
         outcome = found.statistic, found.log10_pvalue, found.critical_value, found.status
         directions = found.log10_pvalue_ab, found.log10_pvalue_ba, found.statistic_ba, *found.fpr_range
-        rows.append((method, pair.a.name, pair.b.name, *outcome, *directions, *sizes))
+        rows.append((method, pair.a.name, pair.b.name, *outcome, *directions, *sizes, found.design_effect))
     return rows

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from rocequiv.equivalence import null
 from rocequiv.equivalence.options import TestOptions
 from rocequiv.equivalence.result import LOG10_FLOOR
+from rocequiv.roc.units import INDEPENDENT, Units
 
 Floats = NDArray[np.float64]
 
@@ -26,6 +27,8 @@ class Process:
     scale: float = 1.0
     negligible: float = 0.0
     fpr_range: tuple[float, float] = (0.0, 1.0)
+    units: Units = INDEPENDENT
+    design_effect: float = 1.0
 
 
 def negligible_on_count_scale(n: int) -> float:
@@ -39,8 +42,8 @@ class QuadraticForm:
     def __init__(
         self, process: Process, options: TestOptions, rng: Callable[[], np.random.Generator]
     ) -> None:
-        self.fpr_range = process.fpr_range
-        self._level = options.level
+        self.fpr_range, self.design_effect = process.fpr_range, process.design_effect
+        self._level = process.units.level_before_step(options.level)
         spectrum = np.linalg.eigvalsh(process.sigma)[::-1]
         largest, norm = float(spectrum[0]), float(process.delta @ process.delta)
         has_variance, differs = largest > process.negligible, norm > process.negligible
@@ -61,6 +64,8 @@ class QuadraticForm:
             self.log10_p = null.sampled_log10_tail(norm / largest, self._sample)
         else:
             self.log10_p = null.exact_log10_tail(norm / largest, self._weights)
+        if simulated or not self.degenerate:
+            self.log10_p = process.units.students_step(self.log10_p)
 
     @property
     def weights(self) -> Floats:
@@ -69,6 +74,8 @@ class QuadraticForm:
     def critical_value(self) -> float:
         if not self._unit:
             return 0.0
+        if self._level < 1e-300:
+            return math.inf
         if self._sample is not None:
             return null.sampled_quantile(self._level, self._sample) * self._unit
         return null.exact_quantile(self._level, self._weights) * self._unit

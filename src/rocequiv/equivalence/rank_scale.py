@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from rocequiv.equivalence.scorer import Scorer
 from rocequiv.roc.ranking import Ranking, snapped
+from rocequiv.roc.units import INDEPENDENT, Units
 
 Floats = NDArray[np.float64]
 
@@ -18,11 +19,14 @@ Floats = NDArray[np.float64]
 class ClassCount:
     """The number of one class's members below each position, and its inverse."""
 
-    def __init__(self, ranking: Ranking, label: int) -> None:
+    def __init__(self, ranking: Ranking, label: int, units: Units = INDEPENDENT) -> None:
         below = ranking.below[label]
         occupied = np.flatnonzero(below[1:] > below[:-1])
         self.size = int(below[-1])
         self.order = np.argsort(ranking.block[ranking.labels == label], kind="stable")
+        self.units = units
+        if units:
+            self.batches = units.batches[:, ranking.labels == label].take(self.order, axis=1)
         # The next three describe the tie blocks that hold members of the class.
         self.bounds = np.append(below[occupied], self.size).astype(np.float64)
         self._start = ranking.edges[occupied].astype(np.float64)
@@ -49,7 +53,7 @@ class ClassCount:
 
 
 def class_counts(scorer: Scorer) -> tuple[ClassCount, ClassCount]:
-    return ClassCount(scorer.ranking, 0), ClassCount(scorer.ranking, 1)
+    return ClassCount(scorer.ranking, 0, scorer.units), ClassCount(scorer.ranking, 1, scorer.units)
 
 
 class Cut:
@@ -75,6 +79,14 @@ class Cut:
         cells = np.empty(self.members.size, dtype=np.int16)
         cells[self.members.order] = self.cells_in_rank_order()
         return cells
+
+    @cached_property
+    def batch_sums(self) -> Floats:
+        """A row a batch of units: the sum of its members' rows."""
+        batches = self.members.units.members.shape[1]
+        places = self.members.batches + self.cells_in_rank_order(stride=batches)
+        table = np.bincount(places.ravel(), minlength=len(self.sizes) * batches)
+        return table.reshape(-1, batches).astype(np.float64).T @ self.membership
 
     @cached_property
     def gram(self) -> Floats:

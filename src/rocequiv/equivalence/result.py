@@ -34,6 +34,7 @@ class RocTestResult:
     fpr_range : the false positive rates over which the reported direction compared the curves
     weights : under the null the statistic is distributed as sum(weights * chi-squared with 1 df)
     null_sample : `venkatraman`'s permuted statistics
+    design_effect : the statistic's variance over that of independent rows; NaN if permuting gives none
     """
 
     method: str
@@ -47,6 +48,7 @@ class RocTestResult:
     fpr_range: tuple[float, float] = (0.0, 1.0)
     weights: NDArray[np.float64] | None = field(default=None, repr=False, compare=False)
     null_sample: NDArray[np.float64] | None = field(default=None, repr=False, compare=False)
+    design_effect: float = 1.0
 
     @property
     def pvalue(self) -> float:

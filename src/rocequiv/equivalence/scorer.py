@@ -10,6 +10,7 @@ import numpy as np
 
 from rocequiv.equivalence.options import TestOptions
 from rocequiv.roc.ranking import Ranking
+from rocequiv.roc.units import INDEPENDENT, Units
 
 T = TypeVar("T")
 
@@ -36,6 +37,7 @@ class Scorer(_Sharing):
     ranking: Ranking
     options: TestOptions
     resampled: np.ndarray | None = None
+    units: Units = INDEPENDENT
 
 
 @dataclass(eq=False)
@@ -46,6 +48,10 @@ class Pair(_Sharing):
     @property
     def options(self) -> TestOptions:
         return self.a.options
+
+    @property
+    def units(self) -> Units:
+        return self.a.units
 
     @property
     def identical(self) -> bool:

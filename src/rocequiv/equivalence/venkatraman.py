@@ -23,6 +23,7 @@ class _Swapper:
         a, b = level[: self.n], level[self.n :]
         order = np.lexsort((b, a, labels))  # so that a swap means the same in any row order
         self.a, self.a_to_b = a[order], (b - a)[order]
+        self.unit = pair.units.ways[pair.units.leading][order] if pair.units else None
         self.negatives = pair.a.ranking.class_sizes[0]
         self.pooled = np.bincount(level, minlength=self.levels)
         self.pooled_positives = np.bincount(level[np.tile(labels, 2)], minlength=self.levels)
@@ -52,10 +53,11 @@ def test(pair: Pair) -> RocTestResult:
     observed = float(swapper.statistics(np.zeros((1, swapper.n), dtype=np.uint8))[0])
     observed = observed if observed > 1e-9 else 0.0
     batch = max(1, _CELLS_AT_ONCE // swapper.n)
-    parts = []
+    parts, swapped = [], swapper.n if swapper.unit is None else int(swapper.unit.max()) + 1
     for done in range(0, total, batch):
-        bits = rng.integers(256, size=(min(batch, total - done), (swapper.n + 7) // 8), dtype=np.uint8)
-        parts.append(swapper.statistics(np.unpackbits(bits, axis=1, count=swapper.n)))
+        bits = rng.integers(256, size=(min(batch, total - done), (swapped + 7) // 8), dtype=np.uint8)
+        swaps = np.unpackbits(bits, axis=1, count=swapped)
+        parts.append(swapper.statistics(swaps if swapper.unit is None else swaps.take(swapper.unit, axis=1)))
     sample = np.concatenate(parts)
     return RocTestResult(
         "venkatraman",
@@ -63,6 +65,7 @@ def test(pair: Pair) -> RocTestResult:
         null.sampled_log10_tail(observed, sample),
         null.sampled_quantile(pair.options.level, sample),
         null_sample=sample,
+        design_effect=np.nan if pair.units else 1.0,
     )
 
 

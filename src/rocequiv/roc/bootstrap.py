@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -11,7 +12,8 @@ from rocequiv.errors import InputError
 from rocequiv.roc.curve import RocCurve
 from rocequiv.roc.inputs import check_share
 from rocequiv.roc.intervals import normal_quantile, wilson
-from rocequiv.roc.resampling import FPR_GRID, Resamples, in_drawing_order, read_grid, tpr_on_grid
+from rocequiv.roc.ordering import in_order
+from rocequiv.roc.resampling import FPR_GRID, Resamples, read_grid, tpr_on_grid
 
 # From rows of (fp, tp) at a curve's points to some shares, a row each.
 Reading = Callable[[NDArray, NDArray], NDArray]
@@ -32,11 +34,16 @@ class Bootstrap:
         n_resamples: int = 500,
         seed: int = 0,
         row_key: ArrayLike | None = None,
+        dependence: Any = None,
     ) -> None:
-        ranking = curve.ranking
+        curve, ranking = curve.given(dependence), curve.ranking
         if resamples is None:
-            (ranking,) = in_drawing_order([ranking], row_key)
-            resamples = Resamples(ranking.labels, n_resamples, seed)
+            (ranking,), units = in_order([ranking], curve.units, row_key)
+            resamples = Resamples(ranking.labels, n_resamples, seed, dependence=units)
+        elif resamples.units and not curve.units:
+            curve = curve.given(resamples.units)
+        elif not curve.units.has_sizes_of(resamples.units):
+            raise InputError("These resamples were drawn with another dependence than the curve's.")
         self.curve = curve
         self._counts = list(resamples.counts(ranking))
 
@@ -55,7 +62,15 @@ def bootstrap_of(curve: RocCurve, bootstrap: Bootstrap | None) -> Bootstrap:
         return Bootstrap(curve)
     if not isinstance(bootstrap, Bootstrap) or bootstrap.curve.confusion != curve.confusion:
         raise InputError("bootstrap must be a Bootstrap of this same curve.")
+    if curve.units and not curve.units.has_sizes_of(bootstrap.curve.units):
+        raise InputError("bootstrap was drawn with another dependence; give it the same.")
     return bootstrap
+
+
+def with_units(curve: RocCurve, dependence: Any, bootstrap: Bootstrap | None) -> RocCurve:
+    """The curve with the units that the caller gave, directly or through a Bootstrap."""
+    curve = curve.given(dependence)
+    return bootstrap_of(curve, bootstrap).curve if bootstrap is not None else curve
 
 
 def estimate(
@@ -77,10 +92,12 @@ def estimate(
     z = normal_quantile(confidence)
     # A row a share, so that each sum has the same order however many shares are asked for.
     resampled = bootstrap_of(curve, bootstrap)._read(reading).T.copy()
+    if curve.units:
+        resampled = share[:, None] + curve.units.widening(confidence) * (resampled - share[:, None])
     binomial = share * (1 - share)
     effective = np.where(binomial > 0, binomial / np.maximum(resampled.var(axis=1, ddof=1), 1e-300), trials)
     low, high = wilson(share, effective, z)
-    lower, upper = np.quantile(resampled, [(1 - confidence) / 2, (1 + confidence) / 2], axis=1)
+    lower, upper = np.quantile(resampled, [(1 - confidence) / 2, (1 + confidence) / 2], axis=1).clip(0, 1)
     return share, np.minimum(low, lower), np.maximum(high, upper)
 
 
@@ -100,12 +117,15 @@ class Band:
         return float(np.mean(self.high - self.low) / 2)
 
 
-def roc_band(curve: RocCurve, *, confidence: float = 0.95, bootstrap: Bootstrap | None = None) -> Band:
+def roc_band(
+    curve: RocCurve, *, confidence: float = 0.95, bootstrap: Bootstrap | None = None, dependence: Any = None
+) -> Band:
     """A simultaneous confidence band for the curve on FPR_GRID, narrow where the curve is well known.
 
     Its width at each rate is a common multiple of the resamples' spread there, on the arcsine scale.
     """
     check_share("confidence", confidence)
+    curve = with_units(curve, dependence, bootstrap)
     negatives, positives = curve.ranking.class_sizes
     scale = positives + 3 / 4
 
@@ -121,6 +141,7 @@ def roc_band(curve: RocCurve, *, confidence: float = 0.95, bootstrap: Bootstrap 
     # Resamples stop varying where the curve touches 0 or 1, but the truth is no surer there.
     spread = np.maximum(np.sqrt(np.mean(errors**2, axis=0)), 0.5 / positives**0.5)
     multiple = max(np.quantile((errors / spread).max(axis=1), confidence), normal_quantile(confidence))
+    multiple *= curve.units.widening(confidence)
     low, high = back(centre - multiple * spread), back(centre + multiple * spread)
     # No resample reaches past the most extreme negative: where the sample may well have none, claim nothing.
     low[(1 - FPR_GRID) ** negatives > (1 - confidence) / 2] = 0

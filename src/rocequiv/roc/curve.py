@@ -8,9 +8,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rocequiv.roc.confusion import Confusion
-from rocequiv.roc.inputs import check_class_sizes, rank
-from rocequiv.roc.intervals import normal_quantile
+from rocequiv.roc.inputs import check_class_sizes, check_index, rank
+from rocequiv.roc.intervals import is_extreme, newcombe
+from rocequiv.roc.ordering import in_order, row_order
 from rocequiv.roc.ranking import Ranking
+from rocequiv.roc.units import INDEPENDENT, Units, units_of
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -21,6 +23,15 @@ class RocCurve:
     """
 
     ranking: Ranking
+    units: Units = INDEPENDENT
+
+    def given(self, dependence: Any) -> "RocCurve":
+        """The same curve, with intervals that allow for these units. None keeps those that it has."""
+        if dependence is None:
+            return self
+        return RocCurve(
+            self.ranking, units_of(dependence, self.ranking.labels, row_order([self.ranking], dependence))
+        )
 
     @cached_property
     def fp(self) -> NDArray[np.int64]:
@@ -109,10 +120,24 @@ class RocCurve:
             + np.sum(np.diff(self.tp) * of_positives**2) / (n1 * (n1 - 1))
         )
 
-    def auroc_interval(self, confidence: float = 0.95) -> tuple[float, float]:
-        """DeLong's interval for the area, cut to [0, 1]."""
-        half_width = normal_quantile(confidence) * self.auroc_variance**0.5
-        return max(self.auroc - half_width, 0.0), min(self.auroc + half_width, 1.0)
+    @cached_property
+    def design_effect(self) -> float:
+        """The variance of the area over DeLong's, which takes the rows as independent."""
+        if not self.units:
+            return 1.0
+        (ranking,), units = in_order([self.ranking], self.units)
+        return units.design_effect(ranking.auroc_parts(), self.auroc_variance)
+
+    def auroc_interval(self, confidence: float = 0.95, *, dependence: Any = None) -> tuple[float, float]:
+        """DeLong's interval for the area, cut to [0, 1]. Close to 0 or 1 it is widened to Newcombe's."""
+        curve, sizes = self.given(dependence), self.ranking.class_sizes
+        errors = curve.units.quantile(confidence) * curve.design_effect**0.5
+        half_width = errors * self.auroc_variance**0.5
+        low, high = max(self.auroc - half_width, 0.0), min(self.auroc + half_width, 1.0)
+        if is_extreme(self.auroc, min(sizes)):
+            lower, upper = newcombe(self.auroc, sizes, errors)
+            return min(low, lower), max(high, upper)
+        return low, high
 
     def __repr__(self) -> str:
         negatives, positives = self.ranking.class_sizes
@@ -120,7 +145,7 @@ class RocCurve:
         return f"RocCurve(auroc={self.auroc:.4f}, positives={positives}, negatives={negatives}{notes})"
 
 
-def roc_curve(y_true: Any, y_score: Any, *, pos_label: Any = None) -> RocCurve:
+def roc_curve(y_true: Any, y_score: Any, *, pos_label: Any = None, dependence: Any = None) -> RocCurve:
     """Compute the exact ROC curve of one scorer.
 
     Parameters
@@ -131,10 +156,14 @@ def roc_curve(y_true: Any, y_score: Any, *, pos_label: Any = None) -> RocCurve:
         Larger means positive. Infinities are ordinary scores; missing scores rank below all others.
     pos_label : optional
         The positive label, unless labels are False/True, 0/1 or -1/1.
+    dependence : optional
+        Each row's unit, such as its patient, or a DataFrame of one or two such columns. Every interval and
+        band of this curve then allows for rows that share a unit.
 
     Examples
     --------
     >>> roc_curve([0, 0, 1, 1], [0.1, 0.4, 0.35, 0.8]).auroc
     0.75
     """
-    return RocCurve(rank(y_true, y_score, pos_label=pos_label))
+    check_index(y_true, dependence)
+    return RocCurve(rank(y_true, y_score, pos_label=pos_label)).given(dependence)

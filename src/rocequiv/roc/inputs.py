@@ -55,6 +55,17 @@ def as_codes(values: Any, name: str) -> NDArray[np.intp]:
         raise InputError(f"{name} must hold values that can be sorted: all text, or all numbers.") from None
 
 
+def as_unit_names(values: Any) -> tuple[list[str], NDArray[np.intp]]:
+    """The distinct values as sorted text, and each row's place among them; -1 for a missing or empty one."""
+    import pandas as pd
+
+    codes, distinct = pd.factorize(_vector(values, "dependence"))
+    names = [str(value) for value in distinct.tolist()]
+    ordered = sorted(set(names) - {""})
+    place = {name: number for number, name in enumerate(ordered)}
+    return ordered, np.array([*(place.get(name, -1) for name in names), -1], dtype=np.intp)[codes]
+
+
 def as_scores(values: Any, name: str = "y_score") -> NDArray:
     """Return scores as a numeric vector, with NaN for None, pandas' NA and masked entries.
 
@@ -90,6 +101,12 @@ def check_aligned(**named_inputs: Any) -> None:
                 f"The indexes of {indexed[0][0]} and {name} disagree. Align them with reindex(), "
                 "or pass to_numpy() to match rows by position."
             )
+
+
+def check_index(y_true: Any, dependence: Any) -> None:
+    """Units in a Series or DataFrame must belong to the same rows as the labels."""
+    if hasattr(dependence, "iloc"):
+        check_aligned(y_true=y_true, dependence=dependence)
 
 
 def check_class_sizes(labels: NDArray[np.bool_], at_least: int = 2) -> None:

@@ -1,5 +1,6 @@
 """Intervals for proportions."""
 
+import math
 from statistics import NormalDist
 
 import numpy as np
@@ -25,3 +26,33 @@ def wilson(share: ArrayLike, trials: ArrayLike, z: float) -> tuple[NDArray, NDAr
     centre = (p + pull / 2) / (1 + pull)
     half_width = np.sqrt(pull * p * (1 - p) + pull**2 / 4) / (1 + pull)
     return np.clip(centre - half_width, 0, p), np.clip(centre + half_width, p, 1)
+
+
+def is_extreme(share: float, trials: int) -> bool:
+    """Whether so few trials fall on one side that a standard error says too little."""
+    return trials * min(share, 1 - share) < 5
+
+
+def unseen_share(size: int, confidence: float) -> float:
+    """The share of a population that a sample of this size may well have missed altogether."""
+    return 1 - (1 - confidence) ** (1 / size)
+
+
+def newcombe(area: float, class_sizes: tuple[int, int], z: float) -> tuple[float, float]:
+    """Newcombe's (2006) score interval for an AUROC, which keeps a width at 0 and 1."""
+    others, pairs = sum(class_sizes) / 2 - 1, math.prod(class_sizes)
+
+    def is_too_far(theta: float) -> bool:
+        variance = (
+            theta * (1 - theta) * (1 + others * ((1 - theta) / (2 - theta) + theta / (1 + theta))) / pairs
+        )
+        return (theta - area) ** 2 > z * z * variance
+
+    def limit(outside: float) -> float:
+        inside = area
+        for _ in range(60):
+            middle = (inside + outside) / 2
+            inside, outside = (inside, middle) if is_too_far(middle) else (middle, outside)
+        return outside
+
+    return limit(0.0), limit(1.0)

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from rocequiv.errors import InputError
 from rocequiv.roc.areas import checked_range
-from rocequiv.roc.bootstrap import Bootstrap, estimate
+from rocequiv.roc.bootstrap import Bootstrap, estimate, with_units
 from rocequiv.roc.curve import RocCurve
 from rocequiv.roc.intervals import normal_quantile, wilson
 from rocequiv.roc.resampling import read_off
@@ -72,13 +72,18 @@ class NBest:
 
 
 def n_best_precision(
-    curve: RocCurve, n: ArrayLike, *, confidence: float | None = 0.95, bootstrap: Bootstrap | None = None
+    curve: RocCurve,
+    n: ArrayLike,
+    *,
+    confidence: float | None = 0.95,
+    bootstrap: Bootstrap | None = None,
+    dependence: Any = None,
 ) -> NBest:
     """The precision of the n best candidates, for one n or several.
 
     A list that ends inside a tie gets its share of the tie's positives: the mean over all ways to break
-    it. Intervals hold both class sizes fixed, so they close on the baseline as n nears the whole list;
-    `confidence=None` skips them.
+    it. Without `dependence`, intervals hold both class sizes fixed, so they close on the baseline as n
+    nears the whole list. `confidence=None` skips them.
     """
     sizes = np.ravel(n)
     if sizes.dtype.kind not in "iuf" or not np.all(
@@ -87,11 +92,15 @@ def n_best_precision(
         raise InputError(f"n must hold whole numbers from 1 to {curve.ranking.n}, not {n!r}.")
     sizes = sizes.astype(np.int64)
 
-    def hits(fp: NDArray, tp: NDArray) -> NDArray:
-        return read_off(fp.astype(np.uint32) + tp, tp, sizes)
+    curve = with_units(curve, dependence, bootstrap)
 
-    tp = hits(curve.fp[None], curve.tp[None])[0]
-    precision, low, high = estimate(curve, lambda fp, tp: hits(fp, tp) / sizes, sizes, confidence, bootstrap)
+    def reading(fp: NDArray, tp: NDArray) -> NDArray:
+        listed = fp.astype(np.uint32) + tp
+        lengths = sizes * (listed[:, -1:] / curve.ranking.n)  # the same share of a resample of another size
+        return read_off(listed, tp, lengths) / lengths
+
+    tp = read_off((curve.fp + curve.tp)[None], curve.tp[None], sizes)[0]
+    precision, low, high = estimate(curve, reading, sizes, confidence, bootstrap)
     negatives, positives = curve.ranking.class_sizes
     if confidence is not None:
         # Once a list holds a whole class, so does every resample; yet new data may leave a few outside.
@@ -99,7 +108,7 @@ def n_best_precision(
         low = np.where(tp == positives, np.minimum(low, (tp - outside[1]) / sizes), low)
         high = np.where(sizes - tp == negatives, np.maximum(high, (tp + outside[0]) / sizes), high)
         possible = np.maximum(sizes - negatives, 0) / sizes, np.minimum(sizes, positives) / sizes
-        low, high = np.clip([low, high], *possible)
+        low, high = np.clip([low, high], *((0, 1) if curve.units else possible))
     columns: list[Any] = [
         column.reshape(np.shape(n)) if np.ndim(n) else column.item()
         for column in (sizes, tp, precision, low, high, tp / positives)

@@ -69,6 +69,10 @@ class Ranking:
         middle = (self.below[:, :-1] + self.below[:, 1:]) / 2
         return np.where(self.labels, (middle[0] / n0)[self.block], (1 - middle[1] / n1)[self.block])
 
+    def auroc_parts(self) -> NDArray[np.float64]:
+        """Each candidate's part in the AUROC's error. They sum to 0 in either class."""
+        return (self.placements() - self.auroc) / np.take(self.class_sizes, self.labels)
+
     @cached_property
     def auroc(self) -> float:
         """The area under the ROC curve, summed in integers so that it is correctly rounded."""

@@ -54,13 +54,15 @@ def summarise(
     power: float = CurveOptions.power,
     partial_fpr: float = CurveOptions.partial_fpr,
     n_best: Iterable[int] = CurveOptions.n_best,
+    dependence: Any = None,
 ) -> CurveSummary:
     """Summarise a curve. Lengths in `n_best` beyond the number of candidates are left out.
 
     `level` sets the point of rough translation, `power` that of fine translation, and `partial_fpr`
     the end of the partial area. Without `resamples` the result does not depend on row order.
     """
-    bootstrap = Bootstrap(curve, resamples)
+    bootstrap = Bootstrap(curve, resamples, dependence=dependence)
+    curve = bootstrap.curve
     uncertainty: dict[str, Any] = {"confidence": confidence, "bootstrap": bootstrap}
     band = roc_band(curve, **uncertainty)
     low, high = curve.auroc_interval(confidence)

@@ -2,17 +2,19 @@
 
 from bisect import bisect_left
 from dataclasses import dataclass, replace
-from math import inf, isfinite, nan
+from math import ceil, floor, inf, isfinite, nan
 from numbers import Real
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from rocequiv.errors import InputError, did_you_mean
-from rocequiv.roc.bootstrap import Bootstrap, estimate
+from rocequiv.roc.bootstrap import Bootstrap, estimate, with_units
 from rocequiv.roc.confusion import Confusion
 from rocequiv.roc.curve import RocCurve
 from rocequiv.roc.inputs import check_share
+from rocequiv.roc.ordering import in_order
 from rocequiv.roc.precision import n_best_precision
 from rocequiv.roc.ranking import snapped
 from rocequiv.roc.rates import rate_table
@@ -64,23 +66,29 @@ def at_level(
     *,
     confidence: float | None = 0.95,
     bootstrap: Bootstrap | None = None,
+    dependence: Any = None,
 ) -> OperatingPoint:
     """The lowest threshold whose FPR is at most `level`, and the curve's TPR at exactly that FPR.
 
     The TPR and the threshold get intervals, unless `confidence` is None.
     """
     check_share("level", level, ends=True)
+    curve = with_units(curve, dependence, bootstrap)
     negatives, positives = curve.ranking.class_sizes
     allowed = snapped([level * negatives])
     tpr, low, high = estimate(
-        curve, lambda fp, tp: read_off(fp, tp, allowed) / positives, positives, confidence, bootstrap
+        curve,
+        lambda fp, tp: read_off(fp, tp, level * fp[:, -1:].astype(float)) / tp[:, -1:],
+        positives,
+        confidence,
+        bootstrap,
     )
     return replace(
         _point(curve, np.searchsorted(curve.fp, allowed[0], side="right") - 1),
         fpr=float(level),
         tpr=tpr.item(),
         tpr_interval=(low.item(), high.item()),
-        threshold_interval=_quantile_interval(curve, curve.fp, level, confidence),
+        threshold_interval=_quantile_interval(curve, False, level, confidence),
     )
 
 
@@ -90,18 +98,24 @@ def at_power(
     *,
     confidence: float | None = 0.95,
     bootstrap: Bootstrap | None = None,
+    dependence: Any = None,
 ) -> OperatingPoint:
     """The highest threshold whose TPR is at least `power`, and the curve's least FPR at exactly that TPR.
 
     The FPR and the threshold get intervals, unless `confidence` is None.
     """
     check_share("power", power, ends=True)
+    curve = with_units(curve, dependence, bootstrap)
     negatives, positives = curve.ranking.class_sizes
     needed = snapped([power * positives])
 
     def reading(fp: NDArray, tp: NDArray) -> NDArray:
         # From the far end, so that a flat stretch gives its least FPR.
-        return read_off(positives - tp[:, ::-1], fp[:, ::-1], positives - needed) / negatives
+        found = tp[:, -1:]
+        return (
+            read_off(found - tp[:, ::-1], fp[:, ::-1], found - snapped(power * found.astype(float)))
+            / fp[:, -1:]
+        )
 
     fpr, low, high = estimate(curve, reading, negatives, confidence, bootstrap)
     return replace(
@@ -109,24 +123,36 @@ def at_power(
         fpr=fpr.item(),
         tpr=float(power),
         fpr_interval=(low.item(), high.item()),
-        threshold_interval=_quantile_interval(curve, curve.tp, power, confidence),
+        threshold_interval=_quantile_interval(curve, True, power, confidence),
     )
 
 
 def break_even(
-    curve: RocCurve, *, confidence: float | None = 0.95, bootstrap: Bootstrap | None = None
+    curve: RocCurve,
+    *,
+    confidence: float | None = 0.95,
+    bootstrap: Bootstrap | None = None,
+    dependence: Any = None,
 ) -> OperatingPoint:
     """Where precision equals recall: the list as long as there are positives.
 
     The common value is `tpr`, with its interval. The threshold is the score at which that list ends.
     """
+    curve = with_units(curve, dependence, bootstrap)
     negatives, positives = curve.ranking.class_sizes
     best = n_best_precision(curve, positives, confidence=confidence, bootstrap=bootstrap)
+    interval: Any = best.low, best.high
+    if curve.units:  # each resample has its own number of positives
+
+        def reading(fp: NDArray, tp: NDArray) -> NDArray:
+            return read_off(fp.astype(np.uint32) + tp, tp, tp[:, -1:]) / tp[:, -1:]
+
+        interval = tuple(end.item() for end in estimate(curve, reading, positives, confidence, bootstrap)[1:])
     return replace(
         _point(curve, np.searchsorted(curve.tp + curve.fp, positives)),
         fpr=(positives - best.tp) / negatives,
         tpr=best.recall,
-        tpr_interval=(best.low, best.high),
+        tpr_interval=interval,
     )
 
 
@@ -199,18 +225,31 @@ def _point(curve: RocCurve, index: int | np.integer) -> OperatingPoint:
 
 
 def _quantile_interval(
-    curve: RocCurve, passed: NDArray, share: float, confidence: float | None
+    curve: RocCurve, label: bool, share: float, confidence: float | None
 ) -> tuple[float, float]:
     """Two order statistics around the score that this share of a class exceeds, whatever its law."""
     if confidence is None:
         return _UNDEFINED
     from scipy.special import bdtr
 
+    passed = curve.tp if label else curve.fp
     size, tail = int(passed[-1]), (1 - confidence) / 2
     fewest, most = (
         bisect_left(range(size + 1), chance, key=lambda count: bdtr(count, size, share))
         for chance in (tail, 1 - tail)
     )
+
+    if curve.units:  # the count above a threshold then varies more than a binomial one
+        (ranking,), units = in_order([curve.ranking], curve.units)
+        members = ranking.labels == label
+        above = ranking.block >= len(ranking.values) - np.searchsorted(passed, share * size)
+        parts = members * (above - above[members].mean())
+        stretch = units.widening(confidence) * units.design_effect(parts, float(parts @ parts)) ** 0.5
+        middle = share * size
+        fewest, most = (
+            max(floor(middle + stretch * (fewest - middle)), 0),
+            ceil(middle + stretch * (most - middle)),
+        )
 
     def score(place: int) -> float:
         if place == 0:
