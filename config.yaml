@@ -15,8 +15,17 @@ input:
   # A column's name or 1-based number, for those not found by name: w1, w2, bigram, f, f1, f2, N,
   # a, b, c, d, id, label. `label` may be a list with a column an annotator.
   columns: {}
-  # The label value or values that mean positive. null accepts 1, true and yes.
+  # The label value or values that mean positive, or a bound such as "<2.5". null accepts 1, true and yes.
   positive: null
+  # Those that mean negative; rows with any other label are left out. null: all but the positive ones.
+  negative: null
+  # Keep only the rows that hold a value, one of a list, or meet a bound: {pos: ADJ NOUN, f: ">=10"}
+  where: {}
+  # lowest ranks a missing score last; drop keeps only the rows that every score column scores.
+  missing: lowest
+  missing_values: null  # further texts that mean missing, such as -999
+  weight: null  # a column that says how many cases a row stands for
+  long: null  # for a row for each case and scorer: {scorer: COLUMN, score: COLUMN}
   # Your own score columns: a list, or a map to higher or lower. null takes none from a table
   # with counts, and every numeric column but labels and ids from any other.
   scores: null
@@ -29,7 +38,7 @@ input:
   sheet: null  # of a workbook, by name or number
   header: null  # the header's line number, or false if there is none
   N: null  # the number of bigram tokens, if the table has no column for it
-  gold_format: {}  # the gold list's own columns, positive, encoding, separator, sheet and header
+  gold_format: {}  # the gold list's own columns, positive, negative, encoding, separator, sheet and header
 
 # From a corpus to candidates.
 extract:

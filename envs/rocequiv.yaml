@@ -4,7 +4,6 @@ channels:
   - conda-forge
 dependencies:
   - python=3.11
-  - charset-normalizer=3.5.2
   - filelock=4.2.0
   - jinja2=3.1.6
   - matplotlib-base=3.11.2
@@ -18,7 +17,11 @@ dependencies:
   - scikit-learn=1.9.1
   - scipy=1.17.1
   - threadpoolctl=3.7.0
+  - xopen=2.1.0
   - pip
   - pip:
-      - loky==3.7.0  # conda-forge has only older ones
+      - chardet==7.8.0  # conda-forge has only older ones of these
+      - clevercsv==0.8.5
+      - loky==3.7.0
+      - pyarrow
       - snakemake[reports]==9.27.2  # conda-forge does not carry it

@@ -1,7 +1,8 @@
 """The one error for bad input, and help in wording it."""
 
 import difflib
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
 
 # How the message of a failure begins, on the console and in a job's log.
 BAD_INPUT = "Error: "
@@ -11,6 +12,12 @@ NO_MEMORY = "Out of memory: "
 
 class InputError(ValueError):
     """Bad data or settings. The message is complete and is shown to the user without a traceback."""
+
+    remedies: Sequence[Mapping[str, Any]] = ()  # settings, by dotted key, that `rocequiv check` may try
+
+    def mended_by(self, *remedies: Mapping[str, Any]) -> "InputError":
+        self.remedies = remedies
+        return self
 
 
 def explanation(error: BaseException) -> str | None:

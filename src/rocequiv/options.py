@@ -161,7 +161,8 @@ class Options:
     __dataclass_fields__: ClassVar[dict[str, Any]]
 
     def __post_init__(self) -> None:
-        for name, value in checked(vars(self), _adapter(type(self)), self.section).items():  # type: ignore[arg-type]
+        values = {each.name: getattr(self, each.name) for each in fields(self)}
+        for name, value in checked(values, _adapter(type(self)), self.section).items():  # type: ignore[arg-type]
             object.__setattr__(self, name, value)
 
     @classmethod

@@ -13,9 +13,11 @@ from rocequiv.locations import CONDA_ENVIRONMENT, PACKAGE, PIPELINE
 
 # Those that can change a result, by the name under which each is imported.
 _LIBRARIES = {
-    **{name: name for name in ("numpy", "scipy", "pandas", "matplotlib", "openpyxl", "jinja2")},
+    **{
+        name: name
+        for name in ("numpy", "scipy", "pandas", "matplotlib", "openpyxl", "jinja2", "chardet", "clevercsv")
+    },
     "sklearn": "scikit-learn",
-    "charset_normalizer": "charset-normalizer",
 }
 _CODE = (".py", ".smk", ".html", ".css", ".js")
 _IMPORT = re.compile(

@@ -32,11 +32,20 @@ $defs:
     properties:
       columns: {anyOf: [{$ref: '#/$defs/Columns'}, {type: 'null'}]}
       positive: {anyOf: [{type: string}, {type: integer}, {type: number}, {type: boolean}, {items: {type: [string, integer, number, boolean]}, type: array}, {type: 'null'}]}
+      negative: {anyOf: [{type: string}, {type: integer}, {type: number}, {type: boolean}, {items: {type: [string, integer, number, boolean]}, type: array}, {type: 'null'}]}
       encoding: {type: [string, 'null']}
       separator: {type: [string, 'null']}
       sheet: {anyOf: [{type: string}, {exclusiveMaximum: 9223372036854775808, minimum: 1, type: integer}, {type: 'null'}]}
       header: {anyOf: [{exclusiveMaximum: 9223372036854775808, minimum: 1, type: integer}, {const: 0, type: integer}, {type: boolean}, {type: 'null'}]}
     title: GoldFormat
+    type: object
+  Long:
+    additionalProperties: false
+    properties:
+      scorer: {anyOf: [{type: string}, {exclusiveMaximum: 9223372036854775808, minimum: 1, type: integer}]}
+      score: {anyOf: [{type: string}, {exclusiveMaximum: 9223372036854775808, minimum: 1, type: integer}]}
+    required: [scorer, score]
+    title: Long
     type: object
   clustering:
     additionalProperties: false
@@ -52,7 +61,7 @@ $defs:
       enabled: {description: Whether the workflow builds the classifier; the library ignores it., type: boolean}
       folds: {description: The number of folds in the cross-validation., exclusiveMaximum: 9223372036854775808, minimum: 2, type: integer}
       transform: {description: Whether scores enter the learners as ranks or normal scores., enum: [ranks, normal], type: string}
-      selection: {description: The measures of the model that is saved., enum: [representatives, groups, spearman, random, all], type: string}
+      selection: {description: The measures of the model that is saved., enum: [representatives, groups, spearman, random, all, bundles], type: string}
       learner: {description: The learner of the model that is saved., enum: [logistic, network], type: string}
       hidden_units: {description: The size of the network's one hidden layer., maximum: 1000, minimum: 1, type: integer}
       penalty: {description: The weight of the L2 penalty in both learners., exclusiveMinimum: 0, type: number}
@@ -148,7 +157,7 @@ $defs:
       corpus: {anyOf: [{minLength: 1, type: string}, {items: {minLength: 1, type: string}, minItems: 1, type: array}, {type: 'null'}], description: Corpus files or globs.}
       gold: {anyOf: [{minLength: 1, type: string}, {type: 'null'}], description: A list of true collocations or of labelled candidates.}
       columns: {$ref: '#/$defs/Columns', description: Columns by name or 1-based number; false for no id or label.}
-      positive: {anyOf: [{type: string}, {type: integer}, {type: number}, {type: boolean}, {items: {type: [string, integer, number, boolean]}, type: array}, {type: 'null'}], description: The label value or values that mean positive.}
+      positive: {anyOf: [{type: string}, {type: integer}, {type: number}, {type: boolean}, {items: {type: [string, integer, number, boolean]}, type: array}, {type: 'null'}], description: 'The label value or values that mean positive, or a bound such as <2.5.'}
       scores: {anyOf: [{type: string}, {exclusiveMaximum: 9223372036854775808, minimum: 1, type: integer}, {items: {anyOf: [{type: string}, {exclusiveMaximum: 9223372036854775808, minimum: 1, type: integer}]}, type: array}, {additionalProperties: {anyOf: [{enum: [higher, lower], type: string}, {type: 'null'}]}, type: object}, {type: 'null'}], description: 'The table''s own score columns: a list, or a map to higher or lower.'}
       annotators: {description: How several labels become one., enum: [unanimous, majority, any], type: string}
       encoding: {description: The table's character encoding., type: [string, 'null']}
@@ -158,6 +167,12 @@ $defs:
       header: {anyOf: [{exclusiveMaximum: 9223372036854775808, minimum: 1, type: integer}, {const: 0, type: integer}, {type: boolean}, {type: 'null'}], description: 'The header''s line number, or false for none.'}
       N: {description: 'The number of bigram tokens, if no column holds it.', type: [integer, number, string, 'null']}
       gold_format: {$ref: '#/$defs/GoldFormat', description: How to read the gold list.}
+      negative: {anyOf: [{type: string}, {type: integer}, {type: number}, {type: boolean}, {items: {type: [string, integer, number, boolean]}, type: array}, {type: 'null'}], description: The labels that mean negative; rows with any other are left out.}
+      where: {additionalProperties: {anyOf: [{type: string}, {type: integer}, {type: number}, {type: boolean}, {items: {type: [string, integer, number, boolean]}, type: array}, {type: 'null'}]}, description: 'Keep rows with a value, one of a list, or fit a bound.', type: object}
+      missing: {description: 'Rank a missing score last, or drop its row.', enum: [lowest, drop], type: string}
+      missing_values: {anyOf: [{type: string}, {type: integer}, {type: number}, {type: boolean}, {items: {type: [string, integer, number, boolean]}, type: array}, {type: 'null'}], description: 'Further texts that mean missing, such as -999.'}
+      weight: {anyOf: [{type: string}, {exclusiveMaximum: 9223372036854775808, minimum: 1, type: integer}, {type: 'null'}], description: A column that says how many cases a row stands for.}
+      long: {anyOf: [{$ref: '#/$defs/Long'}, {type: 'null'}], description: The columns of a table with a row for each case and scorer.}
     title: input
     type: object
 additionalProperties: false

@@ -149,10 +149,8 @@ class Units:
     def members(self) -> Floats:
         """Shape (2, batches): the negatives and positives in each batch."""
         size = int(self.batches.max()) + 1
-        return (
-            np.bincount((self.batches + size * self.labels).ravel(), minlength=2 * size).reshape(2, size)
-            * 1.0
-        )
+        counts = np.bincount((self.batches + size * self.labels).ravel(), minlength=2 * size)
+        return counts.reshape(2, size).astype(np.float64)
 
     @cached_property
     def inflation(self) -> Floats:

@@ -3,10 +3,10 @@
 from rocequiv.tables.candidates import Candidates, write_candidates
 from rocequiv.tables.gold import Gold, label_from_gold, read_gold
 from rocequiv.tables.labels import NO_LABEL, Agreement
-from rocequiv.tables.layout import Layout, peek
+from rocequiv.tables.layout import Layout
 from rocequiv.tables.options import TableOptions
 from rocequiv.tables.ordering import TEXT_COLUMNS, canonical_order
-from rocequiv.tables.reading import read_candidates
+from rocequiv.tables.reading import peek, read_candidates
 from rocequiv.tables.streams import TextStream, open_binary, text_lines
 from rocequiv.tables.summary import GoldMatch, Summary
 from rocequiv.tables.tsv import read_tsv, write_tsv

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from rocequiv.options import Direction
 from rocequiv.tables import names
 from rocequiv.tables.labels import NO_LABEL
-from rocequiv.tables.ordering import FRAME_COLUMNS, TEXT_COLUMNS, canonical_order
+from rocequiv.tables.ordering import FRAME_COLUMNS, NUMBER_COLUMNS, canonical_order
 from rocequiv.tables.roles import CELLS, SCORE_MARK, SIGNATURE, is_special
 from rocequiv.tables.summary import GoldMatch, Summary
 from rocequiv.tables.tsv import write_tsv
@@ -25,7 +25,8 @@ class Candidates:
 
     Attributes
     ----------
-    frame : those that exist of w1, w2, f, f1, f2, N, label (0 or 1), pos, relation and id
+    frame : any of w1 and w2 or expression, f, f1, f2, N, label (0 or 1), pos, relation and id;
+        then, as text, any that mark units, levels of a breakdown, or tell rows apart
     scores : the user's own scores for the same rows, by name, as given; NaN where missing
     directions : for each own score, whether "higher" or "lower" means positive
     summary : what was understood
@@ -47,16 +48,13 @@ class Candidates:
         *,
         gold: GoldMatch | None = None,
     ) -> "Candidates":
-        """Put valid candidates in canonical order.
-
-        Rows whose label is missing or NO_LABEL are left out, unless no row has a label.
-        """
+        """Put valid candidates in canonical order. Rows without a label go, unless no row has one."""
         own = pd.DataFrame(index=frame.index) if scores is None else scores[sorted(scores)].astype(np.float64)
         if "label" in frame:
             labels = frame["label"].astype(np.float64).fillna(NO_LABEL)
             frame = frame.assign(label=labels) if (labels != NO_LABEL).any() else frame.drop(columns="label")
-        types = {name: str if name in TEXT_COLUMNS else np.int64 for name in FRAME_COLUMNS if name in frame}
-        frame = frame[list(types)].astype(types)
+        kept = [name for name in (*FRAME_COLUMNS, "category") if name in frame]
+        frame = frame[kept].astype({name: np.int64 if name in NUMBER_COLUMNS else str for name in kept})
         order = canonical_order(frame, own)
         positives = negatives = None
         if "label" in frame:
@@ -73,21 +71,15 @@ class Candidates:
 
     @property
     def score_headers(self) -> dict[str, str]:
-        """Each own score's heading in candidates.tsv.
-
-        That is its name, with " (score)" added if it would otherwise be read back in another role.
-        """
+        """Each own score's heading in candidates.tsv: its name, marked if that suggests another role."""
         whole = [name for name in self.scores if names.key(name) in _COUNT_NAMES and self._is_whole(name)]
 
         def needs_mark(name: str) -> bool:
             key = names.key(name)
             if key in _COUNT_NAMES:
-                return ("f" in self.frame and key in ("f", "f1", "f2", "n")) or (
-                    name in whole and len(whole) > 2
-                )
-            if key in names.LABEL_LIKE:
-                return "label" not in self.frame
-            return is_special(name)
+                taken = "f" in self.frame and key in ("f", "f1", "f2", "n")
+                return taken or (name in whole and len(whole) > 2)
+            return "label" not in self.frame if key in names.LABEL_LIKE else is_special(name)
 
         return {name: name + SCORE_MARK * needs_mark(name) for name in self.scores}
 

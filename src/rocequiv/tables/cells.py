@@ -8,12 +8,10 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-_MIXER = np.uint64(0x9E3779B97F4A7C15)
-
 
 @dataclass(frozen=True)
 class Cells:
-    """A column of text: each row's index into `values`."""
+    """A column of text: each row's index into `values`. Indexing it with rows gives another."""
 
     codes: NDArray[np.intp]
     values: list[str]
@@ -23,36 +21,17 @@ class Cells:
         codes, values = pd.factorize(np.asarray(texts, dtype=object))
         return cls(codes, values.tolist())
 
-    @classmethod
-    def of_bytes(cls, texts: NDArray[np.bytes_]) -> "Cells":
-        """From UTF-8 strings whose width is a multiple of 8, without making a Python object a row."""
-        parts = texts.view(np.uint64).reshape(len(texts), texts.itemsize // 8)
-        digest = parts[:, 0]
-        for part in parts.T[1:]:
-            digest = digest * _MIXER
-            digest = (digest ^ (digest >> np.uint64(32))) * _MIXER ^ part
-        codes, digests = pd.factorize(digest)
-        example = np.empty(len(digests), np.intp)
-        example[codes] = np.arange(len(codes))
-        distinct = parts.take(example, axis=0)
-        if not np.array_equal(distinct.take(codes, axis=0), parts):  # two texts share a digest
-            return cls.of([text.decode() for text in texts.tolist()])
-        # Sorting by the first bytes here leaves little for the later, exact sort of the words to do.
-        order = np.argsort(distinct[:, 0].view(">u8").astype(np.uint64))
-        ranks = np.empty_like(order)
-        ranks[order] = np.arange(len(order))
-        return cls(ranks[codes], list(map(bytes.decode, texts[example[order]].tolist())))
+    def __getitem__(self, rows: Any) -> Any:
+        if isinstance(rows, int | np.integer):
+            return self.values[self.codes[rows]]
+        used, codes = np.unique(self.codes[rows], return_inverse=True)
+        return Cells(codes, [self.values[at] for at in used.tolist()])
 
-    def __getitem__(self, row: int) -> str:
-        return self.values[self.codes[row]]
-
-    def take(self, rows: NDArray[Any]) -> "Cells":
-        """Some rows, with only the values that they use."""
-        codes = self.codes[rows]
-        used = np.bincount(codes, minlength=len(self.values)) > 0
-        if used.all():
-            return Cells(codes, self.values)
-        return Cells((np.cumsum(used) - 1)[codes], [self.values[at] for at in np.flatnonzero(used).tolist()])
+    def sorted(self, convert: Callable[[str], str]) -> "Cells":
+        """The converted cells, with the values in the order of their code points, so that codes sort."""
+        converted = list(map(convert, self.values))
+        values = sorted(set(converted))
+        return Cells(pd.Index(values, dtype=object).get_indexer(converted)[self.codes], values)
 
     def map(self, function: Callable[[str], Any], dtype: Any = bool) -> NDArray[Any]:
         """The function's result for every row."""

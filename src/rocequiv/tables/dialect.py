@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from rocequiv.errors import InputError
 from rocequiv.tables import limits, names, numbers
@@ -15,8 +15,7 @@ _NSP_NAMES = ["w1", "w2", "f", "f1", "f2"]
 RULE = re.compile(r"(?=.*(---|===))[-=+:|\s]*|```\w*")  # a line drawn under a header, or a code fence
 
 
-@dataclass(frozen=True)
-class Dialect:
+class Dialect(NamedTuple):
     """How a table is laid out. Without a header, every name is empty."""
 
     separator: str
@@ -25,8 +24,7 @@ class Dialect:
     first_line: int  # the data start here or later
 
 
-@dataclass(frozen=True)
-class _Row:
+class _Row(NamedTuple):
     line: int
     cells: list[str]
     comment: bool
@@ -36,15 +34,15 @@ class _Row:
         return sum(map(bool, self.cells))
 
 
-class _Trial:
-    """The first lines under one separator."""
+class _Start:
+    """The first lines under the separator, and the header among them."""
 
     def __init__(self, source: Source, separator: str, options: TableOptions, word_list: bool) -> None:
         self.separator, self.word_list = separator, word_list
         asked = [name for value in options.columns.values() for name in as_list(value)]
         asked += [name for name, _ in options.score_directions or []]
         self._asked = {names.fold(name) for name in asked if isinstance(name, str)}
-        self.rows = _sample(source.head, Splitter(separator), max((options.header or 0) - 1, 0))
+        self.rows = _sample(source.head, Splitter(separator), _skipped(options))
         body = [row for row in self.rows if not row.comment] or self.rows
         self._body = body[len(body) // 3 :]  # past any title
         widths = Counter(len(row.cells) for row in self._body)
@@ -53,31 +51,13 @@ class _Trial:
         if source.format == "xlsx":  # rows end at their last filled cell
             self.width = max(widths, default=0)
         self.regular = sum(len(row.cells) > 1 for row in self._body) / max(len(self._body), 1)
-        self.even = widths[self.width] / max(len(self._body), 1)
-        self._valued = [
-            column
-            for column in range(min(self.width, 40))
-            if _mostly_values([row.cells[column] for row in self._body if column < len(row.cells)])
-        ]
+        self._valued = [at for at in range(min(self.width, 40)) if _mostly_values(self._column(at))]
         if word_list and self.width == 2 and not any(" " in row.cells[0] for row in self._body):
             self._valued = []  # numerals are words here
         self.header, self.first = self._find_header()
 
-    def merit(self) -> tuple[int, ...]:
-        """Higher for the likelier separator. Only tabs are rare enough in cells to win by regularity."""
-        hits = self._hits(self.header) if self.header else 0
-        headed = bool(self.header and self._valued)
-        aligned = bool(self.header and len(self.header.cells) == self.width and self.even > 0.9)
-        tabs = self.separator == "\t" and self.even > 0.5
-        return (
-            self.regular > 0.5,
-            tabs,
-            min(hits, 2),
-            self.even > 0.5,
-            headed,
-            aligned,
-            self.even > 0.9 and headed,
-        )
+    def _column(self, at: int, but: _Row | None = None) -> list[str]:
+        return [row.cells[at] for row in self._body if row is not but and at < len(row.cells)]
 
     def _find_header(self) -> tuple[_Row | None, int]:
         """The header, if any, and the line of the first data row."""
@@ -119,7 +99,7 @@ class _Trial:
         if any(map(self._is_name, words)):
             return False
         values = len(cells) - len(words)
-        gaps = sum(map(numbers.is_missing, words))
+        gaps = sum(numbers.is_missing(word) or bool(numbers.bound(word)) for word in words)
         if row.comment:
             return values > 0 and values + gaps == len(self._valued)
         return values > 0 and 2 * values > len(self._valued) - gaps and 2 * row.filled >= min(self.width, 4)
@@ -129,13 +109,8 @@ class _Trial:
         cell = row.cells[column]
         if numbers.is_number(cell) or not names.is_yes_or_no(cell):
             return numbers.is_number(cell)
-        others = [
-            other.cells[column] for other in self._body if other is not row and column < len(other.cells)
-        ]
-        return any(
-            text.isalpha() and (len(text) == 1) == (len(cell) == 1) and names.is_yes_or_no(text)
-            for text in others
-        )
+        alike = (text for text in self._column(column, but=row) if (len(text) == 1) == (len(cell) == 1))
+        return any(text.isalpha() and names.is_yes_or_no(text) for text in alike)
 
     def _names_words(self, row: _Row) -> bool:
         keys = {names.key(cell) for cell in _uncommented(row, self.separator) if cell}
@@ -148,13 +123,13 @@ class _Trial:
         return first and (pair or (bool(keys & set(names.ALIASES["bigram"])) and self.separator != " "))
 
 
-def _is_value(cell: str) -> bool:
-    return numbers.is_number(cell) or names.is_yes_or_no(cell)
+def _skipped(options: TableOptions) -> int:
+    return max((options.header or 0) - 1, 0)
 
 
 def _mostly_values(cells: list[str]) -> bool:
-    verdicts = [_is_value(cell) for cell in cells if not numbers.is_missing(cell)]
-    return 2 * sum(verdicts) > len(verdicts)
+    cells = [cell for cell in cells if not (numbers.is_missing(cell) or numbers.bound(cell))]
+    return 2 * sum(numbers.is_number(cell) or names.is_yes_or_no(cell) for cell in cells) > len(cells)
 
 
 def _sample(head: list[str], splitter: Splitter, skip: int) -> list[_Row]:
@@ -179,46 +154,54 @@ def _uncommented(row: _Row, separator: str) -> list[str]:
     return [first, *row.cells[1:]] if row.comment and names.is_known(first) else row.cells
 
 
+def _separator(head: list[str], skip: int) -> str:
+    from clevercsv import Detector
+
+    lines = [line for line in head[skip:] if line.strip() and not RULE.fullmatch(line)]
+    lines = ([line for line in lines if not line.lstrip('" ').startswith("#")] or lines)[:_SAMPLE_ROWS]
+    lines = lines[: 1 + 100_000 // max([1, *map(len, lines)])]
+    lines = [re.sub(" +", " ", line[:20_000].strip(" ")) for line in lines]
+    marks = [mark for mark in SEPARATORS.values() if 3 * sum(mark in line for line in lines) > len(lines)]
+    found = Detector().detect("\n".join(lines), marks) if marks else None
+    return (found and found.delimiter) or [*marks, "\t"][0]
+
+
 def find_dialect(source: Source, options: TableOptions, *, word_list: bool = False) -> Dialect:
     """Work out the layout. A `word_list` may be all words, and often has no header."""
     if source.format == "nsp":
         return Dialect("\t", _NSP_NAMES, None, 1)
+    if source.typed:
+        return Dialect("\t", source.typed.names, 1, 2)
     fixed = source.separator or options.separator_mark
-    text = "\n".join(source.head[:300])
-    marks = [fixed] if fixed else [mark for mark in SEPARATORS.values() if mark in text] or ["\t"]
-    trials = [_Trial(source, mark, options, word_list) for mark in marks]
-    trial = max(trials, key=_Trial.merit)
-    if not fixed and trial.regular <= 0.5:  # a single column
-        trial = _Trial(source, "\t", options, word_list)
-    if not trial.rows:
-        line = f" from line {options.header} on ({options.key('header')})" if options.header else ""
+    start = _Start(source, fixed or _separator(source.head, _skipped(options)), options, word_list)
+    if not fixed and start.regular <= 0.5:  # a single column
+        start = _Start(source, "\t", options, word_list)
+    header, first, setting = start.header, start.first, options.key("header")
+    if not start.rows:
+        line = f" from line {options.header} on ({setting})" if options.header else ""
         raise InputError(f"{source.place}: the file is empty{line}.")
-
-    header, first = trial.header, trial.first
     if options.header is False or options.header == 0:
         header, first = None, first if header is None else 1
     elif options.header:
-        header = trial.rows[0]
+        header = start.rows[0]
         if header.line != options.header and options.header is not True:
-            raise InputError(
-                f"{source.place}, line {options.header}: empty, but set as {options.key('header')}."
-            )
-    titles = [""] * trial.width
+            raise InputError(f"{source.place}, line {options.header}: empty, but set as {setting}.")
+    titles = [""] * start.width
     if header:
-        titles, first = _titles(header, trial, source), header.line + 1
+        titles, first = _titles(header, start, source), header.line + 1
     if len(titles) > limits.MAX_COLUMNS:
         raise InputError(f"{source.place}: more than the limit of {limits.MAX_COLUMNS:,} columns.")
-    return Dialect(trial.separator, titles, header.line if header else None, first)
+    return Dialect(start.separator, titles, header.line if header else None, first)
 
 
-def _titles(header: _Row, trial: _Trial, source: Source) -> list[str]:
-    titles = _uncommented(header, trial.separator)
-    below = [row.cells for row in trial.rows if row.line > header.line and len(row.cells) == trial.width]
+def _titles(header: _Row, start: _Start, source: Source) -> list[str]:
+    titles = _uncommented(header, start.separator)
+    below = [row.cells for row in start.rows if row.line > header.line and len(row.cells) == start.width]
     # R leaves out the name of its column of row names.
-    if len(titles) == trial.width - 1 and source.format == "text" and below:
+    if len(titles) == start.width - 1 and source.format == "text" and below:
         row_names = [cells[0] for cells in below]
         if len(set(row_names)) == len(row_names) and all(cells[-1] for cells in below):
             return ["", *titles]
-    padding = trial.width - len(titles)
+    padding = start.width - len(titles)
     spare = source.format == "xlsx" or not any(any(cells[len(titles) :]) for cells in below)
     return titles + [""] * (padding if spare else 0)

@@ -1,9 +1,8 @@
 """Splitting lines into fields, where a quotation mark may be quoting or may be a word."""
 
 import re
-from collections.abc import Callable
 
-_MOST_LINES_IN_A_FIELD = 100
+MOST_LINES_IN_A_FIELD = 100
 
 
 class Splitter:
@@ -21,7 +20,7 @@ class Splitter:
 
     def split(self, line: str) -> list[str]:
         """The fields, with the quoting taken off those that are properly quoted."""
-        line = self._tidy(line)
+        line = self.tidy(line)
         if '"' not in line:
             return line.split(self.separator)
         cells, position = [], 0
@@ -33,19 +32,18 @@ class Splitter:
             position = match.end() + 1
         return cells
 
-    def record(self, line: str, width: int, following: Callable[[int], str | None]) -> tuple[list[str], int]:
-        """The fields of the row that starts with this line, and how many further lines it takes up.
+    def record(self, lines: list[str], at: int, width: int) -> tuple[list[str], int]:
+        """The fields of the row that starts at this line, and how many further lines it takes up.
 
         Of the ways to read the quotation marks, the one that gives `width` fields wins. A field runs on
-        to the line `following(1)` only if the two are not whole rows as they stand, so that two lone
+        to the next line only if the two are not whole rows as they stand, so that two lone
         quotation marks cannot swallow the rows between them.
         """
-        alone = self._whole_row(line, width)
-        if '"' in line and self._opening.search(self._tidy(line)):
+        alone = self._whole_row(line := lines[at], width)
+        if '"' in line and self._opening.search(self.tidy(line)):
             joined = line
-            for ahead in range(1, _MOST_LINES_IN_A_FIELD):
-                more = following(ahead)
-                if more is None or (alone and self._whole_row(more, width)):
+            for ahead, more in enumerate(lines[at + 1 : at + MOST_LINES_IN_A_FIELD], 1):
+                if alone and self._whole_row(more, width):
                     break
                 joined += "\n" + more
                 if '"' in more and joined.count('"') % 2 == 0:
@@ -58,11 +56,11 @@ class Splitter:
     def _whole_row(self, line: str, width: int) -> list[str] | None:
         cells = self.split(line)
         if len(cells) < width and '"' in line:
-            literal = self._tidy(line).split(self.separator)
+            literal = self.tidy(line).split(self.separator)
             # A short row with a quoted separator must not pass for a whole one.
             if self.separator == "\t" or all(cell == '"' for cell in literal if cell.count('"') % 2):
                 cells = literal
         return cells if len(cells) == width else None
 
-    def _tidy(self, line: str) -> str:
+    def tidy(self, line: str) -> str:
         return re.sub(r"[ \t]+", " ", line).strip(" ") if self.separator == " " else line

@@ -1,20 +1,23 @@
 """Labels from one column or from several annotators' columns, and the annotators' agreement."""
 
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import combinations
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from rocequiv.tables import names
+from rocequiv.tables import names, numbers
 from rocequiv.tables.cells import Cells
 from rocequiv.tables.options import TableOptions, as_list
 from rocequiv.tables.problems import show
 from rocequiv.tables.table import Table
 from rocequiv.wording import listing
 
-NO_LABEL = -1
+NO_LABEL, OTHER_LABEL = -1, -2  # the second is neither of input.positive and input.negative
+_USUAL = "1/0, +1/-1, true/false, yes/no or an empty cell. For other labels, name the positive ones"
 # Not "none" or "null", which are likely names for the negative class.
 _BLANK = frozenset({"", "na", "n/a", "#n/a", "<na>", "nan"})
 
@@ -42,76 +45,91 @@ class Agreement:
     cohen: list[PairAgreement]
 
 
+def spelled(setting: Any) -> set[str]:
+    """A setting's values as labels are compared. YAML turns yes, true and on into one, so it means all."""
+    given = as_list(setting)
+    values = {names.label_value(str(value)) for value in given}
+    values |= {"1", "yes", "on", "y", "t"} if any(value is True for value in given) else set()
+    return values | ({"0", "no", "off", "n", "f"} if any(value is False for value in given) else set())
+
+
 def positive_values(options: TableOptions) -> set[str] | None:
     """The label values that the settings call positive; None for the usual spellings."""
-    given = as_list(options.positive)
-    spelled = {names.label_value(str(value)) for value in given}
-    if not given or (len(given) > 1 and {"1", "true"} <= spelled <= {"1", "true", "yes"}):
-        return None
-    # YAML turns yes, true and on into one value, so that value stands for them all.
-    if any(value is True for value in given):
-        spelled |= {"1", "yes", "on", "y", "t"}
-    if any(value is False for value in given):
-        spelled |= {"0", "no", "off", "n", "f"}
-    return spelled
+    given = [names.label_value(str(value)) for value in as_list(options.positive)]
+    usual = not given or {"1", "true"} <= set(given) <= {"1", "true", "yes"}
+    return None if usual else spelled(options.positive)
+
+
+def matcher(wanted: set[str], present: set[str]) -> Callable[[str], bool]:
+    """Tells whether a value is wanted. One such as ">50" is a bound, unless it occurs as it stands."""
+    bounds = [found for text in wanted - present if (found := numbers.bound(text))]
+    return lambda value: value in wanted or any(numbers.meets(value, *each) for each in bounds)
 
 
 def read_votes(
-    table: Table, columns: dict[int, Cells], lines: NDArray[np.intp]
+    table: Table, columns: dict[int, Cells], lines: NDArray[np.intp], notes: list[str]
 ) -> tuple[NDArray[np.int8], dict[str, list[str]]]:
-    """Each annotator's 1, 0 or NO_LABEL for every row, and the values that stood for each class."""
-    key, problems = table.options.key("positive"), table.source.problems()
-    given = positive_values(table.options)
-    positive = given or names.TRUE
+    """Each annotator's 1, 0, OTHER_LABEL or NO_LABEL for every row, and the values that stood for each."""
+    options, problems, sizes = table.options, table.source.problems(), Counter[str]()
+    for cells in columns.values():
+        for text, size in zip(cells.values, np.bincount(cells.codes).tolist(), strict=True):
+            sizes[names.label_value(text)] += size
+    given, negative, key = positive_values(options), spelled(options.negative), options.key("positive")
+    is_positive, is_negative = matcher(set(given or names.TRUE), set(sizes)), matcher(negative, set(sizes))
+    is_bound = any(map(numbers.bound, (given or set()) - set(sizes)))
+    blank = (_BLANK | options.missing_texts) - negative
+    others = {value for value in sizes if not is_positive(value) and value not in blank}
+    if others != {"."} or not given:  # as SAS and Stata write it, unless it is the only negative
+        blank |= {"."} - negative
+    if not (others or negative or is_bound) and "" in sizes and len(sizes.keys() - blank) == 1:
+        blank, negative, is_negative = blank - {""}, {""}, lambda value: not value
+        notes.append(f"Column {table.titles(columns)} holds one mark and blanks, so the blanks are negative.")
 
     def vote(text: str) -> int:
         value = names.label_value(text)
-        return 1 if value in positive else NO_LABEL if value in _BLANK else 0
+        if is_positive(value) or value in blank:
+            return 1 if is_positive(value) else NO_LABEL
+        return 0 if is_negative(value) or not negative else OTHER_LABEL
 
     votes = np.stack([cells.map(vote, np.int8) for cells in columns.values()])
     texts = sorted({text.strip() for cells in columns.values() for text in cells.values})
-    classes = {
-        name: [t for t in texts if vote(t) == value] for name, value in (("positive", 1), ("negative", 0))
-    }
-    if given and classes["negative"] and not classes["positive"]:
-        raise table.error(
-            f"no label is {listing(map(repr, as_list(table.options.positive)))} ({key}). "
-            f"Column {table.titles(columns)} holds {listing(map(show, classes['negative']))}."
-        )
-    if not given:
-        known = set(names.FALSE)
-        if {"0", "-1"} <= set(map(names.label_value, classes["negative"])):  # one may mean "not judged"
-            sizes: Counter[str] = Counter()
-            for cells in columns.values():
-                for text, size in zip(cells.values, np.bincount(cells.codes).tolist(), strict=True):
-                    sizes[names.label_value(text)] += size
-            known.remove(min("-1", "0", key=sizes.__getitem__))
-        for (column, cells), column_votes in zip(columns.items(), votes, strict=True):
-            problems.add_rows(
-                lines,
-                (column_votes == 0) & cells.map(lambda text: names.label_value(text) not in known),
-                lambda row, cells=cells: (  # type: ignore[misc]
-                    f"unknown label {show(cells[row])}; expected 1/0, +1/-1, true/false, yes/no or an empty "
-                    f"cell. For other labels, name the positive ones in {key}."
-                ),
-                table.title(column),
+    kinds = {"positive": 1, "negative": 0} | ({} if options.negative is None else {"left out": OTHER_LABEL})
+    classes = {name: [text for text in texts if vote(text) == value] for name, value in kinds.items()}
+    for name, other, asked in (("positive", "negative", given), ("negative", "left out", options.negative)):
+        if as_list(asked) and classes.get(other) and not classes[name]:
+            raise table.error(
+                f"no label is {listing(map(repr, as_list(getattr(options, name))))} ({options.key(name)}). "
+                f"Column {table.titles(columns)} holds {listing(map(show, filter(None, texts)))}."
             )
-        problems.raise_if_any()
+    if is_bound or not (given or negative):
+        known = {value for value in sizes if numbers.is_number(value)} if is_bound else set(names.FALSE)
+        if not is_bound and {"0", "-1"} <= sizes.keys():  # one may mean "not judged"
+            known.remove(min("-1", "0", key=sizes.__getitem__))
+        expected = f"a number, since {key} is a bound" if is_bound else f"{_USUAL} in {key}"
+        for (column, cells), own in zip(columns.items(), votes, strict=True):
+            unknown = (own == 0) & cells.map(lambda text: names.label_value(text) not in known)
+            why = f"unknown label {show(cells[unknown.argmax()])}; expected {expected}."
+            problems.add_rows(lines, unknown, why, table.title(column))
+        rarest = min(filter(None, texts), key=lambda text: sizes[names.label_value(text)], default="")
+        problems.raise_if_any({key: rarest})
+    if given and not negative and not is_bound and len(set(map(names.label_value, classes["negative"]))) > 1:
+        notes.append(
+            f"These labels all count as negative: {listing(map(show, classes['negative']))}. "
+            f"To leave some out, set {options.key('negative')}."
+        )
     return votes, classes
 
 
 def decide(votes: NDArray[np.int8], rule: str) -> NDArray[np.int64]:
     """One label a row, from the annotators who labelled it. A tied majority is negative."""
-    if len(votes) == 1:
-        return votes[0].astype(np.int64)
-    yes, cast = (votes == 1).sum(axis=0), (votes != NO_LABEL).sum(axis=0)
+    yes, cast = (votes == 1).sum(axis=0), (votes >= 0).sum(axis=0)
     positive = {"unanimous": yes == cast, "majority": 2 * yes > cast, "any": yes > 0}[rule]
     return np.where(cast == 0, NO_LABEL, positive).astype(np.int64)
 
 
 def agreement(votes: NDArray[np.int8], annotators: list[str], rule: str) -> Agreement:
     """Cohen's and Fleiss's kappa of the positive and negative votes."""
-    cast = votes != NO_LABEL
+    cast = votes >= 0
     pairs = []
     for one, other in combinations(range(len(votes)), 2):
         both = cast[one] & cast[other]

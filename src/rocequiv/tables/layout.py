@@ -27,23 +27,6 @@ class Layout:
     has_words: bool = False
 
 
-def peek(path: str | Path, options: TableOptions | None = None) -> Layout:
-    """What the table offers, from its first rows. `read_candidates` finds the same scores, or raises.
-
-    Only if a possible score column is empty throughout those rows is the rest read too.
-    """
-    options = options or TableOptions()
-    table, roles = open_table(path, options, head_only=True)
-    if roles.undecided and not table.source.complete:
-        table, roles = open_table(path, options, head_only=False)
-    if roles.undecided:
-        settle_scores(table, roles, grid_of(table, roles).read(roles.undecided))
-    check_something_to_compare(table, roles)
-    return Layout(
-        bool(roles.counts), bool(roles.labels), dict(sorted(roles.directions.items())), bool(roles.words)
-    )
-
-
 def open_table(
     path: str | Path, options: TableOptions, *, head_only: bool, ignore_labels: bool = True
 ) -> tuple[Table, Roles]:
@@ -56,24 +39,23 @@ def open_table(
             roles = understand(source)[1]
         except InputError:
             return False
-        return bool(roles.counts or (roles.scores and (roles.labels or roles.words)))
+        return bool(roles.counts or ((roles.scores or roles.others) and (roles.labels or roles.words)))
 
     return understand(load(path, options, head_only=head_only, fits=fits))
 
 
 def grid_of(table: Table, roles: Roles) -> Grid:
+    if table.source.typed:
+        return table.source.typed
     # A row may stop before trailing notes. If it lacked a number or a label, the rest could have shifted.
-    notes = {column for column, why in roles.unused.items() if why in ("text", "empty")} | set(
-        roles.undecided
-    )
+    notes = {*roles.unused_as("text", "empty"), *roles.undecided}
     return Grid(table.source, table.dialect, max(set(table.columns) - notes, default=0) + 1)
 
 
 def settle_scores(table: Table, roles: Roles, columns: dict[int, Any]) -> None:
     """Decide about the columns that were empty in the first rows."""
     for column in roles.undecided:
-        numeric = is_mostly_numeric(columns[column])
-        if numeric:
+        if numeric := is_mostly_numeric(columns[column]):
             roles.add_score(table, column)
         else:
             roles.unused[column] = "empty" if numeric is None else "text"
@@ -86,14 +68,13 @@ def is_mostly_numeric(cells: Cells) -> bool | None:
     return bool(2 * numeric >= filled) if filled else None
 
 
-def check_something_to_compare(table: Table, roles: Roles) -> None:
+def check_offer(table: Table, roles: Roles) -> None:
     if not table.rows:
         raise table.error("the table has no rows below its header.")
-    if not roles.counts and not roles.scores:
+    if not (roles.counts or roles.scores or table.options.long):
         key = table.options.key
         raise table.error(
             f"found neither counts (f, f1, f2, N or a, b, c, d) nor a column of scores. The columns are "
             f"{table.titles(table.columns)}. Set {key('columns')} or {key('scores')}; "
-            "if the columns are split "
-            f"wrongly, {key('separator')} or {key('header')}."
+            f"if the columns are split wrongly, {key('separator')} or {key('header')}."
         )

@@ -6,5 +6,6 @@ MAX_COLUMNS = 10_000
 MAX_MEASURES = 2_000
 MAX_LINE_LENGTH = 1_000_000  # bytes of UTF-8; a table's or a corpus's
 MAX_TABLE_BYTES = 2 * 1024**3  # unpacked
+MAX_PARQUET_CELLS = 1_100_000_000
 MAX_WORKBOOK_BYTES = 512 * 1024**2  # unpacked
 MAX_COUNT = 10**15  # sums of a few counts stay exact as floats

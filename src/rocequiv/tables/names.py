@@ -3,21 +3,13 @@
 import re
 import unicodedata
 
+EXPRESSIONS = ("expression", "collocation", "ngram", "phrase", "mwe")  # of any length
+COLLOCATES = ("collocate", "word", "lemma")  # these count only where a gold list must give the labels
 # For each role, in order of preference: ours, then those of UCS, association-measures and R's corpora.
 ALIASES = {
     "w1": ("w1", "l1", "word1", "lemma1", "form1", "token1", "firstword"),
     "w2": ("w2", "l2", "word2", "lemma2", "form2", "token2", "secondword"),
-    "bigram": (
-        "bigram",
-        "collocation",
-        "ngram",
-        "pair",
-        "wordpair",
-        "phrase",
-        "mwe",
-        "candidate",
-        "expression",
-    ),
+    "bigram": ("bigram", *EXPRESSIONS[1:3], "pair", "wordpair", *EXPRESSIONS[3:], "candidate", "expression"),
     "f": ("f", "freq", "frequency", "f12", "fxy", "o11", "n11", "count"),
     "f1": ("f1", "freq1", "frequency1", "fx", "r1", "n1p", "fpp"),
     "f2": ("f2", "freq2", "frequency2", "fy", "c1", "np1", "fverb"),
@@ -29,6 +21,7 @@ ALIASES = {
     "pos": ("pos", "pospattern"),
     "relation": ("relation", "deprel"),
 }
+COPY = "case (copy)"  # in candidates.tsv, tells apart the cases that one weighted row stood for
 WORD_PAIRS = (("pp", "verb"), ("node", "collocate"))  # names that mean words only side by side
 LABEL = ("label", "labels")
 # These are taken for the label only if the column holds few values.
@@ -42,11 +35,11 @@ TRUE = frozenset({"1", "true", "yes", "t", "y", "+", "positive", "pos", "ano", "
 FALSE = frozenset({"0", "-1", "false", "no", "f", "n", "negative", "neg", "ne", "nepravda", "nein", "falsch"})
 
 _ROW_NUMBER = re.compile(
-    r"(unnamed:? ?\d+|\.\.\.\d+|index|idx|level_0|row([ _.]?(no|nr|num|number|names?))?|#)"
+    r"(unnamed:? ?\d+|\.\.\.\d+|index|idx|level_0|row([ _.]?(no|nr|num|number|names?))?|#|\.row)"
 )
 _ID = re.compile(r"(?i:(.*[ _.-])?id|id[ _.-].*|uuid|uid|identifier)|.*[a-z](Id|ID)")
 _ID_WORDS = frozenset({"item", "patient", "subject", "participant", "sample", "case", "name", "no", "nr"})
-_KNOWN = frozenset({name for aliases in ALIASES.values() for name in aliases} | {*LABEL, *LABEL_LIKE, "id"})
+_KNOWN = LABEL_LIKE.union(*ALIASES.values(), LABEL, ("id", "collocate"))
 
 
 def fold(name: str) -> str:
@@ -79,8 +72,7 @@ def label_value(text: str) -> str:
 
 
 def is_yes_or_no(text: str) -> bool:
-    value = label_value(text)
-    return value in TRUE or value in FALSE
+    return (value := label_value(text)) in TRUE or value in FALSE
 
 
 def word(text: str) -> str:
@@ -94,3 +86,8 @@ def split_bigram(text: str) -> tuple[str, str] | None:
     if len(parts) == 1:
         parts = parts[0].removesuffix("<>").split("<>" if "<>" in text else "_")
     return (word(parts[0]), word(parts[1])) if len(parts) == 2 and all(parts) else None
+
+
+def expression(text: str) -> str:
+    """Its words with one space between them."""
+    return " ".join(split_bigram(text) or map(word, text.split()))

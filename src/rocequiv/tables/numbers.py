@@ -4,19 +4,18 @@ import math
 import re
 from collections.abc import Iterable
 from decimal import Decimal
+from operator import ge, gt, le, lt
 
-MISSING = ("", "NA", "N/A", "#N/A", "<NA>", "NaN", "-NaN", "null")
+MISSING = ("", "NA", "N/A", "#N/A", "<NA>", "NaN", "-NaN", "null", ".")
 _MISSING = frozenset(text.lower() for text in MISSING)
-
+_COMPARISONS = {"<": lt, "<=": le, "≤": le, ">": gt, ">=": ge, "≥": ge}
 _SPACES = " \u00a0\u202f\u2009'’"
 
 
 def _pattern(decimal: str, group: str) -> re.Pattern[str]:
     grouped = rf"[1-9]\d{{0,2}}(?P<group>[{group}{_SPACES}])(?:\d{{3}}(?P=group))*\d{{3}}"
     number = rf"(?:{grouped}|\d+)(?:[{decimal}]\d*)?|[{decimal}]\d+"
-    return re.compile(
-        rf"[-+−]?(?:(?:{number})(?:e[-+−]?\d{{1,4}})?(?:[ \u00a0]?%)?|inf|infinity|∞)", re.I | re.A
-    )
+    return re.compile(rf"(?ia)[-+−]?(?:(?:{number})(?:e[-+−]?\d{{1,4}})?(?:[ \u00a0]?%)?|inf|infinity|∞)")
 
 
 _PATTERNS = {".": _pattern(".", ","), ",": _pattern(",", ".")}
@@ -51,20 +50,32 @@ def readings(text: str) -> tuple[float | None, float | None]:
 
 def proven_marks(texts: Iterable[str]) -> set[str]:
     """The decimal marks that some cell cannot be read without."""
-    marks = set()
-    for text in texts:
-        if "." in text or "," in text:
-            point, comma = (pattern.fullmatch(text.strip()) for pattern in _PATTERNS.values())
-            if bool(point) != bool(comma):
-                marks.add("." if point else ",")
-    return marks
+    marked = (text.strip() for text in texts if "." in text or "," in text)
+    fits = {"".join(mark for mark in ".," if _PATTERNS[mark].fullmatch(text)) for text in marked}
+    return fits & {".", ","}
+
+
+def bound(text: object) -> tuple[str, str] | None:
+    """The comparison and the number in a text such as "<0.01" or ">= 10"."""
+    match = re.fullmatch(r"\s*([<>]=?|[≤≥])\s*(\S.*)", text) if isinstance(text, str) else None
+    return (match[1], match[2]) if match and is_number(match[2]) else None
+
+
+def value_of(text: str) -> float:
+    """The number, with either decimal mark; NaN if it is none."""
+    return next((value for value in readings(text) if value is not None), math.nan)
+
+
+def meets(text: str, comparison: str, limit: str) -> bool:
+    return bool(_COMPARISONS[comparison](value_of(text), value_of(limit)))
 
 
 def is_whole(value: float | None) -> bool:
     return value is not None and math.isfinite(value) and value >= 0 and value.is_integer()
 
 
-def mostly_numbers(texts: Iterable[str]) -> bool | None:
+def mostly_numbers(texts: list[str]) -> bool | None:
     """Whether at least half of the cells that hold anything are numbers; None if none holds anything."""
     verdicts = [is_number(text) for text in texts if not is_missing(text)]
-    return 2 * sum(verdicts) >= len(verdicts) if verdicts else None
+    limits = sum(map(bool, map(bound, texts))) * any(verdicts)  # alone, <20 and >40 are only names of bands
+    return 2 * (sum(verdicts) + limits) >= len(verdicts) if verdicts else None

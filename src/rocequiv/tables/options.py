@@ -1,7 +1,8 @@
 """The settings that say how to read a table."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field
+from functools import cached_property
 from typing import TYPE_CHECKING, Any, Literal
 
 from pydantic import with_config
@@ -9,7 +10,7 @@ from typing_extensions import TypedDict
 
 from rocequiv.errors import InputError
 from rocequiv.options import RULES, Count, Direction, Options, given, setting
-from rocequiv.tables import limits
+from rocequiv.tables import limits, names, numbers
 from rocequiv.tables.streams import check_encoding
 
 Reference = str | Count  # a column's name or 1-based number
@@ -20,10 +21,8 @@ COLUMN_KEYS = ("w1", "w2", "bigram", "f", "f1", "f2", "N", "a", "b", "c", "d", "
 SEPARATORS = {"tab": "\t", "semicolon": ";", "comma": ",", "pipe": "|", "space": " "}
 
 _ROLES: dict[str, Any] = dict.fromkeys(COLUMN_KEYS, Reference | None)
-_ROLES |= {
-    "id": Reference | Literal[False] | None,
-    "label": Reference | list[Reference] | Literal[False] | None,
-}
+_ROLES["id"] = Reference | Literal[False] | None
+_ROLES["label"] = Reference | list[Reference] | Literal[False] | None
 if TYPE_CHECKING:
     Columns = Mapping[str, Any]
 else:
@@ -34,10 +33,17 @@ else:
 class GoldFormat(TypedDict, total=False):
     columns: Columns | None
     positive: Labels
+    negative: Labels
     encoding: str | None
     separator: str | None
     sheet: Reference | None
     header: Header
+
+
+@with_config(RULES)
+class Long(TypedDict):
+    scorer: Reference
+    score: Reference
 
 
 @dataclass(frozen=True)
@@ -45,7 +51,7 @@ class TableOptions(Options):
     """The `input` settings that concern reading. None means: find it out from the file."""
 
     columns: Columns = setting(dict, "Columns by name or 1-based number; false for no id or label.")
-    positive: Labels = setting(None, "The label value or values that mean positive.")
+    positive: Labels = setting(None, "The label value or values that mean positive, or a bound such as <2.5.")
     scores: Reference | list[Reference] | dict[Reference, Direction | None] | None = setting(
         None, "The table's own score columns: a list, or a map to higher or lower."
     )
@@ -60,6 +66,13 @@ class TableOptions(Options):
     N: int | float | str | None = setting(None, "The number of bigram tokens, if no column holds it.")
     gold_format: GoldFormat = setting(dict, "How to read the gold list.")
     prefix: str = "input"  # how messages name these settings
+    negative: Labels = setting(None, "The labels that mean negative; rows with any other are left out.")
+    where: dict[str, Labels] = setting(dict, "Keep rows with a value, one of a list, or fit a bound.")
+    missing: Literal["lowest", "drop"] = setting("lowest", "Rank a missing score last, or drop its row.")
+    missing_values: Labels = setting(None, "Further texts that mean missing, such as -999.")
+    weight: Reference | None = setting(None, "A column that says how many cases a row stands for.")
+    long: Long | None = setting(None, "The columns of a table with a row for each case and scorer.")
+    carried: dict[str, str] = field(default_factory=dict)  # columns to keep, each with the setting that asks
 
     @property
     def section(self) -> str:  # type: ignore[override]
@@ -72,13 +85,9 @@ class TableOptions(Options):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        mark = self.separator_mark
-        self._expect(
-            mark is None
-            or (len(mark) == 1 and mark.isascii() and mark not in '"\n\r\0' and not mark.isalnum()),
-            "separator",
-            f"{', '.join(SEPARATORS)} or one punctuation mark",
-        )
+        mark = "," if self.separator_mark is None else self.separator_mark
+        is_mark = len(mark) == 1 and mark.isascii() and mark not in '"\n\r\0' and not mark.isalnum()
+        self._expect(is_mark, "separator", f"{', '.join(SEPARATORS)} or one punctuation mark")
         if self.encoding is not None:
             check_encoding(self.encoding, self.key("encoding"))
         self._expect(self.N is None or self.sample_size is not None, "N", "a positive whole number")
@@ -94,9 +103,7 @@ class TableOptions(Options):
 
     @property
     def separator_mark(self) -> str | None:
-        if self.separator is None:
-            return None
-        return {**SEPARATORS, "\\t": "\t", "spaces": " "}.get(str(self.separator), str(self.separator))
+        return {**SEPARATORS, "\\t": "\t", "spaces": " "}.get(str(self.separator), self.separator)
 
     @property
     def decimal_mark(self) -> str | None:
@@ -118,10 +125,18 @@ class TableOptions(Options):
             return [(name, direction or "higher") for name, direction in self.scores.items()] or None
         return [(name, "higher") for name in as_list(self.scores)] or None
 
+    @cached_property
+    def missing_texts(self) -> frozenset[str]:
+        return frozenset(names.label_value(str(value)) for value in as_list(self.missing_values))
+
+    def is_missing(self, text: str) -> bool:
+        further = self.missing_texts
+        return numbers.is_missing(text) or bool(further and names.label_value(text) in further)
+
     def for_gold(self) -> "TableOptions":
         """The options for a gold list: `gold_format`, and this table's way of reading labels."""
-        shared = TableOptions(positive=self.positive, annotators=self.annotators)
-        return replace(shared, prefix=self.key("gold_format"), **given(self.gold_format))
+        shared = {key: getattr(self, key) for key in ("positive", "negative", "missing_values", "annotators")}
+        return TableOptions(prefix=self.key("gold_format"), **shared | given(self.gold_format))
 
     def _expect(self, holds: bool, key: str, expected: str) -> None:
         if not holds:
@@ -130,4 +145,4 @@ class TableOptions(Options):
 
 def as_list(value: Any) -> list[Any]:
     """A setting that may be absent, one value or several, as a list."""
-    return [] if value is None else list(value) if isinstance(value, list | tuple) else [value]
+    return list(value) if isinstance(value, list | tuple) else [value] * (value is not None)

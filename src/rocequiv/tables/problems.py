@@ -1,10 +1,9 @@
-"""Wording what is wrong with a file: the first few faults, then a count."""
+"""Wording what is wrong with a file: each cause once."""
 
-from collections.abc import Callable, Sequence
-from pathlib import Path
+from collections.abc import Callable
+from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from rocequiv.errors import InputError
 from rocequiv.wording import counted
@@ -18,34 +17,34 @@ def show(value: str) -> str:
 
 
 class Problems:
-    """The faults found in one file, to be raised together."""
+    """The faults in one file, to be raised together: for each cause its first, and how many share it."""
 
-    def __init__(self, place: str | Path, unit: str = "line") -> None:
+    def __init__(self, place: str, unit: str = "line") -> None:
         self.place, self.unit = place, unit
         self.count = 0
-        self._first: list[tuple[int, str]] = []
+        self._causes: dict[object, tuple[str, list[int], int]] = {}
 
-    def add(self, line: int, text: str, column: str = "") -> None:
-        """Note one fault. `column` is the column as messages name it."""
-        self.count += 1
-        where = f"{self.place}, {self.unit} {line}" + (f", column {column}" if column else "")
-        self._first = sorted([*self._first, (line, f"{where}: {text}")], key=lambda item: item[0])[:SHOWN]
+    def add(self, line: int, text: str, cause: str) -> None:
+        """Note one fault."""
+        self.add_rows([line], np.ones(1, bool), text, cause=cause)
 
     def add_rows(
-        self,
-        lines: Sequence[int] | NDArray[np.integer],
-        bad: NDArray[np.bool_],
-        describe: Callable[[int], str],
-        column: str = "",
+        self, lines: Any, bad: Any, why: str | Callable[[int], str], column: str = "", cause: str = ""
     ) -> None:
-        """Note a fault in each row where `bad` holds; `describe` gets the row's position."""
-        rows = np.flatnonzero(bad)
-        for row in rows[:SHOWN]:
-            self.add(int(lines[row]), describe(int(row)), column)
-        self.count += len(rows[SHOWN:])
+        """Note one kind of fault in each row where `bad` holds. A callable `why` gets a position."""
+        if len(rows := np.flatnonzero(bad)):
+            where = f"{self.place}, {self.unit} {lines[rows[0]]}" + (f", column {column}" if column else "")
+            key, first = cause or len(self._causes), why if isinstance(why, str) else why(int(rows[0]))
+            text, some, count = self._causes.get(key) or (f"{where}: {first}", [], 0)
+            some = [*some, *(lines[row] for row in rows[:SHOWN])][:SHOWN]
+            self._causes[key] = text, some, count + len(rows)
+            self.count += len(rows)
 
-    def raise_if_any(self) -> None:
-        if self.count:
-            more = self.count - len(self._first)
-            tail = [f"... and {counted(more, 'more problem')}."] if more else []
-            raise InputError("\n".join([text for _, text in self._first] + tail))
+    def raise_if_any(self, *remedies: dict[str, object]) -> None:
+        told = []
+        for text, (_, *others), count in sorted(self._causes.values(), key=lambda cause: cause[1][0]):
+            some = ", ".join(map(str, others)) + (", ..." if count > SHOWN else ".")
+            told.append(text + f" Likewise {counted(count - 1, f'more {self.unit}')}: {some}" * bool(others))
+        if told:
+            rest = [f"... and {counted(len(told) - SHOWN, 'other problem')}."] * (len(told) > SHOWN)
+            raise InputError("\n".join(told[:SHOWN] + rest)).mended_by(*remedies)

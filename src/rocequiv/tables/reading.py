@@ -8,27 +8,40 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from rocequiv.errors import InputError
-from rocequiv.tables import names, numbers
+from rocequiv.tables import hints, names, numbers
 from rocequiv.tables.candidates import Candidates
 from rocequiv.tables.cells import Cells
 from rocequiv.tables.gold import Gold, match_words
-from rocequiv.tables.labels import NO_LABEL, agreement, decide, positive_values, read_votes
-from rocequiv.tables.layout import (
-    check_something_to_compare,
-    grid_of,
-    is_mostly_numeric,
-    open_table,
-    settle_scores,
-)
-from rocequiv.tables.options import TableOptions
-from rocequiv.tables.ordering import FRAME_COLUMNS, IDENTITY, find_repeats, identity, sort_rows
+from rocequiv.tables.labels import NO_LABEL, OTHER_LABEL, agreement, decide, read_votes
+from rocequiv.tables.layout import Layout, check_offer, grid_of, is_mostly_numeric, open_table, settle_scores
+from rocequiv.tables.options import TableOptions, as_list
+from rocequiv.tables.ordering import in_file_order, sort_rows
 from rocequiv.tables.problems import show
+from rocequiv.tables.repeats import Repeats
 from rocequiv.tables.roles import Roles
+from rocequiv.tables.rows import Rows, last_row_sums_up, meeting
 from rocequiv.tables.streams import is_pipe
 from rocequiv.tables.summary import Column, Summary, guess_warning, separator_name
 from rocequiv.tables.table import Table
-from rocequiv.tables.values import Converter, are_empty, as_words, decimal_mark, may_be_grouped, word_pairs
+from rocequiv.tables.values import Converter, decimal_mark, may_be_grouped, word_pairs
 from rocequiv.wording import counted, listing
+
+
+def peek(path: str | Path, options: TableOptions | None = None) -> Layout:
+    """What the table offers, from its first rows. `read_candidates` finds the same scores, or raises.
+
+    The rest is read too if the table is long, or if a possible score column is empty throughout those rows.
+    """
+    options = options or TableOptions()
+    table, roles = open_table(path, options, head_only=True)
+    if options.long:
+        roles.directions = read_candidates(path, options, require_labels=False).directions
+    elif roles.undecided:
+        table, roles = (table, roles) if table.source.complete else open_table(path, options, head_only=False)
+        settle_scores(table, roles, grid_of(table, roles).read(roles.undecided))
+    check_offer(table, roles)
+    directions = dict(sorted(roles.directions.items()))
+    return Layout(bool(roles.counts), bool(roles.labels), directions, bool(roles.words))
 
 
 def read_candidates(
@@ -52,10 +65,8 @@ def read_candidates(
     reading = _Reading(table, roles)
     if not ignore_labels:
         reading.label(gold)
-    if require_labels and not ignore_labels and "label" not in reading.frame:
-        raise _lacks_labels(table, roles)
-    reading.convert()
-    reading.merge_repeats()
+        if require_labels and "label" not in reading.rows.frame:
+            raise _lacks_labels(table, roles)
     candidates = reading.finish()
     if require_labels and not ignore_labels:
         _check_classes(table, candidates.summary)
@@ -63,153 +74,147 @@ def read_candidates(
 
 
 class _Reading:
-    """One table on its way to Candidates. All arrays have an entry for each row still in."""
+    """One table on its way to Candidates."""
 
     def __init__(self, table: Table, roles: Roles) -> None:
         self.table, self.roles, self.options = table, roles, table.options
-        grid = grid_of(table, roles)
-        self.lines = grid.lines
-        self.decimal = decimal_mark(table, roles.scores.values()) or decimal_mark(
-            table, roles.counts.values()
-        )
-        texts = [*roles.words.values(), *roles.labels, *roles.undecided, *roles.textual]
-        texts += [column for columns in roles.tags.values() for column in columns]
-        texts += [] if roles.identifier is None else [roles.identifier]
+        grid, scores = grid_of(table, roles), [*roles.scores.values(), *roles.other("score")]
+        self.decimal = decimal_mark(table, scores) or decimal_mark(table, roles.counts.values())
+        texts = {*roles.words.values(), *roles.labels, *roles.undecided, *roles.carried.values()}
+        texts |= {*roles.unused_as("text", "ids"), *roles.other("scorer"), *as_list(roles.identifier)}
+        texts |= {column for columns in roles.tags.values() for column in columns}
+        filters = {table.locate(name, "where") for name in self.options.where if not self._is_ours(name)}
+        texts |= filters - set(scores)
         if self.decimal is None:  # pandas would settle unasked what 1.234 is
-            texts += [column for column in roles.scores.values() if may_be_grouped(table.sample(column))]
-        self.columns = grid.read(texts, roles.counts.values(), roles.scores.values(), self.decimal or ".")
-        settle_scores(table, roles, self.columns)
-        check_something_to_compare(table, roles)
-        if not len(self.lines):
+            texts |= {column for column in scores if may_be_grouped(table.sample(column))}
+        counts = [*roles.counts.values(), *roles.other("weight")]
+        columns = grid.read(texts, counts, scores, self.decimal or ".")
+        settle_scores(table, roles, columns)
+        check_offer(table, roles)
+        if not len(grid.lines):
             raise table.error("the table has no rows below its header.")
-        self.warnings = [*guess_warning(table.source, self.options), *roles.warnings]
-        self._check_text_columns()
-        self.frame: dict[str, Any] = {}
-        if roles.words:
-            self.frame = word_pairs({role: self.columns[column] for role, column in roles.words.items()})
-        self.scores: dict[str, NDArray[np.float64]] = {}
-        self.votes: NDArray[np.int8] | None = None
+        self.rows = rows = Rows(grid.lines, columns)
         self.facts: dict[str, Any] = {"comments": grid.comments}
+        roles.warnings[:0] = guess_warning(table.source, self.options)
+        while last_row_sums_up(rows, roles.labels):
+            roles.warnings += [f"{table.source.unit.title()} {rows.lines[-1]} holds totals and is left out."]
+            rows.keep(np.arange(len(rows.lines) - 1))
+        self._take_texts()
+        kept = meeting(self.options.where, self._column, len(rows.lines), table.source.place)
+        self.facts["filtered"] = rows.keep(kept)
+        self._check_text_columns()
 
     def label(self, gold: Gold | None) -> None:
+        rows, other = self.rows, np.False_
         if gold:
             labels = self._gold_labels(gold)
         elif self.roles.labels:
-            cells = {column: self.columns[column] for column in self.roles.labels}
-            self.votes, classes = read_votes(self.table, cells, self.lines)
-            labels, self.facts["label_values"] = decide(self.votes, self.options.annotators), classes
-            if positive_values(self.options) and len(set(map(names.label_value, classes["negative"]))) > 1:
-                self.warnings.append(
-                    f"These labels all count as negative: {listing(map(show, classes['negative']))}."
-                )
+            cells = {column: rows.raw[column] for column in self.roles.labels}
+            votes, self.facts["label_values"] = read_votes(self.table, cells, rows.lines, self.roles.warnings)
+            rows.votes = dict(zip(map(str, cells), votes, strict=True))
+            labels, other = decide(votes, self.options.annotators), (votes == OTHER_LABEL).any(axis=0)
         else:
             return
         if (labelled := labels != NO_LABEL).any():
-            self.frame["label"], self.facts["unlabelled"] = labels, int(np.count_nonzero(~labelled))
-            self._keep(labelled)
-
-    def convert(self) -> None:
-        roles, columns = self.roles, self.columns
-        converter = Converter(self.table, self.lines, self.decimal)
-        converter.check_words(self.frame, roles.words, columns)
-        counts = converter.counts(roles.counts, columns)
-        for name, column in sorted(roles.scores.items()):
-            as_count = [counts[role] for role in counts if roles.counts[role] == column]
-            self.scores[name] = converter.scores(column, as_count[0] if as_count else columns[column])
-        converter.problems.raise_if_any()
-        if counts:
-            self.frame |= converter.signature(counts, roles.counts)
-            converter.problems.raise_if_any()
-        self.warnings += converter.notes
-        for role, (first, *second) in roles.tags.items():
-            tags = columns[first]
-            if second:
-                tags = Cells.of(as_words(tags).texts() + " " + as_words(columns[second[0]]).texts())
-            self.frame[role] = as_words(tags)
-        if roles.identifier is not None:
-            self.frame["id"] = as_words(columns[roles.identifier])
-        self.columns = {}
-
-    def merge_repeats(self) -> None:
-        """Keep one of each repeated candidate. Rows with neither words nor an id are all different."""
-        frame, column = self.frame, self.roles.identifier
-        parts = [frame[name] for name in (*IDENTITY, "id") if name in frame]
-        if not parts:
-            return
-        key = identity(parts)
-        if not self.roles.words:
-            nameless = are_empty(frame["id"])
-            key[nameless] = -1 - np.flatnonzero(nameless)
-        values = {name: cells for name, cells in frame.items() if not isinstance(cells, Cells)}
-        values |= {f"the score {show(name)}": scores for name, scores in self.scores.items()}
-        problems = self.table.source.problems()
-
-        def name_of(row: int) -> str:
-            kind = "candidate" if self.roles.words else "id"
-            return f"the {kind} {show(' '.join(part[row] for part in parts))}"
-
-        advice = "" if self.roles.words else f", or set {self.options.key('columns.id')} to false"
-        repeated = find_repeats(key, values, self.lines, problems, name_of, advice)
-        # A column such as patient_id may well name a group of rows.
-        if (
-            problems.count
-            and column is not None
-            and self.table.keys[column] != "id"
-            and not self.options.column("id")
-        ):
-            self.warnings.append(
-                f"Rows that differ share a value of {self.table.title(column)}; each counts on its own."
-            )
-            self.roles.identifier = None
-            del frame["id"]
-            return
-        problems.raise_if_any()
-        if rows := np.flatnonzero(repeated).tolist():
-            self.facts["repeats"] = len(rows)
-            self.warnings.append(
-                f"{counted(len(rows), 'row repeats', 'rows repeat')} an earlier one and "
-                f"{'is' if len(rows) == 1 else 'are'} left out, such as {name_of(rows[0])} "
-                f"on {problems.unit} {self.lines[rows[0]]}."
-            )
-            self._keep(~repeated)
+            rows.frame["label"], self.facts["other_labels"] = labels, int(np.count_nonzero(other & ~labelled))
+            self.facts["unlabelled"] = rows.keep(labelled) - self.facts["other_labels"]
 
     def finish(self) -> Candidates:
-        order = sort_rows(len(self.lines), self.frame, self.scores)
-        index = pd.RangeIndex(len(order))
+        rows, place = self.rows, self.table.source.place
+        self._convert()
+        repeats = Repeats(self.table, self.roles, rows)
+        if self.options.long:
+            repeats.widen()
+        elif not self.options.weight:
+            self.facts["repeats"] = repeats.merge()
+        if self.options.weight:
+            rows.write_out(rows.raw[self.roles.others["weight"]], place)
+        elif repeats.id_repeats:
+            self.facts["unit"] = "id" if "id" in rows.frame else self.table.name(self.roles.identifier or 0)
+        if self.options.missing == "drop" and rows.scores:
+            self.facts["incomplete"] = rows.keep(~np.any([np.isnan(s) for s in rows.scores.values()], axis=0))
+        if not len(rows.lines):
+            setting = self.options.key("missing" if self.options.missing == "drop" else "weight")
+            raise InputError(f"{place}: no row is left under {setting}.")
+        rows.raw.clear()
+        rows.keep(sort_rows(rows.frame, rows.scores))
+        index = pd.RangeIndex(len(rows.lines))
+        columns = {name: rows.frame[name] for name in in_file_order(rows.frame)}
+        texts = {name: cells for name, cells in columns.items() if isinstance(cells, Cells)}
+        columns |= {name: pd.array(cells.values, str).take(cells.codes) for name, cells in texts.items()}
+        frame, scores = (pd.DataFrame(part, index, copy=False) for part in (columns, rows.scores))
+        directions = dict(sorted(self.roles.directions.items()))
+        return Candidates(frame, scores, directions, self._summary(), rows.lines)
 
-        def in_order(cells: Any) -> Any:
-            if isinstance(cells, Cells):
-                return pd.Series(cells.values, dtype=str).array.take(cells.codes[order])
-            return cells[order]
+    def _take_texts(self) -> None:
+        roles, raw, frame = self.roles, self.rows.raw, self.rows.frame
+        if roles.words:
+            frame |= word_pairs({role: raw[column] for role, column in roles.words.items()})
+        for role, (first, *second) in roles.tags.items():
+            frame[role] = raw[first].sorted(names.word)
+            if second:
+                both = frame[role].texts() + " " + raw[second[0]].sorted(names.word).texts()
+                frame[role] = Cells.of(both).sorted(names.word)
+        if roles.identifier is not None:
+            frame["id"] = raw[roles.identifier].sorted(names.word)
+        for name, column in roles.carried.items():
+            if column not in roles.scores.values():  # a score travels anyway
+                frame[name] = raw[column].sorted(lambda text: "" if self._lacks(text) else names.word(text))
 
-        frame = {name: in_order(self.frame[name]) for name in FRAME_COLUMNS if name in self.frame}
-        return Candidates(
-            pd.DataFrame(frame, index, copy=False),
-            pd.DataFrame(
-                {name: scores.take(order) for name, scores in self.scores.items()}, index, copy=False
-            ),
-            dict(sorted(self.roles.directions.items())),
-            self._summary(),
-            self.lines[order],
-        )
+    def _lacks(self, text: str) -> bool:
+        return self.options.is_missing(text) and text.strip() != "null"
+
+    def _is_ours(self, name: str) -> bool:
+        """Whether this is our name for a column, which the file may call otherwise."""
+        roles = self.roles
+        ours = *roles.tags, *roles.counts, *["f"] * ("a" in roles.counts), *["w1", "w2"] * bool(roles.words)
+        return name in ours and not self.table.matching(name)
+
+    def _column(self, name: str) -> Any:
+        if not self._is_ours(name):
+            return self.rows.raw[self.table.locate(name, "where")]
+        counts = self.roles.counts
+        if name in counts or name == "f":
+            role = name if name in counts else "a"
+            return Converter(self.table, self.rows.lines, self.decimal).counts(counts, self.rows.raw)[role]
+        return self.rows.frame.get(name) or self.rows.frame["expression"]
+
+    def _convert(self) -> None:
+        roles, rows = self.roles, self.rows
+        converter = Converter(self.table, rows.lines, self.decimal)
+        converter.check_words(rows.frame, roles.words, rows.raw)
+        counts = converter.counts(roles.counts, rows.raw)
+        for column in roles.other("weight"):
+            rows.raw[column] = converter.counts({"weight": column}, rows.raw)["weight"]
+        for name, column in sorted(roles.scores.items()) + [("", at) for at in roles.other("score")]:
+            as_count = [counts[role] for role in counts if roles.counts[role] == column]
+            rows.scores[name] = converter.scores(column, as_count[0] if as_count else rows.raw[column])
+        converter.problems.raise_if_any()
+        if counts:
+            rows.frame |= converter.signature(counts, roles.counts)
+            converter.problems.raise_if_any()
+        roles.warnings += converter.notes
+        if len(rows.scores) == 1 and not (self.options.long or roles.words or "id" in rows.frame):
+            named = [self.table.title(c) for c in roles.textual if self.table.keys[c] in hints.SCORER_NAMES]
+            roles.warnings += [f"If {title} names scorers, add ids and set input.long." for title in named]
 
     def _summary(self) -> Summary:
-        source, dialect, size = self.table.source, self.table.dialect, len(self.lines)
-        if "label" in self.frame:
-            positives = int(self.frame["label"].sum())
-            self.facts |= {"positives": positives, "negatives": size - positives}
-            if self.votes is not None and len(self.votes) > 1:
+        source, dialect = self.table.source, self.table.dialect
+        rows, warnings = self.rows, self.roles.warnings
+        if "label" in rows.frame:
+            positives = int(rows.frame["label"].sum())
+            self.facts |= {"positives": positives, "negatives": len(rows.lines) - positives}
+            if len(rows.votes) > 1:
                 voters = [self.table.name(column) for column in self.roles.labels]
-                self.facts["agreement"] = agreement(self.votes, voters, self.options.annotators)
+                votes = np.array([*rows.votes.values()])
+                self.facts["agreement"] = agreement(votes, voters, self.options.annotators)
         if source.other_sheets:
-            self.warnings.append(
-                f"The sheet {show(str(source.sheet))} is read, "
-                f"not {listing(map(show, source.other_sheets))}. "
-                f"To choose another, set {self.options.key('sheet')}."
-            )
-        missing = {name: int(np.count_nonzero(np.isnan(scores))) for name, scores in self.scores.items()}
+            others = listing(map(show, source.other_sheets))
+            advice = f"To choose another, set {self.options.key('sheet')}."
+            warnings.append(f"The sheet {show(str(source.sheet))} is read, not {others}. {advice}")
+        missing = {name: int(np.count_nonzero(np.isnan(scores))) for name, scores in rows.scores.items()}
         return Summary(
-            size,
+            len(rows.lines),
             format=source.format,
             sheet=source.sheet,
             encoding=source.encoding,
@@ -219,54 +224,39 @@ class _Reading:
             header_line=dialect.header_line,
             columns=[Column(at + 1, dialect.names[at], role) for at, role in self.roles.by_column().items()],
             missing_scores={name: number for name, number in missing.items() if number},
-            warnings=self.warnings,
+            warnings=warnings,
             **self.facts,
         )
 
     def _gold_labels(self, gold: Gold) -> NDArray[np.int64]:
-        if not self.roles.words:
+        roles = self.roles
+        if not roles.words:
             key = self.options.key
             raise self.table.error(
                 f"a gold list needs the candidates' words, and none were found. Set {key('columns.w1')} and "
                 f"{key('columns.w2')}, or {key('columns.bigram')}."
             )
-        labels, self.facts["gold"] = match_words(self.frame["w1"], self.frame["w2"], gold)
+        labels, self.facts["gold"] = match_words(self.rows.frame, gold)
         self.facts["agreement"] = gold.agreement
-        self.warnings += gold.warnings
-        if any(map(self.table.sample, self.roles.labels)):
-            self.warnings.append(
-                f"The labels come from the gold list, not from {self.table.titles(self.roles.labels)}."
-            )
-        self.roles.unused |= dict.fromkeys(self.roles.labels, "other labels")
-        self.roles.labels = []
+        roles.warnings += gold.warnings
+        if any(map(self.table.sample, roles.labels)):
+            roles.warnings += [f"Labels come from the gold list, not from {self.table.titles(roles.labels)}."]
+        roles.unused |= dict.fromkeys(roles.labels, "other labels")
+        roles.labels = []
         return labels
 
     def _check_text_columns(self) -> None:
         """No column of scores may be dropped in silence because of the words in it."""
-        converter = Converter(self.table, self.lines, self.decimal)
+        converter = Converter(self.table, self.rows.lines, self.decimal)
         for column in self.roles.textual:
-            cells = self.columns.pop(column)
-            # Long columns of distinct names would be slow to go through, and a spread sample tells as much.
-            spread = cells.take(np.arange(0, len(self.lines), len(self.lines) // 5000 + 1))
+            # A long column of distinct names is slow to go through, and a spread sample tells as much.
+            spread = self.rows.raw[column][:: len(self.rows.lines) // 5000 + 1]
             if is_mostly_numeric(spread):
-                converter.scores(column, cells)
+                converter.scores(column, self.rows.raw[column])
             elif any(map(numbers.is_number, spread.values)):
-                self.warnings.append(
-                    f"Column {self.table.title(column)} holds numbers but mostly other text, "
-                    "so it is no score."
-                )
+                why = "holds numbers but mostly other text, so it is no score"
+                self.roles.warnings.append(f"Column {self.table.title(column)} {why}.")
         converter.problems.raise_if_any()
-
-    def _keep(self, rows: NDArray[np.bool_]) -> None:
-        if rows.all():
-            return
-        self.lines = self.lines[rows]
-        self.votes = None if self.votes is None else self.votes[:, rows]
-        groups: tuple[dict[Any, Any], ...] = (self.columns, self.frame, self.scores)
-        for group in groups:
-            group.update(
-                {name: c.take(rows) if isinstance(c, Cells) else c[rows] for name, c in group.items()}
-            )
 
 
 def _lacks_labels(table: Table, roles: Roles) -> InputError:
@@ -280,7 +270,8 @@ def _lacks_labels(table: Table, roles: Roles) -> InputError:
     hint = f" Columns with two values: {table.titles(binary)}." if binary else ""
     return table.error(
         f"the table lacks labels. Add a column 'label' of 1 and 0, name the label column in "
-        f"{key('columns.label')}, or give a list of true collocations as {key('gold')}.{hint}"
+        f"{key('columns.label')}, or give a list of true collocations as {key('gold')}.{hint}",
+        *({"columns.label": table.name(column)} for column in binary[:3]),
     )
 
 
@@ -289,10 +280,8 @@ def _check_classes(table: Table, summary: Summary) -> None:
     if min(summary.positives or 0, summary.negatives or 0) >= 2:
         return
     cause = "too few in a class" if summary.positives and summary.negatives else "only one class"
-    left_out = f" Left out for want of a label: {counted(summary.unlabelled, 'row')}." * bool(
-        summary.unlabelled
-    )
+    left_out = summary.unlabelled and f" Left out for want of a label: {counted(summary.unlabelled, 'row')}."
     raise InputError(
         f"{table.source.place}: {cause}: the candidates are {sizes}, and ROC curves need at least 2 of each."
-        f"{left_out} Check the labels and {table.options.key('gold' if summary.gold else 'positive')}."
+        f"{left_out or ''} Check the labels and {table.options.key('gold' if summary.gold else 'positive')}."
     )

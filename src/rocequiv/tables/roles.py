@@ -1,11 +1,10 @@
 """Deciding what each column is, from the header, the first rows and the settings."""
 
-import re
 from dataclasses import dataclass, field
-from itertools import pairwise
+from typing import Any
 
 from rocequiv.options import Direction
-from rocequiv.tables import limits, names, numbers
+from rocequiv.tables import hints, limits, names, numbers
 from rocequiv.tables.labels import positive_values
 from rocequiv.tables.options import as_list
 from rocequiv.tables.problems import show
@@ -15,18 +14,19 @@ from rocequiv.wording import listing
 SIGNATURE = ("f", "f1", "f2", "N")
 CELLS = ("a", "b", "c", "d")
 SCORE_MARK = " (score)"  # candidates.tsv adds it to a score whose name would give it another role
-_FEWEST_ROW_NUMBERS = 10
 
 
 @dataclass
 class Roles:
     """Column indices by role."""
 
-    words: dict[str, int] = field(default_factory=dict)  # w1 and w2, or bigram
+    words: dict[str, int] = field(default_factory=dict)  # w1 and w2, or bigram, or expression
     tags: dict[str, list[int]] = field(default_factory=dict)  # pos, relation
     counts: dict[str, int] = field(default_factory=dict)
     labels: list[int] = field(default_factory=list)
     identifier: int | None = None
+    carried: dict[str, int] = field(default_factory=dict)  # text that travels with the candidates
+    others: dict[str, int] = field(default_factory=dict)  # weight; scorer and score in a long table
     scores: dict[str, int] = field(default_factory=dict)
     directions: dict[str, Direction] = field(default_factory=dict)
     unused: dict[int, str] = field(default_factory=dict)  # with the reason
@@ -34,28 +34,33 @@ class Roles:
     textual: list[int] = field(default_factory=list)  # would be scores if they held numbers
     warnings: list[str] = field(default_factory=list)
 
+    def other(self, role: str) -> list[int]:
+        return as_list(self.others.get(role))
+
+    def unused_as(self, *reasons: str) -> list[int]:
+        return [column for column, why in self.unused.items() if why in reasons]
+
     def by_column(self) -> dict[int, str]:
         """Each column's role in words."""
         roles = {column: f"not used ({why})" for column, why in self.unused.items()}
-        roles |= {column: role for role, column in (self.words | self.counts).items()}
+        roles |= dict.fromkeys(self.carried.values(), "kept")
+        roles |= {column: role for role, column in (self.words | self.counts | self.others).items()}
         roles |= {column: role for role, columns in self.tags.items() for column in columns}
-        roles |= dict.fromkeys(self.labels, "label") | (
-            {} if self.identifier is None else {self.identifier: "id"}
-        )
+        roles |= dict.fromkeys(self.labels, "label") | dict.fromkeys(as_list(self.identifier), "id")
         for name, column in self.scores.items():
             also = f"{roles[column]} and " if column in roles else ""
             roles[column] = f"{also}score ({self.directions[name]} means positive)"
         return dict(sorted(roles.items()))
 
     def add_score(self, table: Table, column: int, direction: Direction = "higher") -> None:
-        name = unmarked(table.name(column))
+        name, key = unmarked(table.name(column)), table.options.key("scores")
         if self.scores.get(name, column) != column:
-            raise table.error(f"two score columns are named {show(name)}. Rename one.")
-        if len(self.scores) == limits.MAX_MEASURES:
-            raise table.error(
-                f"more than the limit of {limits.MAX_MEASURES:,} score columns. "
-                f"Choose some with {table.options.key('scores')}."
-            )
+            numeric = [*self.scores.values(), *filter(table.is_numeric, table.columns[column:])]
+            unique = [table.name(c) for c in numeric if table.keys.count(table.keys[c]) == 1]
+            advice = f"Rename one, or list the scores in {key}."
+            raise table.error(f"two score columns are named {show(name)}. {advice}", {"scores": unique})
+        if len(self.scores) == (most := limits.MAX_MEASURES):
+            raise table.error(f"more than the limit of {most:,} score columns. Choose some with {key}.")
         self.scores[name], self.directions[name] = column, direction
 
 
@@ -63,7 +68,8 @@ def is_special(name: str) -> bool:
     """Whether a column of this name may be given a role other than score."""
     while name.endswith(SCORE_MARK):
         name = name.removesuffix(SCORE_MARK)
-    return names.is_known(name) or names.is_id(name) or names.is_row_number(name)
+    has_role = names.is_known(name) or names.is_id(name) or names.is_row_number(name)
+    return has_role or bool(hints.BOOKKEEPING.fullmatch(names.key(name)))
 
 
 def unmarked(name: str) -> str:
@@ -84,16 +90,17 @@ class RoleFinder:
                     continue
                 column = table.locate(reference, f"columns.{role}")
                 if column in owners:
-                    raise table.error(
-                        f"column {table.title(column)} is given twice in {self.options.key('columns')}: "
-                        f"as {owners[column]} and as {role}."
-                    )
+                    twice = f"{self.options.key('columns')}: as {owners[column]} and as {role}"
+                    raise table.error(f"column {table.title(column)} is given twice in {twice}.")
                 owners[column] = role
                 self.given.setdefault(role, []).append(column)
-        for reference, direction in self.options.score_directions or []:
+        named: dict[str, Any] = {"weight": self.options.weight, **(self.options.long or {})}
+        for role in filter(named.get, named):
+            self.roles.others[role] = table.locate(named[role], role if role == "weight" else f"long.{role}")
+        for reference, direction in [] if self.options.long else self.options.score_directions or []:
             marked = table.matching(f"{reference}{SCORE_MARK}") if is_special(str(reference)) else []
             self.roles.add_score(table, marked[0] if marked else table.locate(reference, "scores"), direction)
-        self._taken = set(owners)
+        self._taken = {*owners, *self.roles.others.values()}
 
     def free(self) -> list[int]:
         used = self._taken | set(self.roles.scores.values())
@@ -108,9 +115,7 @@ class RoleFinder:
         asked = "w1" in self.given or "w2" in self.given
         if all(found.values()) and "bigram" not in self.given:
             # Two classifiers may well be called l1 and l2.
-            scores = all(
-                table.is_numeric(column) and table.keys[column][0] != "w" for column, *_ in found.values()
-            )
+            scores = all(table.is_numeric(at) and table.keys[at][0] != "w" for at, *_ in found.values())
             if asked or numerals_are_words or not scores:
                 self.roles.words = {role: table.single(columns, role) for role, columns in found.items()}
         elif asked and "bigram" not in self.given:
@@ -119,6 +124,28 @@ class RoleFinder:
         elif bigram := self._columns("bigram", [column for column in free if self._may_hold_bigrams(column)]):
             self.roles.words = {"bigram": table.single(bigram, "bigram")}
         self._taken |= set(self.roles.words.values())
+
+    def find_expression(self) -> None:
+        """Beside scores an expression may have any length, and a list of collocates has one word a row."""
+        table, roles = self.table, self.roles
+        if roles.counts or "w1" in roles.words:
+            return
+        aliases = (*names.EXPRESSIONS, *(() if roles.labels else names.COLLOCATES))
+        texts = [column for column in self.free() if table.is_numeric(column) is False]
+        for column in [*roles.words.values(), *table.by_alias(aliases, texts)][:1]:
+            roles.words = {"expression": column}
+            self._taken.add(column)
+
+    def find_carried(self) -> None:
+        """Columns that settings name, unless they are ours already."""
+        table, roles = self.table, self.roles
+        ours = {*roles.tags, *("w1", "w2", "expression") * bool(roles.words), *SIGNATURE * bool(roles.counts)}
+        always = names.COPY, *["category"] * bool(roles.words)
+        asked = {name: "" for name in always if name in table.dialect.names}
+        for name, setting in (asked | self.options.carried).items():
+            if name not in (*ours, "label") and (name != "id" or roles.identifier is None):
+                roles.carried[name] = table.locate(name, setting)
+        self._taken |= set(roles.carried.values())
 
     def find_tags(self) -> None:
         free = self.free()
@@ -136,16 +163,18 @@ class RoleFinder:
             self.roles.labels = self.given.get("label", [])
         elif named := table.by_alias(names.LABEL, free):
             self.roles.labels = [table.single(named, "label")]
-        elif likely := self._label_like(
-            [c for c in free if table.keys[c] in names.LABEL_LIKE | {"collocation"}]
-        ):
+        elif likely := self._label_like(free):
             self.roles.labels = [table.single(likely, "label")]
         votes = [column for column in free if names.ANNOTATOR.fullmatch(table.keys[column])]
         votes = [column for column in votes if len(table.label_values(column)) <= 4]
         if self.options.column("label") is None and not self.roles.labels:
             self.roles.labels = votes
-        for column in set(votes) - set(self.roles.labels):
-            self.roles.unused[column] = "other labels"
+        elif self.roles.labels:  # beside the truth raters are scorers, unless they are votes beside scores
+            numeric = [c for c in free if table.is_numeric(c) and c not in (*self.roles.labels, *votes)]
+            raters = [c for c in numeric if names.ANNOTATOR.fullmatch(table.keys[c])]
+            if raters or all(names.is_id(n) or names.is_row_number(n) for n in map(table.name, numeric)):
+                votes = [column for column in votes if not table.is_numeric(column)]
+        self.roles.unused |= dict.fromkeys(set(votes) - set(self.roles.labels), "other labels")
         self._taken |= {*self.roles.labels, *votes}
 
     def find_counts(self) -> None:
@@ -191,34 +220,40 @@ class RoleFinder:
         self._taken |= self.roles.unused.keys()
         if "id" in self.given:
             self.roles.identifier = self.given["id"][0]
-        elif ids and not self.roles.words and self.options.column("id") is not False:
+        elif ids and not self.roles.words.keys() - {"expression"} and self.options.column("id") is not False:
             self.roles.identifier = min(ids, key=lambda column: table.keys[column] != "id")
 
     def find_scores(self) -> None:
         table, roles = self.table, self.roles
-        automatic = not roles.counts and not roles.scores
+        automatic, listed = not (roles.counts or roles.scores or self.options.long), bool(roles.words)
         kinds = {column: table.is_numeric(column) for column in self.free()}
-        for column, numeric in kinds.items():
-            nameless = table.has_header and not table.dialect.names[column]
-            if not automatic or nameless:
-                roles.unused[column] = {True: "numbers", False: "text", None: "empty"}[numeric]
-                if automatic and numeric:
-                    roles.warnings.append(
-                        f"Column {column + 1} holds numbers but has no name, so it is no score."
-                    )
-            elif numeric is None:
+        numeric = [column for column in kinds if kinds[column]]
+        positive = positive_values(self.options) or names.TRUE
+        mirrored, passed_over = hints.complements(table, numeric, positive) if automatic else {}, []
+        for column, kind in kinds.items():
+            if not automatic or (table.has_header and not table.dialect.names[column]):
+                roles.unused[column] = {True: "numbers", False: "text", None: "empty"}[kind]
+                if automatic and kind:
+                    roles.warnings += [f"Column {column + 1} holds numbers but no name, so it is no score."]
+            elif kind is None:
                 roles.undecided.append(column)
-            elif not numeric:
+            elif not kind:
                 roles.unused[column] = "text"
                 roles.textual.append(column)
-            elif sum(map(bool, kinds.values())) > 1 and self._counts_rows(column):
-                roles.unused[column] = "row numbers"
-                roles.warnings.append(
-                    f"Column {table.title(column)} counts the rows, so it is not taken for a score. "
-                    f"If it is one, list the scores in {self.options.key('scores')}."
-                )
+            elif len(numeric) > 1 and (why := mirrored.get(column) or hints.no_score(table, column, listed)):
+                roles.unused[column] = why
+                passed_over.append(f"{table.title(column)} ({why})")
             else:
                 roles.add_score(table, column)
+                if table.keys[column] in hints.WEIGHTS and table.holds_counts(column) and not roles.words:
+                    roles.warnings.append(
+                        f"Column {table.title(column)} is taken for a score. If it says how many cases a row "
+                        f"stands for, set {self.options.key('weight')}."
+                    )
+        if passed_over:
+            passed_over += [f"{table.title(c)} (row numbers)" for c in roles.unused_as("row numbers")]
+            advice = f"To choose, list the scores in {self.options.key('scores')}."
+            roles.warnings.append(f"Not taken for scores: {listing(passed_over)}. {advice}")
 
     def _columns(self, role: str, free: list[int]) -> list[int]:
         return self.given.get(role) or self.table.by_alias(names.ALIASES[role], free)
@@ -232,13 +267,10 @@ class RoleFinder:
         return not self.table.is_numeric(column) and (key == "bigram" or 2 * pairs > len(cells))
 
     def _label_like(self, columns: list[int]) -> list[int]:
-        values = {column: self.table.label_values(column) for column in columns}
-        few = [column for column in columns if len(values[column]) <= 3]
-        positive = positive_values(self.options) or set()
-        clear = [
-            c for c in few if values[c] & positive or (values[c] and values[c] <= names.TRUE | names.FALSE)
-        ]
-        return clear or few
+        named = [at for at in columns if self.table.keys[at] in (*names.LABEL_LIKE, "collocation")]
+        few = {at: values for at in named if len(values := self.table.label_values(at)) <= 3}
+        positive, usual = positive_values(self.options) or set(), names.TRUE | names.FALSE
+        return [at for at in few if few[at] & positive or (few[at] and few[at] <= usual)] or list(few)
 
     def _are_counts(self, found: dict[str, list[int]], form: tuple[str, ...], *, complete: bool) -> bool:
         """Whether columns with the names of counts are counts, and not scores called a, b, c and d."""
@@ -257,9 +289,8 @@ class RoleFinder:
         likely = len(set(map(sum, rows))) == 1 or sum(row[-1] == max(row) for row in rows) >= 0.9 * len(rows)
         if complete and not likely and not self.roles.scores:
             self.roles.warnings.append(
-                "The columns a, b, c and d are taken for scores, "
-                "since their sum varies and d is not the largest. "
-                f"If they are counts, set {self.options.key('columns.a')}."
+                "The columns a, b, c and d are taken for scores, since their sum varies and d is not the "
+                f"largest. If they are counts, set {self.options.key('columns.a')}."
             )
         return complete and likely
 
@@ -269,19 +300,6 @@ class RoleFinder:
             return False
         # Numbers under a vaguer name, such as "sample", have to look the part.
         return "id" in name.lower() or not self.table.is_numeric(column) or 2 * len(set(cells)) > len(cells)
-
-    def _counts_rows(self, column: int) -> bool:
-        """Whether a leading column goes 1, 2, 3, ... though its name does not say that it is a score."""
-        table = self.table
-        if any(map(table.sample, range(column))) or re.search("rank|score", table.keys[column]):
-            return False
-        cells = table.sample(column)
-        if len(cells) < _FEWEST_ROW_NUMBERS or not all(
-            re.fullmatch(r"[0-9]{1,9}\.?", cell) for cell in cells
-        ):
-            return False
-        values = [int(cell.rstrip(".")) for cell in cells]
-        return values[0] <= 1 and all(later - earlier == 1 for earlier, later in pairwise(values))
 
 
 def find_roles(table: Table, *, ignore_labels: bool = False) -> Roles:
@@ -300,13 +318,13 @@ def find_roles(table: Table, *, ignore_labels: bool = False) -> Roles:
         finder.find_tags()
     finder.find_labels()
     finder.find_counts()
+    finder.find_expression()
     finder.find_identifier()
+    finder.find_carried()
     finder.find_scores()
     if both := set(roles.labels) & set(roles.scores.values()):
-        raise table.error(
-            f"column {table.titles(both)} is given both as the label and in {options.key('scores')}."
-        )
-    texts = [table.title(column) for column, why in roles.unused.items() if why == "text"]
+        raise table.error(f"column {table.titles(both)} is both the label and in {options.key('scores')}.")
+    texts = list(map(table.title, roles.unused_as("text")))
     if roles.counts and not roles.words and (len(texts) >= 2 or {"w1", "w2"} & set(table.keys)):
         roles.warnings.append(
             f"No columns of words were recognised. If they are among {listing(texts)}, "

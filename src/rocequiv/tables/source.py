@@ -1,23 +1,25 @@
-"""Any table file as UTF-8 text, line for line, within the limits."""
+"""Any table file as lines of text, within the limits."""
 
-import io
 import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from itertools import chain, islice
 from pathlib import Path
+from typing import Any
 
 from rocequiv.errors import InputError
 from rocequiv.tables import limits
 from rocequiv.tables.options import TableOptions
+from rocequiv.tables.parquet import ParquetTable
 from rocequiv.tables.problems import Problems, show
-from rocequiv.tables.streams import TextStream, count_lines
+from rocequiv.tables.streams import TextStream, is_pipe, starts_with
 from rocequiv.tables.tsv import field
-from rocequiv.tables.workbook import Workbook, is_workbook
+from rocequiv.tables.workbook import Workbook
 from rocequiv.wording import listing
 
 _HEAD_LINES, _HEAD_SHEET_ROWS = 1200, 200
 _HEAD_BYTES = 2_000_000
+_Fits = Callable[["Source"], bool]
 _HELD_BYTES = 200 << 20  # a larger file is measured first, so that refusing it takes little memory
 
 
@@ -27,7 +29,7 @@ class Source:
 
     place: str  # how messages name the file
     head: list[str]
-    data: bytes  # every line ends in "\n"
+    blocks: Callable[[], Iterable[str]]  # of whole lines
     complete: bool
     format: str = "text"
     encoding: str | None = None
@@ -36,87 +38,78 @@ class Source:
     other_sheets: tuple[str, ...] = ()
     separator: str | None = None  # set where the format fixes it
     sample_size: int | None = None
+    typed: Any = None  # a ParquetTable, whose columns are not read as text
 
     @property
     def unit(self) -> str:
-        return "line" if self.sheet is None else "row"
+        return "row" if self.format in ("xlsx", "parquet") else "line"
 
     def problems(self) -> Problems:
         return Problems(self.place, self.unit)
 
+    def lines(self) -> Iterator[str]:
+        return chain.from_iterable(block[:-1].split("\n") for block in self.blocks())
+
 
 def load(
-    path: str | Path,
-    options: TableOptions,
-    *,
-    head_only: bool,
-    fits: Callable[[Source], bool],
-    fallback_encoding: str | None = None,
+    path: str | Path, options: TableOptions, head_only: bool, fits: _Fits, fallback: Any = None
 ) -> Source:
     """Read the file, or only its start. `fits` tells which of a workbook's sheets hold such a table."""
-    if is_workbook(path):
+    if starts_with(path, b"PK\x03\x04"):
         return _load_workbook(path, options, head_only, fits)
+    if starts_with(path, b"PAR1\x15"):
+        table = ParquetTable(path)
+        return Source(str(path), table.head(), list, True, "parquet", separator="\t", typed=table)
 
     def stream() -> TextStream:
-        return TextStream(path, options.encoding, setting=options.key("encoding"), fallback=fallback_encoding)
+        return TextStream(path, options.encoding, setting=options.key("encoding"), fallback=fallback)
 
     text = stream()
-    source = _gather(str(path), text.byte_blocks(), _HEAD_LINES, head_only, lambda: stream().byte_blocks())
+    again = None if is_pipe(path) else lambda: stream().blocks()
+    source = _gather(str(path), text.blocks(), _HEAD_LINES, head_only, again)
     source = replace(source, encoding=text.encoding, guessed=text.guessed)
     return _from_nsp(source) if options.separator is None and _is_nsp(source.head) else source
 
 
-def _gather(
-    place: str,
-    blocks: Iterator[bytes],
-    head_lines: int,
-    head_only: bool,
-    again: Callable[[], Iterable[bytes]],
-) -> Source:
-    start, complete = b"", True
+def _gather(place: str, blocks: Iterator[str], head_lines: int, head_only: bool, again: Any) -> Source:
+    """`again` gives the blocks anew, where that is possible."""
+    start, complete = "", True
     for block in blocks:
         start += block
-        if count_lines(start) > head_lines or len(start) > _HEAD_BYTES:
+        if start.count("\n") > head_lines or len(start) > _HEAD_BYTES:
             complete = False
             break
-    head = start.decode().split("\n", head_lines)[:-1]
+    head = start.split("\n", head_lines)[:-1]
     if head_only:
-        return Source(place, head, "".join(line + "\n" for line in head).encode(), complete)
-
-    held = io.BytesIO()
-    lines = size = 0
-    for block in chain([start], blocks):
-        lines, size = lines + count_lines(block), size + len(block)
+        return Source(place, head, lambda: [line + "\n" for line in head], complete)
+    held, lines, size = [], 0, 0
+    for block in filter(None, chain([start], blocks)):
+        lines, size = lines + block.count("\n"), size + len(block)
         if lines > limits.MAX_LINES:
             raise too_many_rows(place)
         if size > limits.MAX_TABLE_BYTES:
-            raise InputError(
-                f"{place}: larger than the limit of {limits.MAX_TABLE_BYTES >> 30} GB, unpacked."
-            )
+            most = limits.MAX_TABLE_BYTES >> 30
+            raise InputError(f"{place}: larger than the limit of {most} GB, unpacked. Save it as Parquet.")
         if size <= _HELD_BYTES:
-            held.write(block)
-    if size > _HELD_BYTES:
-        held.seek(0)
-        held.writelines(again())
-        if held.tell() != size:
-            raise InputError(f"{place}: changed while it was read, or is too large to come from a pipe.")
-    return Source(place, head, held.getvalue(), complete=True)
+            held.append(block)
+        elif not again:
+            raise InputError(f"{place}: too large to come from a pipe.")
+    return Source(place, head, again if again and size > _HELD_BYTES else lambda: held, complete=True)
 
 
 def too_many_rows(place: str) -> InputError:
     return InputError(f"{place}: more than the limit of {limits.MAX_ROWS:,} rows.")
 
 
-def _load_workbook(
-    path: str | Path, options: TableOptions, head_only: bool, fits: Callable[[Source], bool]
-) -> Source:
+def _load_workbook(path: str | Path, options: TableOptions, head_only: bool, fits: _Fits) -> Source:
     book = Workbook(path)
 
     def read(name: str, head_only: bool) -> Source:
-        def blocks() -> Iterator[bytes]:
+        def blocks() -> Iterator[str]:
             rows = book.rows(name)
             while some := list(islice(rows, 50)):
-                yield "".join("\t".join(map(field, row)) + "\n" for row in some).encode(errors="replace")
+                text = "".join("\t".join(map(field, row)) + "\n" for row in some)
+                yield text.encode(errors="replace").decode()
 
         source = _gather(f"{path}, sheet {show(name)}", blocks(), _HEAD_SHEET_ROWS, head_only, blocks)
         return replace(source, format="xlsx", sheet=name, separator="\t")
@@ -144,14 +137,12 @@ _NSP_LINE = re.compile(r"(.+?)<>(.+?)<>\s*(?:\d+\s+\S+\s+)?(\S+)\s+(\S+)\s+(\S+)
 
 def _is_nsp(head: list[str]) -> bool:
     lines = [line for line in head if line.strip()][:50]
-    return (
-        sum(line.count("<>") >= 2 and not line.rstrip().endswith("<>") for line in lines)
-        > max(len(lines) - 1, 0) / 2
-    )
+    fitting = sum(line.count("<>") >= 2 and not line.rstrip().endswith("<>") for line in lines)
+    return 2 * fitting > max(len(lines) - 1, 0)
 
 
 def _from_nsp(source: Source) -> Source:
-    lines = source.data.decode().split("\n")[:-1]
+    lines = list(source.lines())
     first = next(number for number, line in enumerate(source.head) if "<>" in line)
     total = [line.strip() for line in lines[:first] if re.fullmatch(r"\s*[0-9]{1,15}\s*", line)]
     rows, problems = [""] * first, source.problems()
@@ -161,13 +152,7 @@ def _from_nsp(source: Source) -> Source:
             continue
         rows.append("")
         if line.strip():
-            problems.add(number, f"expected 'word1<>word2<>f f1 f2', found {show(line)}.")
+            problems.add(number, f"expected 'word1<>word2<>f f1 f2', found {show(line)}.", cause="form")
     problems.raise_if_any()
-    return replace(
-        source,
-        head=rows[: len(source.head)],
-        data=("\n".join(rows) + "\n").encode(),
-        format="nsp",
-        separator="\t",
-        sample_size=int(total[-1]) if total else None,
-    )
+    source = replace(source, head=rows[: len(source.head)], blocks=lambda: ["\n".join(rows) + "\n"])
+    return replace(source, format="nsp", separator="\t", sample_size=int(total[-1]) if total else None)

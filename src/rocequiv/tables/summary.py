@@ -38,12 +38,9 @@ class GoldMatch:
 
     def lines(self) -> list[str]:
         rest = "have no label" if self.labelled else "are negative"
-        lines = [
-            f"Gold list: {self.matched:,} of {self.entries:,} entries matched; unlisted candidates {rest}."
-        ]
-        if self.not_bigrams:
-            lines[0] += f" Passed over, as not two words: {self.not_bigrams:,}."
-        return [*lines, *filter(None, [self.reasons()])]
+        line = f"Gold list: {self.matched:,} of {self.entries:,} entries matched; unlisted candidates {rest}."
+        line += f" Passed over, as not two words: {self.not_bigrams:,}." * bool(self.not_bigrams)
+        return [line, *filter(None, [self.reasons()])]
 
     def to_dict(self) -> dict[str, Any]:
         return asdict(self)
@@ -51,8 +48,6 @@ class GoldMatch:
 
 @dataclass(frozen=True)
 class Column:
-    """One column of the input and its role."""
-
     number: int
     name: str
     role: str
@@ -65,7 +60,7 @@ class Summary:
     candidates: int
     positives: int | None = None  # None without labels
     negatives: int | None = None
-    format: str | None = None  # text, xlsx or nsp
+    format: str | None = None  # text, xlsx, parquet or nsp
     sheet: str | None = None
     encoding: str | None = None
     encoding_guessed: bool = False
@@ -81,44 +76,35 @@ class Summary:
     agreement: Agreement | None = None
     gold: GoldMatch | None = None
     warnings: list[str] = field(default_factory=list)
+    filtered: int = 0  # rows left out by input.where
+    other_labels: int = 0  # rows left out by input.negative
+    incomplete: int = 0  # rows left out by input.missing
+    unit: str | None = None  # the column of an id that repeats
 
     def lines(self) -> list[str]:
         """The few lines that a run prints. The warnings are not among them."""
         used = [column for column in self.columns if not column.role.startswith("not used")]
-        scores = [show(column.name) for column in used if "score" in column.role]
-        roles = [_role(column) for column in used if not column.role.startswith("score")]
+        scores = [show(column.name) for column in used if "score (" in column.role]
+        roles = [_role(column) for column in used if not column.role.startswith("score (")]
         unused = [show(column.name) for column in self.columns if column not in used and column.name]
-        parts = [
-            listing(roles, 20),
-            scores and f"scores {listing(scores)}",
-            unused and f"not used {listing(unused, 5)}",
-        ]
-        columns = [f"Columns: {'; '.join(str(part) for part in parts if part)}."] if self.columns else []
-        return [*self._form(), *columns, *self._findings()]
+        parts = {"": listing(roles, 20), "scores ": listing(scores), "not used ": listing(unused, 5)}
+        columns = "; ".join(name + part for name, part in parts.items() if part)
+        return [*self._form(), *[f"Columns: {columns}."] * bool(columns), *self._findings()]
 
     def details(self) -> list[str]:
         """The fuller account of `rocequiv check`. The warnings are not in it."""
-        lines = self._form()
-        if self.columns:
-            where = "row" if self.format == "xlsx" else "line"
-            lines.append(
-                f"Columns ({f'header on {where} {self.header_line}' if self.header_line else 'no header'}):"
-            )
-        shown = [show(column.name) if column.name else "(no name)" for column in self.columns]
-        width = max(map(len, shown), default=0)
-        lines += [
-            f"  {c.number:>3}  {name:<{width}}  {c.role}" for c, name in zip(self.columns, shown, strict=True)
-        ]
-        if classes := [
-            f"{name} {listing(map(show, texts))}" for name, texts in self.label_values.items() if texts
-        ]:
-            lines.append(f"Labels: {'; '.join(classes)}.")
-        lines += self._findings()
+        header = f"header on {'row' if self.format == 'xlsx' else 'line'} {self.header_line}"
+        lines = [*self._form(), f"Columns ({header if self.header_line else 'no header'}):"]
+        by_role: dict[str, list[str]] = {}
+        for column in self.columns:
+            name = show(column.name) if column.name else f"column {column.number}"
+            by_role.setdefault(column.role, []).append(name)
+        lines += [f"  {role}: {listing(shown, 12)}" for role, shown in by_role.items()]
+        classes = [f"{name} {listing(map(show, each))}" for name, each in self.label_values.items() if each]
+        lines += [f"Labels: {'; '.join(classes)}."] * bool(classes) + self._findings()
         for pair in self.agreement.cohen if self.agreement else []:
-            lines.append(
-                f"  Cohen's kappa of {show(pair.first)} and {show(pair.second)}: {_kappa(pair.kappa)} "
-                f"on {counted(pair.rows, 'row')}"
-            )
+            both = f"{show(pair.first)} and {show(pair.second)}"
+            lines.append(f"  Cohen's kappa of {both}: {_kappa(pair.kappa)} on {counted(pair.rows, 'row')}")
         if self.gold and self.gold.examples:
             lines.append(f"Gold entries not matched include {listing(map(show, self.gold.examples))}.")
         return lines
@@ -128,8 +114,8 @@ class Summary:
         return asdict(self)
 
     def _form(self) -> list[str]:
-        if self.format is None:
-            return []
+        if self.format in (None, "parquet"):
+            return ["Format: Parquet."] * bool(self.format)
         if self.format == "xlsx":
             return [f"Format: Excel workbook, sheet {show(str(self.sheet))}."]
         kind = "Ngram Statistics Package output" if self.format == "nsp" else f"{self.separator}-separated"
@@ -137,14 +123,14 @@ class Summary:
         return [f"Format: {kind}, encoding {encoding}{', decimal comma' * (self.decimal == ',')}."]
 
     def _findings(self) -> list[str]:
-        classes = (
-            "no labels"
-            if self.positives is None
-            else f"{self.positives:,} positive, {self.negatives:,} negative"
-        )
+        classes = f"{self.positives or 0:,} positive, {self.negatives or 0:,} negative"
+        classes = "no labels" if self.positives is None else classes
         lines = [f"{counted(self.candidates, 'candidate')}: {classes}."]
         left_out = {
             f"{counted(self.unlabelled, 'row')} with no label": self.unlabelled,
+            f"{counted(self.other_labels, 'row')} with another label": self.other_labels,
+            f"{counted(self.filtered, 'row')} by input.where": self.filtered,
+            f"{counted(self.incomplete, 'row')} with a missing score": self.incomplete,
             counted(self.repeats, "repeated row"): self.repeats,
             counted(self.comments, "comment line"): self.comments,
         }
@@ -173,11 +159,8 @@ def guess_warning(source: Source, options: TableOptions, whose: str = "The") -> 
         return []
     cells = "\n".join(source.head).translate(dict.fromkeys(map(ord, ',;|"'), " ")).split()
     examples = listing(map(show, [*dict.fromkeys(cell for cell in cells if not cell.isascii())][:3]))
-    return [
-        f"{whose} encoding is guessed to be "
-        f"{source.encoding}{f', which gives {examples}' if examples else ''}. "
-        f"If that is wrong, set {options.key('encoding')}."
-    ]
+    guess = f"{source.encoding}, which gives {examples}" if examples else source.encoding
+    return [f"{whose} encoding is guessed to be {guess}. If that is wrong, set {options.key('encoding')}."]
 
 
 def _role(column: Column) -> str:

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
+from typing import Any
 
 from rocequiv.errors import InputError, did_you_mean
 from rocequiv.tables import names, numbers
@@ -46,12 +47,8 @@ class Table:
         """The first rows that are sound enough to judge the columns by."""
         head, width, rows = self.source.head, len(self.columns), []
         splitter, at = Splitter(self.dialect.separator), self.dialect.first_line - 1
-
-        def following(ahead: int) -> str | None:
-            return head[at + ahead] if at + ahead < len(head) else None
-
         while at < len(head):
-            cells, more = splitter.record(head[at], width, following)
+            cells, more = splitter.record(head, at, width)
             filled = [cell for cell in cells if cell.strip()]
             comment = filled and filled[0].startswith("#") and (len(filled) == 1 or len(cells) != width)
             if filled and not comment and cells != self.dialect.names:
@@ -61,7 +58,7 @@ class Table:
 
     def sample(self, column: int) -> list[str]:
         """The column's first cells that hold anything."""
-        cells = (row[column].strip() for row in self.rows if not numbers.is_missing(row[column]))
+        cells = (row[column].strip() for row in self.rows if not self.options.is_missing(row[column]))
         return list(islice(cells, _SAMPLE_CELLS))
 
     def is_numeric(self, column: int) -> bool | None:
@@ -85,36 +82,31 @@ class Table:
     def titles(self, columns: Iterable[int]) -> str:
         return listing(map(self.title, columns), 20)
 
-    def error(self, text: str) -> InputError:
-        """An error about the columns, placed at the header."""
-        line = self.dialect.header_line
-        return InputError(f"{self.source.place}{f', {self.source.unit} {line}' if line else ''}: {text}")
+    def error(self, text: str, *remedies: dict[str, Any]) -> InputError:
+        """An error about the columns, placed at the header. Each remedy holds settings that may mend it."""
+        line = None if self.source.typed else self.dialect.header_line
+        error = InputError(f"{self.source.place}{f', {self.source.unit} {line}' if line else ''}: {text}")
+        return error.mended_by(*({self.options.key(key): each[key] for key in each} for each in remedies))
 
     def matching(self, name: str) -> list[int]:
         """The columns with this name: exactly, or else in any letter case."""
-        exact = [column for column in self.columns if self.name(column) == name]
-        return exact or [
-            column for column in self.columns if names.fold(self.name(column)) == names.fold(name)
-        ]
+        found = [column for column in self.columns if names.fold(self.name(column)) == names.fold(name)]
+        return [column for column in found if self.name(column) == name] or found
 
     def locate(self, reference: Reference, setting: str) -> int:
         """The column that a setting names or numbers."""
-        key = self.options.key(setting)
-        if isinstance(reference, int):
-            if reference <= len(self.columns):
-                return reference - 1
-            if not self.matching(str(reference)):
-                raise self.error(
-                    f"{key} is {reference}, but there are {counted(len(self.columns), 'column')}."
-                )
+        key = setting if setting in ("dependence", "breakdown") else self.options.key(setting)
+        if isinstance(reference, int) and reference <= len(self.columns):
+            return reference - 1
         found = self.matching(str(reference))
+        if isinstance(reference, int) and not found:
+            raise self.error(f"{key} is {reference}, but there are {counted(len(self.columns), 'column')}.")
         if len(found) > 1:
             raise self.error(f"several columns are named {show(str(reference))}. Give {key} as a number.")
         if not found and not self.has_header:
             raise self.error(
                 f"found no header with the column {show(str(reference))} ({key}). "
-                "Give the column's number, or "
-                f"set {self.options.key('header')} to the header's line."
+                f"Give the column's number, or set {self.options.key('header')} to the header's line."
             )
         if not found:
             raise self.error(
@@ -136,8 +128,6 @@ class Table:
         """The one column found for a role."""
         if len(found) > 1:
             places = listing(f"{column + 1} ({show(self.name(column))})" for column in found)
-            raise self.error(
-                f"the columns {places} could each be {role}. "
-                f"Choose with {self.options.key('columns.' + role)}."
-            )
+            choice = f"Choose with {self.options.key('columns.' + role)}."
+            raise self.error(f"the columns {places} could each be {role}. {choice}")
         return found[0]

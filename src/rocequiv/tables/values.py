@@ -12,7 +12,9 @@ from rocequiv.tables import limits, names, numbers
 from rocequiv.tables.cells import Cells
 from rocequiv.tables.problems import show
 from rocequiv.tables.table import Table
+from rocequiv.wording import listing
 
+_SCORE = "expected a number, or an empty cell or NA for a missing score"
 Counts = dict[str, NDArray[np.int64]]
 _Outcome = float | str  # a cell's number, or what is wrong with it
 
@@ -27,41 +29,26 @@ def decimal_mark(table: Table, columns: Iterable[int]) -> str | None:
 
 def may_be_grouped(texts: list[str]) -> bool:
     """Whether these could be whole numbers with points between the thousands, as 987 and 1.234 could."""
-    kinds = {"." in text for text in texts if not numbers.is_missing(text)}
-    return (
-        len(kinds) == 2
-        and not any(re.search(r"\d{4}", text) for text in texts)
-        and not numbers.proven_marks(texts)
-    )
-
-
-def as_words(cells: Cells, convert: Callable[[str], str] = names.word) -> Cells:
-    """The converted cells, with the values sorted, so that the codes order the rows."""
-    words = list(map(convert, cells.values))
-    order = sorted(range(len(words)), key=words.__getitem__)
-    ordered = np.array(words, dtype=object)[order]
-    is_new = np.ones(len(words), bool)
-    is_new[1:] = ordered[1:] != ordered[:-1]
-    ranks = np.empty(len(words), np.intp)
-    ranks[order] = np.cumsum(is_new) - 1
-    return Cells(ranks[cells.codes], ordered[is_new].tolist())
+    mixed = len({"." in text for text in texts if not numbers.is_missing(text)}) == 2
+    return mixed and not any(re.search(r"\d{4}", text) for text in texts) and not numbers.proven_marks(texts)
 
 
 def word_pairs(columns: dict[str, Cells]) -> dict[str, Cells]:
-    """w1 and w2, from two columns or from a bigram column. What is not two words gives empty ones."""
-    if "bigram" not in columns:
-        return {role: as_words(columns[role]) for role in ("w1", "w2")}
-    bigrams = columns["bigram"]
-    pairs = [names.split_bigram(text) or ("", "") for text in bigrams.values]
-    return {
-        role: as_words(Cells(bigrams.codes, [pair[side] for pair in pairs]), str)
-        for side, role in enumerate(("w1", "w2"))
-    }
+    """w1 and w2, from two columns or from one. What is not two words gives empty ones.
+
+    A column of expressions stays whole unless every one of them is two words.
+    """
+    if "w1" in columns:
+        return {role: columns[role].sorted(names.word) for role in ("w1", "w2")}
+    ((role, cells),) = columns.items()
+    pairs = list(map(names.split_bigram, cells.values))
+    if role == "expression" and not all(pairs):
+        return {role: cells.sorted(names.expression)}
+    return two_columns(cells, [pair or ("", "") for pair in pairs])
 
 
-def are_empty(words: Cells) -> NDArray[np.bool_]:
-    """Which rows of sorted words are empty."""
-    return (words.codes == 0) & (words.values[:1] == [""])
+def two_columns(cells: Cells, pairs: list[tuple[str, str]]) -> dict[str, Cells]:
+    return {f"w{at + 1}": Cells(cells.codes, [pair[at] for pair in pairs]).sorted(str) for at in (0, 1)}
 
 
 class Converter:
@@ -75,7 +62,7 @@ class Converter:
     def check_words(self, words: dict[str, Cells], roles: dict[str, int], columns: dict[int, Any]) -> None:
         for role, column in roles.items():
             expected = "two words, separated by a space" if role == "bigram" else "a word"
-            empty = are_empty(words.get(role, words["w1"]))
+            empty = (words.get(role) or words["w1"]).map(lambda word: not word and role != "expression")  # noqa: B023
             self._note_cells(column, columns[column], empty, f"expected {expected}")
 
     def scores(self, column: int, cells: Any) -> NDArray[np.float64]:
@@ -83,13 +70,20 @@ class Converter:
         if not isinstance(cells, Cells):
             scores = cells.astype(np.float64, copy=False)
             scores += 0.0  # -0.0 ties with 0.0, so row order could pick the sign
+            scores[np.isin(scores, list(map(numbers.value_of, self.table.options.missing_texts)))] = np.nan
             return scores
-        mark = self._score_mark(column, cells.values)
+        limited = {text: found for text in cells.values if (found := numbers.bound(text))}
+        mark = self._score_mark(column, [limited.get(text, ("", text))[1] for text in cells.values])
+        if some := listing(map(show, sorted(limited)), 3):
+            self.notes += [f"In column {self.table.title(column)}, {some} rank just beyond their numbers."]
 
         def convert(text: str) -> _Outcome:
-            if numbers.is_missing(text):
+            if self.table.options.is_missing(text):
                 return math.nan
-            return self._number(text, mark, "expected a number, or an empty cell or NA for a missing score")
+            side, number = limited.get(text, ("", text))
+            value = self._number(number, mark, _SCORE)
+            beyond = math.inf if side.startswith((">", "≥")) else -math.inf
+            return math.nextafter(value, beyond) if side and not isinstance(value, str) else value
 
         return self._convert(column, cells, convert) + 0.0
 
@@ -120,31 +114,20 @@ class Converter:
         total = counts.get("N", np.full(len(self.lines), size or 0, np.int64))
         if "a" in counts:
             a, b, c = counts["a"], counts["b"], counts["c"]
-            counts = {
-                "f": a,
-                "f1": a + b,
-                "f2": a + c,
-                "N": a + b + c + counts["d"] if "d" in counts else total,
-            }
-        f, f1, f2, n = counts["f"], counts["f1"], counts["f2"], counts.get("N", total)
+            total = a + b + c + counts["d"] if "d" in counts else total
+            counts = {"f": a, "f1": a + b, "f2": a + c}
+        f, f1, f2, n = counts["f"], counts["f1"], counts["f2"], total
 
         def note(bad: NDArray[np.bool_], role: str, describe: Callable[[int], str]) -> None:
-            self.problems.add_rows(
-                self.lines, bad, describe, self.table.title(roles[role]) if role in roles else ""
-            )
+            column = self.table.title(roles[role]) if role in roles else ""
+            self.problems.add_rows(self.lines, bad, describe, column)
 
         why = "a pair cannot be more frequent than one of its words."
         note(f > f1, "f", lambda row: f"f exceeds f1 ({f[row]} > {f1[row]}); {why}")
         note((f > f2) & (f <= f1), "f", lambda row: f"f exceeds f2 ({f[row]} > {f2[row]}); {why}")
-        note(
-            f1 + f2 - f > n,
-            "N",
-            lambda row: (
-                f"f1 + f2 - f exceeds N ({f1[row]} + {f2[row]} - {f[row]} > {n[row]}), "
-                "which makes the cell d "
-                "negative. The margins and N must all count bigram tokens."
-            ),
-        )
+        sums = "f1 + f2 - f exceeds N ({} + {} - {} > {}), which makes the cell d negative. "
+        sums += "The margins and N must all count bigram tokens."
+        note(f1 + f2 - f > n, "N", lambda row: sums.format(f1[row], f2[row], f[row], n[row]))
         note((n == 0) & (f1 + f2 == 0), "N", lambda row: "N is 0; expected a positive sample size.")
         if options.sample_size:
             note(n != size, "N", lambda row: f"N is {n[row]}, but {options.key('N')} is {size}.")
@@ -178,9 +161,7 @@ class Converter:
         if self.decimal or len(used) != 1:
             return self.decimal
         mark = used.pop()
-        zeros = {
-            role for role, values in texts.items() if all(v.strip().endswith(mark + "000") for v in values)
-        }
+        zeros = {role for role in texts if all(text.strip().endswith(mark + "000") for text in texts[role])}
         if zeros == columns.keys():
             return mark
         ungrouped = any(re.fullmatch(r"\d{4,}", text) for text in every)
@@ -205,16 +186,11 @@ class Converter:
     def _convert(self, column: int, cells: Cells, convert: Callable[[str], _Outcome]) -> NDArray[np.float64]:
         outcomes = list(map(convert, cells.values))
         bad = np.array([isinstance(outcome, str) for outcome in outcomes], bool)[cells.codes]
-        self._note_cells(column, cells, bad, lambda row: str(outcomes[cells.codes[row]]))
-        return np.array([0 if isinstance(outcome, str) else outcome for outcome in outcomes], float)[
-            cells.codes
-        ]
+        self._note_cells(column, cells, bad, outcomes[cells.codes[bad.argmax()]] if len(bad) else "")
+        return np.array([0 if isinstance(each, str) else each for each in outcomes], float)[cells.codes]
 
-    def _note_cells(
-        self, column: int, cells: Any, bad: NDArray[np.bool_], why: str | Callable[[int], str]
-    ) -> None:
-        def describe(row: int) -> str:
-            found = show(str(cells[row])) if str(cells[row]).strip() else "an empty cell"
-            return f"found {found}; {why if isinstance(why, str) else why(row)}."
-
-        self.problems.add_rows(self.lines, bad, describe, self.table.title(column))
+    def _note_cells(self, column: int, cells: Any, bad: NDArray[np.bool_], why: object) -> None:
+        if bad.any():
+            first = str(cells[bad.argmax()])
+            found = show(first) if first.strip() else "an empty cell"
+            self.problems.add_rows(self.lines, bad, f"found {found}; {why}.", self.table.title(column))

@@ -19,7 +19,7 @@ from rocequiv.files import atomic
 from rocequiv.tables import limits
 from rocequiv.tables.options import TableOptions
 from rocequiv.tables.problems import show
-from rocequiv.tables.streams import is_pipe, open_binary
+from rocequiv.tables.streams import open_binary
 from rocequiv.wording import listing
 
 MAX_SHEET_ROWS = 1_048_576  # Excel's own limit
@@ -28,14 +28,6 @@ MAX_SHEET_ROWS = 1_048_576  # Excel's own limit
 _UNSAFE = re.compile(r"[\x00-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")
 _ESCAPE = re.compile(r"_x(00[0-1][0-9A-Fa-f]|005[Ff]|[Ff]{3}[EFef])_")
 _EPOCH = (1980, 1, 1, 0, 0, 0)
-
-
-def is_workbook(path: str | Path) -> bool:
-    """Whether the file starts as .xlsx files do."""
-    if is_pipe(path):  # looking would use up the start of a pipe
-        return False
-    with open_binary(path) as stream:
-        return stream.read(4) == b"PK\x03\x04"
 
 
 class Workbook:
@@ -51,15 +43,10 @@ class Workbook:
         except Exception as error:
             raise self._damaged(error) from None
         if too_large or sum(member.file_size for member in members) > limits.MAX_WORKBOOK_BYTES:
-            raise InputError(
-                f"{path}: the workbook unpacks to more than the limit of "
-                f"{limits.MAX_WORKBOOK_BYTES >> 20} MB. Save the sheet as CSV."
-            )
+            most = f"the limit of {limits.MAX_WORKBOOK_BYTES >> 20} MB"
+            raise InputError(f"{path}: the workbook unpacks to more than {most}. Save the sheet as CSV.")
         if not any(re.search(r"workbook\d*\.xml$", member.filename) for member in members):
-            raise InputError(
-                f"{path}: this zip archive is no Excel workbook. Unpack it, "
-                "or save the table as .xlsx or CSV."
-            )
+            raise InputError(f"{path}: this zip archive is no Excel workbook. Unpack it, or save it as CSV.")
         self._book = self._load(values=False)
 
     def names(self, options: TableOptions) -> list[str]:
