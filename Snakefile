@@ -11,12 +11,15 @@ configfile: str(DEFAULTS)  # config.yaml, beside this file
 report: "workflow/report/workflow.rst"
 
 
+include: "workflow/rules/process.smk"
 # Checks the configuration, and explains how the rules below are written.
 include: "workflow/rules/common.smk"
 include: "workflow/rules/extract.smk"
 include: "workflow/rules/ingest.smk"
+include: "workflow/rules/units.smk"
 include: "workflow/rules/score.smk"
 include: "workflow/rules/curve.smk"
+include: "workflow/rules/rank.smk"
 include: "workflow/rules/pair.smk"
 include: "workflow/rules/cluster.smk"
 include: "workflow/rules/combine.smk"

@@ -12,6 +12,8 @@ input:
   corpus: null
   # A list of true collocations, or of labelled candidates, for input without labels of its own.
   gold: null
+  # Files of further scores, joined to the candidates by their words or id.
+  score_files: null
   # A column's name or 1-based number, for those not found by name: w1, w2, bigram, f, f1, f2, N,
   # a, b, c, d, id, label. `label` may be a list with a column an annotator.
   columns: {}
@@ -61,6 +63,13 @@ extract:
   vertical_columns: []  # a vertical file's columns, such as [word, pos, lemma]
   wrapped_lines: false  # plain text: true if a line break does not end a sentence
 
+# The sheet that a run on a corpus without labels writes. --preset annotate sets these for a blind sample.
+annotation:
+  sample: null  # this many random candidates; a larger sample under the same seed contains it. null: all
+  examples: 3  # concordance lines for each candidate
+  annotators: 1  # label columns
+  blind: false  # true shuffles the rows, and hides counts and scores
+
 # How the context measures see a corpus.
 contexts:
   window: 1  # sentences on each side of an occurrence's own
@@ -80,6 +89,21 @@ formulas: {}
 # areas are; antoch is the test as first published, for comparison.
 # Add venkatraman when a class has fewer than 20 candidates; it is a few hundred times slower.
 tests: [antoch_paired, antoch, nbest, delong]
+
+# Rows that share a value of these columns (one or two) depend on one another, and every test and interval
+# allows for it. auto takes a candidate's two words, or else an id that repeats. none: all are independent.
+dependence: auto
+
+# What the measures are ranked by: auroc, average_precision, partial_auroc or precision_at_N. The first
+# leads. The default drops its last one for fewer than 500 rows.
+criteria: [auroc, average_precision, precision_at_100]
+
+# Columns within whose levels the measures are ranked again, or none. auto takes pos, relation, category
+# and frequency (four bands of f), where present.
+breakdown: auto
+
+# What figures, LaTeX and the report call a measure, such as  {s100b: S100β}. Tables keep the ids.
+names: {}
 
 alpha: 0.05  # the level of the tests: no pair inside a class of the tree differs at it
 confidence: 0.95  # of intervals, bands and bounds
@@ -129,7 +153,7 @@ combine:
   folds: 5  # of the cross-validation
   transform: normal  # scores enter as normal scores, or as ranks
   # The model that is reported as `combined`, and saved. Choose it before you look at the others.
-  selection: representatives  # or groups, spearman, random, all
+  selection: representatives  # or groups, bundles, spearman, random, all
   learner: network  # or logistic
   hidden_units: 5
   penalty: 1.0  # the weight of the L2 penalty; raise it for small lists

@@ -51,3 +51,7 @@ def checksum(path: str | Path) -> str:
 def digest(value: Any) -> str:
     """A short name for plain data."""
     return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:16]
+
+
+def write_json(path: str | Path, document: Any) -> None:
+    write_text(path, json.dumps(document, indent=1, ensure_ascii=False) + "\n")

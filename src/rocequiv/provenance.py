@@ -58,4 +58,5 @@ def recorded_settings(document: Mapping[str, Any], source: str, versions: Mappin
             raise InputError(f"{path}: the file has changed since the run that {source} records.")
     if differing:
         print(f"The recorded run used other software: {', '.join(differing)}.", file=sys.stderr)
-    return settings
+    # Version 0.1.0 took all rows as independent.
+    return {"dependence": "none", **settings} if isinstance(settings, Mapping) else settings

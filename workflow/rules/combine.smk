@@ -1,5 +1,13 @@
 LEARNING = ["combine", "inference", "alpha", "clustering", "seed"]
-FOLD = stage("fold", reads=LEARNING, facts=lambda run: {"test": run.tests[0]})
+
+
+def how_to_select(run):
+    """Only bundles are cut at the margin, so otherwise a new margin reruns no fold."""
+    by_bundles = run.settings["combine"]["selection"] == "bundles"
+    return {"test": run.tests[0]} | ({"margin": run.settings["margin"]} if by_bundles else {})
+
+
+FOLD = stage("fold", reads=LEARNING, facts=how_to_select)
 
 
 rule fold:
@@ -7,6 +15,7 @@ rule fold:
     input:
         tables=together(
             FOLD.needs("<results>/work/ingest-*/candidates.tsv"),
+            FOLD.needs("<results>/work/units-*/dependence.json"),
             FOLD.needs("<results>/work/collect-*/{name}", name=lambda _: SCORE_TABLES),
         ),
     output:
@@ -23,7 +32,7 @@ rule fold:
         perform(input, output, params.key, log, conda_env)
 
 
-MODEL = stage("model", reads=[*LEARNING, "contexts"], facts=lambda run: {"test": run.tests[0]})
+MODEL = stage("model", reads=[*LEARNING, "contexts"], facts=how_to_select)
 
 
 rule model:
@@ -31,6 +40,7 @@ rule model:
     input:
         tables=together(
             MODEL.needs("<results>/work/ingest-*/candidates.tsv"),
+            MODEL.needs("<results>/work/units-*/dependence.json"),
             MODEL.needs("<results>/work/collect-*/{name}", name=lambda _: SCORE_TABLES),
         ),
     output:
@@ -58,7 +68,7 @@ rule combine:
             "<results>/work/fold-*/{fold}.json",
             fold=lambda run: range(1, run.settings["combine"]["folds"] + 1),
         ),
-        columns=COMBINE.needs("<results>/work/ingest-*/columns.npz"),
+        units=COMBINE.needs("<results>/work/units-*/units.npz"),
     output:
         expand("<results>/work/combine-{{digest}}/{name}", name=COMBINED_TABLES),
     log:

@@ -1,7 +1,6 @@
 # Above each rule stands its stage, which lists the settings that the rule reads. A stage works in
 # work/NAME-DIGEST, and an input written NAME-* lies in the folder of that stage in the same analysis.
 # Those inputs are the whole job graph. `run` is that analysis, a rocequiv.plan.Plan.
-import gc
 import inspect
 import json
 import os
@@ -66,6 +65,10 @@ def each_test(run):
     return run.tests
 
 
+def measure_names(run):
+    return {"names": [score.name for score in run.scores]}
+
+
 def one_measure(run, measure):
     return run.by_token[measure]
 
@@ -96,6 +99,10 @@ def tables_for(stage):
         stage.needs("<results>/work/ingest-*/candidates.tsv"),
         stage.needs("<results>/work/collect-*/{name}", name=lambda _: SCORE_TABLES, when=labelled),
         stage.needs("<results>/work/tabulate-*/{name}", name=lambda _: CURVE_TABLES, when=labelled),
+        stage.needs("<results>/work/units-*/dependence.json", when=labelled),
+        stage.needs("<results>/work/rank-*/{name}", name=lambda _: RANK_FILES, when=labelled),
+        stage.needs("<results>/work/breakdown-*/{name}", name=lambda _: BREAKDOWN_FILES, when=labelled),
+        stage.needs("<results>/work/bundle-*/{name}", name=lambda _: BUNDLE_FILES, when=comparing),
         stage.needs("<results>/work/gather-*/pairs.tsv", when=comparing),
         stage.needs(
             "<results>/work/cluster-*/by_test/{test}/{name}",
@@ -126,18 +133,12 @@ def what_brings(name):
     return [STAMP, *["<results>/work/outdated"] * (folder.work.path / "outdated").exists()]
 
 
-if workflow.modifier.is_main_snakefile():  # a workflow that imports ours keeps its own process as it is
-    # The graph of jobs is millions of long-lived objects, which the collector would search again and again.
-    gc.set_threshold(200_000)
-    # With "." as the results folder Snakemake would warn of every path, and of each result asked for by name.
-    logger.addFilter(lambda record: not re.search("starts with './'|rule result were not", str(record.msg)))
-
 RESULTS = workflow.modifier.pathvars.apply(workflow.modifier.path_modifier.replace_prefix("<results>"))
 folder = ResultsFolder(RESULTS)
 with one_message():
     plan = Plan(
         config,
-        on_cluster=workflow.resource_settings.nodes is not None,  # a local executor unsets it
+        on_cluster=submits_jobs(),
         in_conda=DeploymentMethod.CONDA in workflow.deployment_settings.deployment_method,
         checksum=folder.checksum,
     )

@@ -5,7 +5,7 @@ rule curve:
     """One measure's ROC curve, and its resamples."""
     input:
         scores=CURVE.needs("<results>/work/score-*/{measure}.npy"),
-        columns=CURVE.needs("<results>/work/ingest-*/columns.npz"),
+        units=CURVE.needs("<results>/work/units-*/units.npz"),
     output:
         "<results>/work/curve-{digest}/{measure}.npz",
     log:
@@ -41,7 +41,7 @@ rule summarise:
         perform(input, output, params.key, log)
 
 
-TABULATE = stage("tabulate", facts=lambda run: {"names": [score.name for score in run.scores]})
+TABULATE = stage("tabulate", facts=measure_names)
 CURVE_TABLES = ["measures.tsv", "operating_points.tsv", "n_best.tsv", "bands.tsv"]
 
 

@@ -1,11 +1,7 @@
-# What happens to the results folder and to Snakemake's process before and after the jobs.
-import signal
+# What happens to the results folder before and after the jobs.
 import time
-from collections import UserList
 from contextlib import suppress
-from functools import cached_property
 
-import psutil
 from snakemake.io import IOFile
 
 from rocequiv.files import write_text
@@ -40,52 +36,6 @@ def discard_damaged_cache_entries():
                     entry.unlink(missing_ok=True)
 
 
-def stop_on_signals():
-    """Snakemake itself would wait for the jobs that are running."""
-
-    def stop(*_):
-        workers.stopping.set()
-        for child in psutil.Process().children(recursive=True):
-            with suppress(psutil.Error):
-                child.terminate()
-        logger.warning("Interrupted.")
-        raise KeyboardInterrupt
-
-    workers.stopping.clear()
-    for number in (signal.SIGINT, signal.SIGTERM):
-        if signal.getsignal(number) != signal.SIG_IGN:
-            with suppress(ValueError):  # not in the main thread
-                signal.signal(number, stop)
-
-
-def drop_idle_rate_limit():
-    """Under any rate limit, every finished job leaves a timer that wakes the scheduler each second for good.
-
-    With thousands of jobs that starves the real work, and no flag turns the limit off. With few, the timers
-    help to fill many cores.
-    """
-    limiter = getattr(workflow.scheduler, "job_rate_limiter", None)
-    if limiter and limiter.max_jobs / limiter.timespan >= 100_000 and len(workflow.dag) > 200:
-        workflow.scheduler.job_rate_limiter = None
-
-
-class ListedOnUse(UserList):
-    def __init__(self, source):
-        self._source = source
-
-    @cached_property
-    def data(self):
-        return self._source()
-
-
-def list_remaining_jobs_on_use():
-    """For every job that it starts, the scheduler lists all that remain, which the greedy one never reads."""
-    usual = type(workflow.scheduler)
-    if isinstance(listing := getattr(usual, "remaining_jobs", None), property):
-        lazily = property(lambda self: ListedOnUse(lambda: listing.fget(self)))
-        workflow.scheduler.__class__ = type(usual.__name__, (usual,), {"remaining_jobs": lazily})
-
-
 def forget_earlier_runs():
     """Snakemake keeps a record of every file that it ever made, and a log of every run."""
     for file in folder.work.files(folder.work.stages() - graph.folders()):
@@ -105,8 +55,6 @@ if workflow.is_main_process:
 onstart:
     with one_message():
         folder.lock()
-    stop_on_signals()
-    drop_idle_rate_limit()
-    list_remaining_jobs_on_use()
+    tune_process()
     discard_damaged_cache_entries()
     forget_earlier_runs()

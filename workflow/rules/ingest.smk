@@ -1,4 +1,4 @@
-INGEST = stage("ingest", reads=["input"])
+INGEST = stage("ingest", reads=["input"], facts=lambda run: {"carried": run.carried})
 
 
 rule ingest:

@@ -47,6 +47,15 @@ $defs:
     required: [scorer, score]
     title: Long
     type: object
+  annotation:
+    additionalProperties: false
+    properties:
+      sample: {anyOf: [{exclusiveMaximum: 9223372036854775808, minimum: 1, type: integer}, {type: 'null'}], description: The number of candidates drawn at random; by default all.}
+      examples: {description: The concordance lines for each candidate., maximum: 20, minimum: 0, type: integer}
+      annotators: {description: The number of label columns., exclusiveMaximum: 9223372036854775808, maximum: 20, minimum: 1, type: integer}
+      blind: {description: 'Whether the sheet is shuffled, and hides counts and scores.', type: boolean}
+    title: annotation
+    type: object
   clustering:
     additionalProperties: false
     properties:
@@ -156,6 +165,7 @@ $defs:
       contexts: {anyOf: [{minLength: 1, type: string}, {type: 'null'}], description: Context counts from an earlier extraction.}
       corpus: {anyOf: [{minLength: 1, type: string}, {items: {minLength: 1, type: string}, minItems: 1, type: array}, {type: 'null'}], description: Corpus files or globs.}
       gold: {anyOf: [{minLength: 1, type: string}, {type: 'null'}], description: A list of true collocations or of labelled candidates.}
+      score_files: {anyOf: [{minLength: 1, type: string}, {items: {minLength: 1, type: string}, type: array}, {type: 'null'}], description: 'Files or globs of further scores, joined by words or id.'}
       columns: {$ref: '#/$defs/Columns', description: Columns by name or 1-based number; false for no id or label.}
       positive: {anyOf: [{type: string}, {type: integer}, {type: number}, {type: boolean}, {items: {type: [string, integer, number, boolean]}, type: array}, {type: 'null'}], description: 'The label value or values that mean positive, or a bound such as <2.5.'}
       scores: {anyOf: [{type: string}, {exclusiveMaximum: 9223372036854775808, minimum: 1, type: integer}, {items: {anyOf: [{type: string}, {exclusiveMaximum: 9223372036854775808, minimum: 1, type: integer}]}, type: array}, {additionalProperties: {anyOf: [{enum: [higher, lower], type: string}, {type: 'null'}]}, type: object}, {type: 'null'}], description: 'The table''s own score columns: a list, or a map to higher or lower.'}
@@ -179,6 +189,7 @@ additionalProperties: false
 properties:
   input: {$ref: '#/$defs/input'}
   extract: {$ref: '#/$defs/extract'}
+  annotation: {$ref: '#/$defs/annotation'}
   contexts: {$ref: '#/$defs/contexts'}
   inference: {$ref: '#/$defs/inference'}
   curves: {$ref: '#/$defs/curves'}
@@ -189,6 +200,10 @@ properties:
   measures: {anyOf: [{type: string}, {items: {type: string}, type: array}, {type: 'null'}], description: 'Ids, aliases and sets.'}
   formulas: {additionalProperties: {anyOf: [{$ref: '#/$defs/Formula'}, {type: string}]}, description: 'Your own measures, by name.', type: object}
   tests: {description: The tests that each pair gets; the first leads., items: {enum: [antoch_paired, antoch, nbest, delong, venkatraman], type: string}, minItems: 1, type: array}
+  dependence: {anyOf: [{minLength: 1, type: string}, {items: {minLength: 1, type: string}, maxItems: 2, minItems: 1, type: array}], description: 'auto, none, or one or two columns whose equal values mark dependent rows.'}
+  criteria: {anyOf: [{type: string}, {items: {type: string}, type: array}, {type: 'null'}], description: What measures are ranked by; the first leads., minLength: 1}
+  breakdown: {anyOf: [{minLength: 1, type: string}, {items: {minLength: 1, type: string}, type: array}], description: 'auto, none, or the columns within whose levels the measures are ranked again.'}
+  names: {additionalProperties: {minLength: 1, type: string}, description: 'What figures, LaTeX and the report call a measure, by its id.', type: object}
   alpha: {description: The level at which the tree is cut., exclusiveMaximum: 1, exclusiveMinimum: 0, type: number}
   margin: {description: The area between two curves below which they are equivalent., exclusiveMaximum: 1, exclusiveMinimum: 0, type: number}
   pairs_per_job: {anyOf: [{exclusiveMaximum: 9223372036854775808, minimum: 1, type: integer}, {const: auto, type: string}, {type: 'null'}], description: 'The pairs in a job; by default 1, or auto on a cluster.'}

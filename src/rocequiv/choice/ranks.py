@@ -125,6 +125,7 @@ class Estimates:
                 "high": np.minimum(delta + reach, top),
                 "p_value": 10 ** np.minimum(log10_p, 0),
                 "p_holm": 10 ** adjusted(log10_p, "holm"),
+                "standard_error": error,
             }
         )
 

@@ -5,7 +5,7 @@ import textwrap
 from pathlib import Path
 
 from rocequiv.cli.arguments import given_settings
-from rocequiv.intake import read_table
+from rocequiv.intake import carried_columns, read_table
 from rocequiv.measures.registry import left_out_lines
 from rocequiv.plan.scorers import bigrams_in, plan_scores
 from rocequiv.settings import resolve
@@ -16,7 +16,9 @@ def main(arguments: argparse.Namespace) -> int:
     settings = resolve(given_settings(arguments))
     given = settings["input"]
     gold, contexts = (given[key] and Path(given[key]) for key in ("gold", "contexts"))
-    candidates = read_table(Path(arguments.table), given, gold, contexts, require_labels=False)
+    candidates = read_table(
+        Path(arguments.table), given, gold, contexts, carried=carried_columns(settings), require_labels=False
+    )
     summary = candidates.summary
     layout = Layout("f" in candidates.frame, summary.positives is not None, candidates.directions)
     scores, left_out = plan_scores(settings, layout, bigrams_in(contexts))

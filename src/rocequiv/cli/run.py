@@ -1,28 +1,24 @@
 """`rocequiv run`"""
 
 import argparse
-import importlib.util
 import json
-import os
 import shlex
 import sys
 from pathlib import Path
 
 from rocequiv.cli.arguments import given_settings
-from rocequiv.errors import BAD_INPUT, InputError
+from rocequiv.cli.executors import is_cluster, run_snakemake, where
 from rocequiv.files import write_text
 from rocequiv.folder.access import ResultsFolder
-from rocequiv.locations import PROFILES, SNAKEFILE
+from rocequiv.locations import SNAKEFILE
 from rocequiv.plan import Plan
 
-_EXTRAS = {"slurm": "slurm", "cluster-generic": "cluster"}
 _THEIR_REPORT = "snakemake-report.html"
-_CACHE_VARIABLE = "SNAKEMAKE_OUTPUT_CACHE"
 
 
 def main(arguments: argparse.Namespace) -> int:
     settings = given_settings(arguments)
-    on_cluster = _is_cluster(arguments.executor)
+    on_cluster = is_cluster(arguments.executor)
     folder = ResultsFolder(arguments.output)
     plan = Plan(settings, on_cluster=on_cluster, checksum=folder.checksum)
     was_current = folder.published.answers(plan.question())
@@ -34,9 +30,15 @@ def main(arguments: argparse.Namespace) -> int:
             folder.refusal.unlink(missing_ok=True)
             configuration = folder.state / "config.json"
             write_text(configuration, json.dumps(settings | {"pathvars": {"results": "."}}))
-            command = [*_where(arguments, plan, on_cluster), "--configfile", str(configuration)]
+            command = [
+                *where(arguments, plan.settings["hpc"], on_cluster),
+                "--configfile",
+                str(configuration),
+            ]
             command += ["--snakefile", str(SNAKEFILE), "--directory", str(folder.root)]
-            if not _snakemake([*command, *_sparing_our_report(arguments.snakemake, folder)], arguments.cache):
+            if not run_snakemake(
+                [*command, *_sparing_our_report(arguments.snakemake, folder)], arguments.cache
+            ):
                 return 2 if folder.refusal.exists() else _failed()
     if (was_current and not arguments.snakemake) or folder.published.answers(plan.question()):
         # What Snakemake was asked to print about a finished run, such as its graph, stands alone.
@@ -57,57 +59,6 @@ def _sparing_our_report(extra: list[str], folder: ResultsFolder) -> list[str]:
             print(f"Snakemake's report goes to {folder.root / _THEIR_REPORT}.", file=sys.stderr)
             return [*extra, "--report", _THEIR_REPORT]
     return extra
-
-
-def _is_cluster(executor: str | None) -> bool:
-    if executor in (None, "local", "dryrun", "touch"):
-        return False
-    module = f"snakemake_executor_plugin_{executor}".replace("-", "_")
-    if not module.isidentifier() or importlib.util.find_spec(module) is None:
-        package = f'".[{_EXTRAS[executor]}]" in a clone' if executor in _EXTRAS else "its Snakemake plugin"
-        raise InputError(f"The executor {executor!r} is not installed. Install {package} with pip.")
-    return True
-
-
-def _where(arguments: argparse.Namespace, plan: Plan, on_cluster: bool) -> list[str]:
-    executor = ["--executor", arguments.executor] if arguments.executor else []
-    if not on_cluster:
-        return [*executor, "--workflow-profile", str(PROFILES / "default"), "--cores", arguments.cores]
-    profile = PROFILES / (arguments.executor if arguments.executor in _EXTRAS else "default")
-    cores = [] if arguments.cores == "all" else ["--local-cores", arguments.cores]
-    return [
-        *executor,
-        "--workflow-profile",
-        str(profile),
-        "--jobs",
-        str(plan.settings["hpc"]["jobs"]),
-        *cores,
-    ]
-
-
-def _snakemake(command: list[str], cache: Path | None) -> bool:
-    """Snakemake runs in this process, so that nothing outlives a kill to keep the folder locked."""
-    from snakemake.cli import main as snakemake
-
-    if cache:
-        try:
-            cache.mkdir(parents=True, exist_ok=True)
-        except OSError as error:
-            raise InputError(f"{cache}: cannot make the cache folder: {error.strerror}.") from None
-        os.environ[_CACHE_VARIABLE] = str(cache.resolve())
-        command = ["--cache", "score", "curve", "pair", *command]
-    here = Path.cwd()
-    try:
-        snakemake(command)
-    except SystemExit as outcome:
-        if isinstance(outcome.code, str):
-            raise InputError(outcome.code.removeprefix(BAD_INPUT)) from None
-        if outcome.code == 2:  # it has said which of its arguments is wrong
-            raise
-        return not outcome.code
-    finally:
-        os.chdir(here)
-    return True
 
 
 def _failed() -> int:

@@ -12,7 +12,7 @@ from rocequiv.files import digest
 from rocequiv.locations import EXAMPLE_CONTEXTS, EXAMPLE_TABLE
 from rocequiv.settings import Settings, merged
 
-FILE_KEYS = ("candidates", "contexts", "corpus", "gold")
+FILE_KEYS = ("candidates", "contexts", "corpus", "gold", "score_files")
 _PACKED = (b"\x1f\x8b", b"BZh", b"\xfd7zXZ", b"PK\x03\x04")
 
 
@@ -46,9 +46,9 @@ def with_absolute_paths(settings: Mapping[str, Any], base: Path) -> Settings:
     section = result.get("input", {})
     for holder, key in [*((section, key) for key in FILE_KEYS), (result.get("extract", {}), "stop_list")]:
         value = holder.get(key)
-        if value is not None and key == "corpus":
+        if value is not None and key in ("corpus", "score_files"):
             patterns = [value] if isinstance(value, str) else value
-            holder[key] = [path for pattern in patterns for path in _matches(pattern, base)]
+            holder[key] = [path for pattern in patterns for path in _matches(pattern, base, key)]
         elif value is not None:
             holder[key] = str(base / _expanded(value))
     return result
@@ -69,14 +69,14 @@ def _expanded(path: str) -> Path:
         return Path(path)
 
 
-def _matches(pattern: str, base: Path) -> list[str]:
+def _matches(pattern: str, base: Path, key: str) -> list[str]:
     path = _expanded(pattern)
     if not glob.has_magic(pattern) or (base / path).exists():
         return [str(base / path)]
     found = sorted(glob.glob(str(path), root_dir=base, recursive=True))  # noqa: PTH207
     if files := [str(base / name) for name in found if (base / name).is_file()]:
         return files
-    raise InputError(f"input.corpus: no file matches {pattern!r} in {base}.")
+    raise InputError(f"input.{key}: no file matches {pattern!r} in {base}.")
 
 
 class Inputs:

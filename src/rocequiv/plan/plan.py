@@ -6,15 +6,17 @@ from pathlib import Path
 from typing import Any
 
 from rocequiv import provenance, software
+from rocequiv.choice.criteria import criterion
 from rocequiv.errors import InputError
 from rocequiv.figures import COMBINED_TABLE, LATEX_TABLES, FigureOptions, figure_names
 from rocequiv.files import checksum
+from rocequiv.intake import carried_columns, table_options
 from rocequiv.plan.inputs import Inputs, with_absolute_paths
 from rocequiv.plan.pair_jobs import PairJobs
 from rocequiv.plan.resources import Resources
 from rocequiv.plan.scorers import bigrams_in, names_in_run, plan_scores
 from rocequiv.settings import resolve
-from rocequiv.tables import Layout, TableOptions, peek, read_candidates
+from rocequiv.tables import Layout, peek, read_candidates
 
 
 class Plan:
@@ -31,6 +33,7 @@ class Plan:
         self.settings = settings = with_absolute_paths(resolve(overrides), Path.cwd())
         self.inputs, self.environment = Inputs(settings, checksum), software.environment(in_conda)
         self.has_corpus = bool(self.inputs.files["corpus"])
+        self.carried = carried_columns(settings)
         layout, bigrams = self._peek()
         self.is_labelled = layout.has_labels
         self.scores, self.left_out = plan_scores(settings, layout, bigrams)
@@ -41,6 +44,8 @@ class Plan:
         size: Any = settings["pairs_per_job"] or ("auto" if on_cluster else 1)
         self.pairs = PairJobs(self.scores, self.resources.automatic_block() if size == "auto" else size)
         self.tests: list[str] = settings["tests"]
+        for name in settings["criteria"]:
+            criterion(name)
         self.compares = self.is_labelled and len(self.scores) > 1
         self.combines = self.compares and settings["combine"]["enabled"]
         if self.combines and settings["combine"]["folds"] > self.resources.rows:
@@ -55,7 +60,10 @@ class Plan:
 
     def _peek(self) -> tuple[Layout, str | None]:
         """What the input offers, and the kind of bigram in its contexts if it has any."""
-        options, has_gold = TableOptions.from_config(self.settings["input"]), bool(self.inputs.files["gold"])
+        options, has_gold = (
+            table_options(self.settings["input"], self.carried),
+            bool(self.inputs.files["gold"]),
+        )
         if self.has_corpus:
             from rocequiv.corpus import ExtractOptions, peek_corpus
 

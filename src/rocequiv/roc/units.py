@@ -219,7 +219,9 @@ def unit_codes(dependence: Any, labels: Any) -> dict[str, Codes]:
     return codes
 
 
-def units_of(dependence: Any, labels: NDArray[np.bool_], order: Codes | None = None) -> Units:
+def units_of(
+    dependence: Any, labels: NDArray[np.bool_], order: Codes | None = None, *, automatic: bool = False
+) -> Units:
     """A row without a unit is one of its own; these are numbered by `order`, the rows' canonical one."""
     if isinstance(dependence, Units):
         return dependence
@@ -227,4 +229,4 @@ def units_of(dependence: Any, labels: NDArray[np.bool_], order: Codes | None = N
     for codes in ways.values():
         lacking = np.flatnonzero(codes < 0) if order is None else order[codes[order] < 0]
         codes[lacking] = codes.max() + 1 + np.arange(len(lacking))
-    return Units(labels, ways) if ways else INDEPENDENT
+    return Units(labels, ways, automatic) if ways else INDEPENDENT

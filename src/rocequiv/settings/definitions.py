@@ -7,6 +7,8 @@ from typing import Annotated, Any, Literal
 import pydantic
 from typing_extensions import NotRequired, TypedDict  # noqa: UP035
 
+from rocequiv.annotation.options import AnnotationOptions
+from rocequiv.choice.criteria import DEFAULT_CRITERIA
 from rocequiv.clustering.options import ClusterOptions
 from rocequiv.combine.options import CombineOptions
 from rocequiv.corpus.options import ExtractOptions
@@ -31,6 +33,7 @@ def _some_of(*choices: str) -> Any:
     return Annotated[list[Literal[choices]], pydantic.Field(min_length=1), pydantic.AfterValidator(_distinct)]  # type: ignore[valid-type]
 
 
+_Distinct = pydantic.AfterValidator(_distinct)
 _Name = Annotated[str, pydantic.Field(pattern=r"^[\w.@+,-]+$")]
 
 
@@ -47,6 +50,16 @@ class _Run:
     )
     formulas: dict[str, Formula | str] = setting(dict, "Your own measures, by name.")
     tests: _some_of(*METHODS) = setting(METHODS[:4], "The tests that each pair gets; the first leads.")  # type: ignore[valid-type]
+    dependence: Text | Annotated[list[Text], pydantic.Field(min_length=1, max_length=2), _Distinct] = setting(
+        "auto", "auto, none, or one or two columns whose equal values mark dependent rows."
+    )
+    criteria: Annotated[Names, pydantic.Field(min_length=1), _Distinct] = setting(
+        DEFAULT_CRITERIA, "What measures are ranked by; the first leads."
+    )
+    breakdown: Text | Annotated[list[Text], _Distinct] = setting(
+        "auto", "auto, none, or the columns within whose levels the measures are ranked again."
+    )
+    names: dict[str, Text] = setting(dict, "What figures, LaTeX and the report call a measure, by its id.")
     alpha: Share = setting(ALPHA, "The level at which the tree is cut.")
     margin: Share = setting(DEFAULT_MARGIN, "The area between two curves below which they are equivalent.")
     pairs_per_job: Count | Literal["auto"] | None = setting(
@@ -62,6 +75,9 @@ class _Files:
         None, "Corpus files or globs."
     )
     gold: Text | None = setting(None, "A list of true collocations or of labelled candidates.")
+    score_files: Text | list[Text] | None = setting(
+        None, "Files or globs of further scores, joined by words or id."
+    )
 
 
 @dataclass
@@ -90,6 +106,7 @@ TOP_LEVEL = [*_settings(_Run), *_SHARED]
 SECTIONS = {
     "input": _settings(_Files, TableOptions),
     "extract": _settings(ExtractOptions),
+    "annotation": _settings(AnnotationOptions),
     "contexts": _settings(ContextSettings),
     "inference": [each for each in _settings(TestOptions) if each not in _SHARED],
     "curves": _settings(CurveOptions),

@@ -57,7 +57,9 @@ def _checked(settings: Any, source: str, lines: Mapping[KeyPath, int] | None = N
     """The settings as given, provided that each is known and fits."""
     settings = {} if settings is None else settings
     if isinstance(settings, dict):  # a section whose keys are all commented out reads as null
-        settings = {k: v for k, v in settings.items() if v is not None or k not in (*SECTIONS, "formulas")}
+        settings = {
+            k: v for k, v in settings.items() if v is not None or k not in (*SECTIONS, "formulas", "names")
+        }
     try:
         _require_text_keys(settings)
         checked(settings, configuration())

@@ -8,6 +8,8 @@ from typing import Any
 import numpy as np
 
 from rocequiv.folder.work import SEAL_BYTES, sealed
+from rocequiv.roc.units import INDEPENDENT, Units
+from rocequiv.steps.memory import held
 
 
 def save_arrays(path: Path, arrays: Mapping[str, Any]) -> None:
@@ -36,3 +38,19 @@ def as_array(value: Any) -> np.ndarray:
 
 def from_array(array: np.ndarray) -> Any:
     return json.loads(array.tobytes())
+
+
+def save_units(path: Path, labels: np.ndarray, units: Units, **others: Any) -> None:
+    ways = np.array([*units.ways.values()], np.int32).reshape(-1, len(labels))
+    save_arrays(path, {"labels": labels, "ways": ways, "way_names": as_array([*units.ways]), **others})
+
+
+def load_units(path: Path) -> tuple[np.ndarray, Units]:
+    """The labels and the units. All files of an analysis give one object, which keeps what it works out."""
+    labels, ways, names = load_arrays(path, "labels", "ways", "way_names")
+    key = b"".join(array.tobytes() for array in (names, labels, ways))
+    if key not in held["units"]:
+        held["units"] = {
+            key: Units(labels, dict(zip(from_array(names), ways, strict=True))) if len(ways) else INDEPENDENT
+        }
+    return labels, held["units"][key]

@@ -1,15 +1,16 @@
 """The folds into the table that compares the models."""
 
 from rocequiv.combine import FoldResult, merge_folds
-from rocequiv.steps.arrays import load_arrays
+from rocequiv.steps.arrays import load_units
 from rocequiv.steps.job import Job
 from rocequiv.tables import write_tsv
 
 
 def run(job: Job) -> None:
-    (labels,) = load_arrays(job.input("columns"), "label")
+    labels, units = load_units(job.input("units"))
     folds = map(FoldResult.load, job.inputs["folds"])
-    found = merge_folds(labels, folds, confidence=job.settings["confidence"], seed=job.settings["seed"])
+    how = {key: job.settings[key] for key in ("confidence", "seed")}
+    found = merge_folds(labels, folds, dependence=units, **how)
     write_tsv(found.table, job.output("combined.tsv"))
     write_tsv(found.predictions, job.output("combined_predictions.tsv"))
     write_tsv(found.selections, job.output("combined_selections.tsv"))

@@ -4,19 +4,22 @@ from pathlib import Path
 
 import numpy as np
 
+from rocequiv.files import read_json
 from rocequiv.measures import orient
 from rocequiv.roc import Resamples, roc_curve
 from rocequiv.roc.ranking import Ranking
-from rocequiv.steps.arrays import load_arrays, save_arrays
+from rocequiv.roc.units import Units
+from rocequiv.steps.arrays import load_arrays, load_units, save_units
 from rocequiv.steps.job import Job
 from rocequiv.steps.memory import held
 
 
-def resamples_of(job: Job, labels: np.ndarray) -> Resamples:
+def resamples_of(job: Job, labels: np.ndarray, units: Units) -> Resamples:
     """Every measure gets the same draws, so the jobs of one process make them once."""
-    key = labels.tobytes(), job.settings["inference"]["resamples"], job.settings["seed"]
+    count, seed = job.settings["inference"]["resamples"], job.settings["seed"]
+    key = labels.tobytes(), units, count, seed
     if key not in held["resamples"]:
-        held["resamples"] = {key: Resamples(labels, *key[1:])}
+        held["resamples"] = {key: Resamples(labels, count, seed, dependence=units)}
     return held["resamples"][key]
 
 
@@ -24,8 +27,15 @@ def stored_ranking(path: Path) -> Ranking:
     return Ranking(*load_arrays(path, "labels", "block", "values"))
 
 
+def stored_curves(job: Job) -> dict[str, Path]:
+    """The curve of each measure that varies, by name."""
+    files = dict(zip(job.settings["names"], job.inputs["curves"], strict=True))
+    return {name: files[name] for name in read_json(job.input("summary"))["measures"]}
+
+
 def run(job: Job) -> None:
-    (labels,) = load_arrays(job.input("columns"), "label")
+    labels, units = load_units(job.input("units"))
     ranking = roc_curve(labels, orient(np.load(job.input("scores")), job.details["direction"])).ranking
-    arrays = {"labels": ranking.labels, "block": ranking.block.astype(np.int32), "values": ranking.values}
-    save_arrays(job.outputs[0], arrays | {"resampled": resamples_of(job, ranking.labels).curves(ranking)})
+    arrays = {"block": ranking.block.astype(np.int32), "values": ranking.values}
+    resampled = resamples_of(job, labels, units).curves(ranking)
+    save_units(job.outputs[0], labels, units, **arrays, resampled=resampled)

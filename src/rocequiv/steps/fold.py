@@ -19,7 +19,9 @@ def training_arguments(results: Results) -> dict[str, Any]:
         "test_options": results.test_options,
         "alpha": settings["alpha"],
         "seed": settings["seed"],
+        "dependence": results.units,
         **settings["clustering"],
+        **({"margin": settings["margin"]} if "margin" in settings else {}),
     }
 
 

@@ -12,15 +12,18 @@ from rocequiv.tables import (
     read_tsv,
     write_candidates,
 )
+from rocequiv.tables.ordering import NUMBER_COLUMNS
 
 
 def run(job: Job) -> None:
     if extraction := job.optional_input("extraction"):
-        candidates = Candidates.from_frame(read_tsv(job.input("extracted"), TEXT_COLUMNS))
+        candidates = Candidates.from_frame(read_tsv(job.input("extracted"), (*TEXT_COLUMNS, "category")))
         summary = json.loads(extraction.read_bytes()) | {"warnings": []}
     else:
         others = job.optional_input("gold"), job.optional_input("contexts")
-        candidates = read_table(job.input("candidates"), job.settings["input"], *others)
+        candidates = read_table(
+            job.input("candidates"), job.settings["input"], *others, carried=job.settings["carried"]
+        )
         job.require_unchanged()
         summary = {
             "lines": candidates.summary.lines(),
@@ -28,11 +31,13 @@ def run(job: Job) -> None:
             "corpus": None,
         }
         job.tell(*summary["lines"], *(f"Warning: {warning}" for warning in summary["warnings"]))
+    texts = [name for name in candidates.frame if name not in NUMBER_COLUMNS]
     write_candidates(candidates, job.output("candidates.tsv"))
-    write_text(job.output("input.json"), json.dumps(summary | {"table": candidates.summary.to_dict()}))
-    numbers = {
-        name: column.to_numpy() for name, column in candidates.frame.items() if name not in TEXT_COLUMNS
-    }
+    write_text(
+        job.output("input.json"),
+        json.dumps(summary | {"table": candidates.summary.to_dict(), "text_columns": texts}),
+    )
+    numbers = {name: column.to_numpy() for name, column in candidates.frame.items() if name not in texts}
     scores = {f"score_{i}": column.to_numpy() for i, (_, column) in enumerate(candidates.scores.items())}
     save_arrays(
         job.output("columns.npz"), numbers | scores | {"score_names": as_array(list(candidates.scores))}

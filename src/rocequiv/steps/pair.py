@@ -8,7 +8,7 @@ from rocequiv.equivalence.options import TestOptions
 from rocequiv.equivalence.pairwise import pair_rows
 from rocequiv.equivalence.scorer import Pair, Scorer
 from rocequiv.roc.ranking import Ranking
-from rocequiv.steps.arrays import load_arrays, save_rows
+from rocequiv.steps.arrays import load_arrays, load_units, save_rows
 from rocequiv.steps.job import Job
 from rocequiv.steps.memory import held, make_room, scorers_kept
 
@@ -22,7 +22,7 @@ def _scorer(path: Path, name: str, options: TestOptions) -> Scorer:
     if key not in prepared:
         labels, block, values, resampled = load_arrays(path, "labels", "block", "values", "resampled")
         make_room(prepared, scorers_kept(len(labels), options.grid, options.resamples))
-        prepared[key] = Scorer(name, Ranking(labels, block, values), options, resampled)
+        prepared[key] = Scorer(name, Ranking(labels, block, values), options, resampled, load_units(path)[1])
     return prepared[key]
 
 

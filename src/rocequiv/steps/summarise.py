@@ -1,15 +1,18 @@
 """One curve's areas, band, operating points and n-best lists."""
 
 from rocequiv.roc import RocCurve, summarise, tpr_on_grid
-from rocequiv.steps.arrays import as_array, save_arrays
+from rocequiv.steps.arrays import as_array, load_units, save_arrays
 from rocequiv.steps.curve import resamples_of, stored_ranking
 from rocequiv.steps.job import Job
 
 
 def run(job: Job) -> None:
     ranking, settings = stored_ranking(job.input("curve")), job.settings
-    resamples = resamples_of(job, ranking.labels)
-    found = summarise(RocCurve(ranking), resamples, confidence=settings["confidence"], **settings["curves"])
+    labels, units = load_units(job.input("curve"))
+    resamples = resamples_of(job, labels, units)
+    found = summarise(
+        RocCurve(ranking, units), resamples, confidence=settings["confidence"], **settings["curves"]
+    )
     rows = as_array([found.row, found.operating_points, found.n_best])
     save_arrays(
         job.outputs[0], {"band": [tpr_on_grid(ranking), found.band_low, found.band_high], "rows": rows}

@@ -1,0 +1,1 @@
+"""The sheet on which candidates are labelled."""

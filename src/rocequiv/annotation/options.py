@@ -1,0 +1,15 @@
+"""The settings of the sheet."""
+
+from dataclasses import dataclass
+
+from rocequiv.options import Count, Flag, Options, setting
+
+
+@dataclass(frozen=True)
+class AnnotationOptions(Options):
+    section = "annotation"
+
+    sample: Count | None = setting(None, "The number of candidates drawn at random; by default all.")
+    examples: int = setting(3, "The concordance lines for each candidate.", ge=0, le=20)
+    annotators: Count = setting(1, "The number of label columns.", le=20)
+    blind: Flag = setting(False, "Whether the sheet is shuffled, and hides counts and scores.")
