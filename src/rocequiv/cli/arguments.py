@@ -57,10 +57,13 @@ def parse_arguments(argv: Sequence[str]) -> argparse.Namespace:
 
     commands.add_parser("measures", help="list the association measures")
 
-    apply = commands.add_parser("apply", help="rank new candidates with a run's combined classifier")
-    apply.add_argument("results", type=Path, metavar="DIR", help="a run with combine.enabled")
+    apply = commands.add_parser(
+        "apply", help="rank new candidates by a run's classifier, or by one of its measures"
+    )
+    apply.add_argument("results", type=Path, metavar="DIR", help="a finished run")
     apply.add_argument("table", metavar="TABLE", help="the new candidates; they need no labels")
     apply.add_argument("-o", "--output", type=Path, metavar="FILE", help="default: standard output")
+    apply.add_argument("--measure", metavar="ID", help="rank by this measure of the run alone")
     apply.add_argument("--contexts", type=Path, metavar="FILE", help="the new candidates' contexts.npz")
     _add_settings(apply)
 

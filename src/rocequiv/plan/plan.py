@@ -1,7 +1,6 @@
 """What one analysis computes, worked out from its settings and the first rows of its input."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -10,13 +9,13 @@ from rocequiv.choice.criteria import criterion
 from rocequiv.errors import InputError
 from rocequiv.figures import COMBINED_TABLE, LATEX_TABLES, FigureOptions, figure_names
 from rocequiv.files import checksum
-from rocequiv.intake import carried_columns, table_options
+from rocequiv.intake import carried_columns
 from rocequiv.plan.inputs import Inputs, with_absolute_paths
+from rocequiv.plan.offer import offer
 from rocequiv.plan.pair_jobs import PairJobs
 from rocequiv.plan.resources import Resources
-from rocequiv.plan.scorers import bigrams_in, names_in_run, plan_scores
+from rocequiv.plan.scorers import names_in_run, plan_scores
 from rocequiv.settings import resolve
-from rocequiv.tables import Layout, peek, read_candidates
 
 
 class Plan:
@@ -34,7 +33,7 @@ class Plan:
         self.inputs, self.environment = Inputs(settings, checksum), software.environment(in_conda)
         self.has_corpus = bool(self.inputs.files["corpus"])
         self.carried = carried_columns(settings)
-        layout, bigrams = self._peek()
+        layout, bigrams = offer(settings, self.inputs)
         self.is_labelled = layout.has_labels
         self.scores, self.left_out = plan_scores(settings, layout, bigrams)
         if self.is_labelled and not self.scores:
@@ -57,29 +56,6 @@ class Plan:
         return provenance.question(
             self.settings, self.inputs.record(), software.versions() | self.environment
         )
-
-    def _peek(self) -> tuple[Layout, str | None]:
-        """What the input offers, and the kind of bigram in its contexts if it has any."""
-        options, has_gold = (
-            table_options(self.settings["input"], self.carried),
-            bool(self.inputs.files["gold"]),
-        )
-        if self.has_corpus:
-            from rocequiv.corpus import ExtractOptions, peek_corpus
-
-            found = peek_corpus(
-                self.inputs.paths("corpus"), ExtractOptions.from_config(self.settings["extract"])
-            )
-            if options.scores:
-                raise InputError("input.scores names columns of a table, but the input is a corpus.")
-            return Layout(
-                has_counts=True, has_labels=found.has_annotation or has_gold, scores={}
-            ), found.bigrams
-        table = self.inputs.paths("candidates")[0]
-        layout = peek(table, options)
-        if not (layout.has_labels or has_gold):
-            read_candidates(table, options)  # says how to give labels
-        return replace(layout, has_labels=True), bigrams_in(*self.inputs.paths("contexts"))
 
     def _plan_figures(self, style: dict[str, Any]) -> None:
         for key in ("measures", "pair"):
