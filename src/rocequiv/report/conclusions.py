@@ -73,7 +73,10 @@ def _peers(run: Overview) -> Iterator[Markup]:
     kept, close = others.index[~rejected].tolist(), others.index[rejected & equivalent].tolist()
     undecided = others.index[~rejected & ~equivalent].tolist()
     test = say(
-        "{} ({}{})", name(run.leading), "areas only; " * (TESTS[run.leading].compares == "areas"), level(run)
+        "{} ({}{})",
+        name(run.leading),
+        "areas only; " * (TESTS[run.leading].compares == "areas"),
+        level(run.settings),
     )
     margin = f"the margin of {run.settings['margin']:g} in the area between the curves"
     if not kept:

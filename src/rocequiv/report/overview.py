@@ -7,7 +7,6 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from rocequiv.equivalence import TestOptions
 from rocequiv.equivalence.multiplicity import rejected
 from rocequiv.equivalence.registry import TESTS
 from rocequiv.equivalence.result import LOG10_FLOOR
@@ -52,7 +51,15 @@ class Overview:
 
     def floor(self, test: str) -> float:
         """The least log10 p that the test can give."""
-        return _floor(test, self.results.test_options)
+        options = self.results.test_options
+        if TESTS[test].null == "permutation":
+            return -math.log10(options.permutations + 1)
+        if TESTS[test].null != "quadratic":
+            return LOG10_FLOOR
+        simulated = options.null_distribution == "montecarlo"
+        least = -math.log10(options.draws + 1) if simulated else LOG10_FLOOR
+        # The talk's own test allows for no dependence, and so takes no Student's step.
+        return least if test == "antoch" else self.results.units.students_step(least)
 
     def against_best(self, test: str | None = None) -> pd.DataFrame:
         """The pairs of the best measure, indexed by the other one."""
@@ -97,14 +104,6 @@ class Overview:
         """How many pairs only this test rejects, and how many only the leading one does."""
         own, leading = (self.pairs[name]["rejected"] for name in (test, self.leading))
         return int((own & ~leading).sum()), int((leading & ~own).sum())
-
-
-def _floor(test: str, options: TestOptions) -> float:
-    if TESTS[test].null == "permutation":
-        return -math.log10(options.permutations + 1)
-    if TESTS[test].null == "quadratic" and options.null_distribution == "montecarlo":
-        return -math.log10(options.draws + 1)
-    return LOG10_FLOOR
 
 
 def at_floor(log10_p: pd.Series, floor: float) -> Flags:

@@ -41,7 +41,7 @@ def payload(run: Overview) -> dict[str, Any]:
         "positives": run.positives,
         "negatives": run.negatives,
         "margin": run.settings["margin"],
-        "level": level(run),
+        "level": level(run.settings),
         "adjust": run.adjust,
         "criticalLevel": run.results.test_options.level,
         "groupColours": [group_colour(group + 1) for group in range(clusters["group"].max())],

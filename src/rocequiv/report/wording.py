@@ -4,10 +4,9 @@ import html
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from typing import Any
 
 from markupsafe import Markup
-
-from rocequiv.report.overview import Overview
 
 ADJUSTMENTS = {"holm": "Holm", "bh": "Benjamini-Hochberg"}
 SELECTIONS = {
@@ -15,6 +14,7 @@ SELECTIONS = {
     "best_single_by_precision": "the single one with the best average precision",
     "representatives": "the classes' representatives",
     "groups": "the best of each group",
+    "bundles": "the best of each bundle",
     "spearman": "the best of each cluster by Spearman's correlation",
     "random": "as many as there are classes, at random",
     "all": "all of them",
@@ -49,10 +49,15 @@ def name(text: str) -> Markup:
     return say('<bdi class="name">{}</bdi>', text)
 
 
-def joined(parts: Iterable[str]) -> Markup:
+def code(text: str) -> Markup:
+    """A setting, a test or a column, as it is typed."""
+    return say("<code>{}</code>", text)
+
+
+def joined(parts: Iterable[str], separator: str = ", ") -> Markup:
     """a, b and c."""
     *others, last = parts
-    return say("{} and {}", Markup(", ").join(others), last) if others else say("{}", last)
+    return say("{} and {}", Markup(separator).join(others), last) if others else say("{}", last)
 
 
 def names(texts: Iterable[str], most: int = 12) -> Markup:
@@ -71,10 +76,11 @@ def verb(count: int, singular: str, plural: str) -> str:
     return singular if count == 1 else plural
 
 
-def level(run: Overview) -> str:
+def level(settings: Mapping[str, Any]) -> str:
     """The level of every decision, with its adjustment."""
-    how = f"{ADJUSTMENTS[run.adjust]}-adjusted" if run.adjust in ADJUSTMENTS else "unadjusted"
-    return f"level {run.settings['alpha']:g}, {how}"
+    adjust = settings["clustering"]["adjust"]
+    how = f"{ADJUSTMENTS[adjust]}-adjusted" if adjust in ADJUSTMENTS else "unadjusted"
+    return f"level {settings['alpha']:g}, {how}"
 
 
 def standing(status: str, rejected: bool, equivalent: bool) -> tuple[str, str]:
