@@ -4,6 +4,7 @@ import json
 import tarfile
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 import pytest
 import yaml
@@ -40,12 +41,30 @@ def record_in(home, run):
     return moved
 
 
-def assert_same_table(old, new):
+def corrected_for_small_samples(before, after, smaller_class):
+    """The release's table with its two corrections: a floor under the area's bound, and wider
+    intervals for an AUROC close to 0 or 1."""
+    if "area_upper" in before:
+        floor = 1 - 0.05 ** (1 / smaller_class)
+        assert floor > 0.02  # the margin, so no pair stays equivalent
+        tested = np.where(before["p_value"] <= 0.05, "differ", "undecided")
+        verdict = before["verdict"].where(~before["equivalent"], tested)
+        return before.assign(area_upper=before["area_upper"].clip(floor), equivalent=False, verdict=verdict)
+    if "auroc_low" in before:
+        extreme = smaller_class * np.minimum(before["auroc"], 1 - before["auroc"]) < 5
+        for end, widened in (("auroc_low", np.minimum), ("auroc_high", np.maximum)):
+            before[end] = before[end].where(~extreme, widened(before[end], after[end]))
+    return before
+
+
+def assert_same_table(old, new, smaller_class=None):
     before, after = read(old).drop(columns=RESAMPLED, errors="ignore"), read(new)
     if old.name == "combined.tsv":  # later releases compare further models
         after = after[after["model"].isin(before["model"])].reset_index(drop=True)
     if old.name == "combined_selections.tsv":
         after = after[after["selection"].isin(before["selection"])].reset_index(drop=True)
+    if smaller_class:
+        before = corrected_for_small_samples(before, after, smaller_class)
     pd.testing.assert_frame_equal(after[list(before)], before, rtol=1e-6, atol=1e-9, obj=old.name)
 
 
@@ -70,9 +89,11 @@ def test_a_record_repeats_with_the_same_numbers(home, run):
     call("rocequiv", "run", "--config", record_in(home, run), "-o", home / "again")
     files = json.loads((home / run / "provenance.json").read_bytes())["files"]
     assert set(files) <= set(published(home / "again"))
+    assert Results.open(home / "again").settings["dependence"] == "none"
+    smaller_class = read(home / run / "candidates.tsv")["label"].value_counts().min()
     for name in files:
         if name.endswith(".tsv") and not name.startswith("figures/"):
-            assert_same_table(home / run / name, home / "again" / name)
+            assert_same_table(home / run / name, home / "again" / name, smaller_class)
 
 
 def test_a_configuration_runs_into_the_releases_own_folder(home):

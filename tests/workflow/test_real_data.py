@@ -43,6 +43,7 @@ def test_the_tests_answer_different_questions_on_krenns_data(reference_file, tmp
     settings = {
         "measures": ["frequency", "chi_squared_signed", "z_score"],
         "input": {"columns": {"label": "b.TP"}},
+        "dependence": "none",
     }
     pairs = analyse(tmp_path, reference_file("krenn_pp_verb.ds"), **settings).comparison.pairs
     far, near = (
