@@ -106,6 +106,7 @@ def test_a_configuration_runs_into_the_releases_own_folder(home):
 def test_every_setting_keeps_its_name_and_its_default(home):
     old, now = yaml.safe_load((home / "defaults.yaml").read_bytes()), resolve({})
     assert resolve(from_file(home / "defaults.yaml"))
+    assert (old.pop("pairs_per_job"), now["pairs_per_job"]) == (1, None)  # still 1, except on a cluster
     for name, value in old.items():
         assert ({key: now[name][key] for key in value} if isinstance(value, dict) else now[name]) == value
 
