@@ -1,22 +1,11 @@
-import os
-import shutil
-
 import numpy as np
 import pandas as pd
 import pytest
 from made_up_results import analyse, make_results
+from pages import browser  # noqa: F401
 
 from rocequiv.equivalence import METHODS
 from rocequiv.tables import write_tsv
-
-BROWSER_FLAGS = [
-    "--disable-gpu",
-    "--disable-quic",
-    "--no-first-run",
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--disable-sync",
-]
 
 
 @pytest.fixture(scope="session")
@@ -68,16 +57,3 @@ def bigrams(tmp_path_factory):
         clustering={"adjust": "holm"},
         inference={"null_distribution": "montecarlo", "draws": 300, "permutations": 200, "grid": 16},
     )
-
-
-@pytest.fixture(scope="module")
-def browser():
-    program = shutil.which("chromium") or shutil.which("chromium-browser")
-    if not program:
-        (pytest.fail if "CI" in os.environ else pytest.skip)("chromium is not on PATH")
-    from playwright.sync_api import sync_playwright
-
-    with sync_playwright() as playwright:
-        launched = playwright.chromium.launch(executable_path=program, args=BROWSER_FLAGS)
-        yield launched
-        launched.close()

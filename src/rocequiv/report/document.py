@@ -1,0 +1,76 @@
+"""One offline page from a template that extends templates/base.html, which holds the look."""
+
+import base64
+import hashlib
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import jinja2
+from markupsafe import Markup
+
+from rocequiv.files import write_text
+from rocequiv.report import wording
+from rocequiv.wording import counted, p_text, percent
+
+_HERE = Path(__file__).parent
+MAX_FIGURE_BYTES = 1_500_000
+
+
+@dataclass(frozen=True)
+class Figure:
+    """What the macro `figure` of parts.html shows. A file too large for a page has no `source`."""
+
+    name: str
+    caption: str
+    source: str | None
+
+    @classmethod
+    def of(cls, svg: str | Path, caption: str) -> "Figure":
+        file = Path(svg)
+        if file.stat().st_size > MAX_FIGURE_BYTES:
+            return cls(file.stem, caption, None)
+        return cls(
+            file.stem, caption, f"data:image/svg+xml;base64,{base64.b64encode(file.read_bytes()).decode()}"
+        )
+
+
+def write_page(
+    path: str | Path, template: Path, /, *, style: str = "", script: str = "", **values: Any
+) -> None:
+    """Fill a template, wherever it lies, with `values`. `style` is added to the base's.
+
+    The page's policy lets only this style and this script run, so attributes such as style="..." do nothing.
+    """
+    style = "\n".join([assets(["page.css"]), style, assets(["print.css"])])
+    policy = (
+        f"default-src 'none'; img-src data:; style-src {_digest(style)}; "
+        f"script-src {_digest(script)}; base-uri 'none'; form-action 'none'"
+    )
+    page = _environment(template.parent).get_template(template.name)
+    write_text(path, page.render(values, policy=policy, style=Markup(style), script=Markup(script)))
+
+
+def assets(files: Iterable[str]) -> str:
+    return "\n".join((_HERE / "assets" / file).read_text(encoding="utf-8") for file in files)
+
+
+def _environment(folder: Path) -> jinja2.Environment:
+    environment = jinja2.Environment(
+        loader=jinja2.FileSystemLoader([folder, _HERE / "templates"]),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+    )
+    environment.globals.update(words=wording, counted=counted, p_text=p_text, percent=percent)
+    environment.filters.update(
+        name=wording.name, code=wording.code, fixed="{:.3f}".format, whole="{:,}".format
+    )
+    return environment
+
+
+def _digest(text: str) -> str:
+    return f"'sha256-{base64.b64encode(hashlib.sha256(text.encode()).digest()).decode()}'"
