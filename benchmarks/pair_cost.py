@@ -12,6 +12,8 @@ from threadpoolctl import threadpool_limits
 from timing import cpu_seconds, show
 
 from rocequiv import compare, roc_test
+from rocequiv.locations import EXAMPLE_TABLE
+from rocequiv.tables import read_candidates
 
 NEGATIVES, POSITIVES, SCORERS = 9_675, 2_557, 86
 PROC_PERMUTATIONS = 9
@@ -34,14 +36,25 @@ def binormal(times, scorers):
 
 
 def against_roc_auc_score():
+    """All pairs of 86 scorers, with the preparing of each. The example lends its words to the rows."""
     y, scores = binormal(1, SCORERS)
+    words = read_candidates(EXAMPLE_TABLE).frame.sort_values("label")[["w1", "w2"]].to_numpy()
+    words = words[np.argsort(np.argsort(y))]
     pairs, columns = SCORERS * (SCORERS - 1) // 2, np.ascontiguousarray(scores.T)
-    reference = cpu_seconds(lambda: [roc_auc_score(y, column) for column in columns], 5) / SCORERS
     met = True
-    for what, effects in (("with effect sizes and bound", True), ("test alone", False)):
-        cost = cpu_seconds(lambda effects=effects: compare(y, scores, effects=effects), 2) / pairs
+    for what, how, target in (
+        ("with effect sizes and bound", {}, 0.5),
+        ("test alone", {"effects": False}, 0.5),
+        ("with effect sizes and two ways of dependence", {"dependence": words}, 1.5),
+    ):
+        references, costs = [], []
+        for _ in range(3):  # in turns, so that a busy spell slows both
+            references.append(cpu_seconds(lambda: [roc_auc_score(y, column) for column in columns], 2))
+            costs.append(cpu_seconds(lambda how=how: compare(y, scores, **how)))
+        cost, reference = min(costs) / pairs, min(references) / SCORERS
         detail = f"{cost * 1e3:.2f} ms against {reference * 1e3:.2f} ms"
-        met &= show(f"antoch_paired pair / roc_auc_score, {what}", cost / reference, at_most=1, detail=detail)
+        ratio = cost / reference
+        met &= show(f"antoch_paired pair / roc_auc_score, {what}", ratio, at_most=target, detail=detail)
     return met
 
 

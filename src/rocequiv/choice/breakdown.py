@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache, partial
 from itertools import pairwise
 from typing import Any
 
@@ -14,15 +15,23 @@ from rocequiv.choice.ranks import Estimates
 from rocequiv.equivalence import TestOptions
 from rocequiv.equivalence.comparison import named_columns
 from rocequiv.equivalence.result import SMALL_CLASS
-from rocequiv.roc.inputs import as_labels, as_scores, as_unit_names, check_aligned, check_index
-from rocequiv.roc.ordering import row_order
+from rocequiv.roc.inputs import (
+    as_labels,
+    as_scores,
+    as_unit_names,
+    check_aligned,
+    check_class_sizes,
+    check_index,
+)
+from rocequiv.roc.ordering import in_order, row_order
 from rocequiv.roc.ranking import Ranking
 from rocequiv.roc.summary import CurveOptions
-from rocequiv.roc.units import Units, units_of
+from rocequiv.roc.units import Units
 
 COLUMNS = "by level n positives criterion measure value low high rank_low rank_high shortlist".split()  # noqa: SIM905
 MOST_LEVELS = 50
 _MOST_NUMBERS, _BANDS = 12, 4
+_CELLS_KEPT = 10_000_000
 NO_VALUE = "(none)"
 
 
@@ -96,14 +105,24 @@ def breakdown(
         found.left_out[by] = {"levels": len(every) - len(large), "rows": len(labels) - covered}
         for level, rows in kept.items():
             own, own_units = labels[rows], units.take(rows) if units else units
-            within = {name: Ranking.of(own, ranking_of(name).block[rows]) for name in names}
+            within = lru_cache(_CELLS_KEPT // len(rows))(partial(_within, ranking_of, rows, own))
             for each in chosen:
                 if criteria.fitting([each.name], len(rows)):
-                    table = Estimates(each, names, within.__getitem__, own_units, confidence).ranks(seed)
+                    table = Estimates(each, names, within, own_units, confidence).ranks(seed)
                     found.parts.append(
                         table.assign(by=by, level=level, n=len(rows), positives=int(own.sum()))
                     )
     return found
+
+
+def _within(
+    ranking_of: Callable[[str], Ranking], rows: NDArray[np.intp], labels: NDArray[np.bool_], name: str
+) -> Ranking:
+    """The ranking of some rows, by counting: the order of the tie blocks is known already."""
+    whole = ranking_of(name)
+    block, used = whole.block[rows], np.zeros(len(whole.values), np.bool_)
+    used[block] = True
+    return Ranking(labels, (np.cumsum(used) - 1)[block], whole.values[used])
 
 
 def break_down(
@@ -126,11 +145,10 @@ def break_down(
     check_aligned(y_true=y_true, by=by, **{f"score {name}": values for name, values in columns.items()})
     check_index(y_true, dependence)
     labels = as_labels(y_true, pos_label=pos_label)
-    rankings = {name: Ranking.of(labels, as_scores(values, name)) for name, values in columns.items()}
-    units = units_of(dependence, labels, row_order(list(rankings.values()), dependence))
-    chosen = [
-        criteria.criterion(name, partial_fpr)
-        for name in ([criterion] if isinstance(criterion, str) else criterion)
-    ]
-    named = {str(name): values for name, values in frame.items()}
-    return breakdown(named, list(rankings), rankings.__getitem__, units, chosen, confidence, seed).table
+    check_class_sizes(labels)
+    rankings = [Ranking.of(labels, as_scores(values, name)) for name, values in columns.items()]
+    order, (ordered, units) = row_order(rankings, dependence), in_order(rankings, dependence)
+    named = {str(name): values.iloc[order] for name, values in frame.items()}
+    ranking_of = dict(zip(columns, ordered, strict=True)).__getitem__
+    chosen = criteria.named(criterion, partial_fpr)
+    return breakdown(named, list(columns), ranking_of, units, chosen, confidence, seed).table

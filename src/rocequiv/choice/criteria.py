@@ -1,7 +1,7 @@
 """What measures are ranked by: a criterion's value, and each candidate's part in its error."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import partial
 
@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from rocequiv.errors import InputError, did_you_mean
 from rocequiv.roc import RocCurve, partial_auroc
+from rocequiv.roc.intervals import newcombe, wilson
 from rocequiv.roc.ranking import Ranking
 from rocequiv.roc.summary import CurveOptions
 
@@ -27,6 +28,13 @@ class Criterion:
     estimate: Callable[[Ranking], tuple[float, Floats]]
     trials: Callable[[int, int], int]  # of the numbers of negatives and positives
     top: float = 1.0
+
+    def score_interval(self, share: float, class_sizes: tuple[int, int], z: float) -> tuple[float, float]:
+        """An interval for a value, as a share of `top`, that keeps its width at 0 and 1."""
+        if self.name == "auroc":
+            return newcombe(share, class_sizes, z)
+        low, high = wilson(share, self.trials(*class_sizes), z)
+        return float(low), float(high)
 
 
 def list_length(name: str) -> int | None:
@@ -48,6 +56,13 @@ def criterion(name: str, partial_fpr: float = CurveOptions.partial_fpr) -> Crite
         return Criterion(name, partial(_partial_auroc, partial_fpr), min, partial_fpr)
     hint = did_you_mean(str(name), [*_TITLES, "precision_at_100"])
     raise InputError(f"criteria: {name!r} is none of {', '.join(_TITLES)} and precision_at_N.{hint}")
+
+
+def named(names: str | Iterable[str], partial_fpr: float) -> list[Criterion]:
+    chosen = dict.fromkeys([names] if isinstance(names, str) else names)
+    if not chosen:
+        raise InputError("criteria: name at least one, such as auroc.")
+    return [criterion(name, partial_fpr) for name in chosen]
 
 
 def fitting(names: Sequence[str], rows: int) -> list[str]:

@@ -13,9 +13,9 @@ from rocequiv.equivalence import TestOptions
 from rocequiv.equivalence.api import make_scorers
 from rocequiv.equivalence.comparison import named_columns
 from rocequiv.equivalence.multiplicity import adjusted
-from rocequiv.roc import RocCurve
+from rocequiv.memory import scratch
 from rocequiv.roc.inputs import check_share
-from rocequiv.roc.intervals import is_extreme, normal_quantile, unseen_share, wilson
+from rocequiv.roc.intervals import is_extreme, normal_quantile, unseen_share
 from rocequiv.roc.ranking import Ranking
 from rocequiv.roc.summary import CurveOptions
 from rocequiv.roc.units import INDEPENDENT, Units
@@ -23,6 +23,7 @@ from rocequiv.roc.units import INDEPENDENT, Units
 Floats = NDArray[np.float64]
 
 _DRAWS = 4000
+_ROUNDING = 1e-13  # equal curves with other tie blocks add up their areas in another order
 
 
 class Estimates:
@@ -41,37 +42,33 @@ class Estimates:
     ) -> None:
         self.criterion, self.names, self.units, self.confidence = criterion, list(names), units, confidence
         labels = ranking_of(names[0]).labels
-        sizes = np.bincount(labels)
-        self.trials = criterion.trials(*sizes.tolist())
-        self.values, parts, sums, intervals = (
-            np.empty(len(names)),
-            np.empty((len(names), len(labels))),
-            [],
-            [],
-        )
+        sizes = int(np.count_nonzero(~labels)), int(np.count_nonzero(labels))
+        correction = np.take([math.sqrt(size / (size - 1)) for size in sizes], labels)  # as in DeLong's
+        self.values, parts, sums = np.empty(len(names)), scratch((len(names), len(labels))), []
         for number, name in enumerate(names):
-            ranking = ranking_of(name)
-            self.values[number], parts[number] = criterion.estimate(ranking)
-            sums += [units.sums(parts[number])] if units else []
-            if criterion.name == "auroc":
-                intervals.append(RocCurve(ranking, units).auroc_interval(confidence))
-        parts *= np.sqrt(sizes / (sizes - 1))[labels * 1]  # as in DeLong's variance
+            self.values[number], own = criterion.estimate(ranking_of(name))
+            np.multiply(own, correction, out=parts[number])
+            sums += [units.sums(own)] if units else []
         self.independent = parts @ parts.T
         self.sigma = units.covariance(np.transpose(sums), self.independent) if units else self.independent
         self.errors = np.sqrt(np.maximum(_of_differences(self.sigma), _of_differences(self.independent)))
-        self.intervals = np.transpose(intervals) if intervals else self._intervals()
+        self.lead = self.values - self.values[:, None]  # of the column's measure over the row's
+        self.lead[np.abs(self.lead) < _ROUNDING * criterion.top] = 0
+        # Close to the end of the range, errors miss what the sample lacks.
+        trials, separate = criterion.trials(*sizes), units.separate_cases(sizes)
+        self._extreme = np.array([is_extreme(value / criterion.top, trials) for value in self.values])
+        self._unseen = criterion.top * unseen_share(criterion.trials(*separate), confidence)
+        self.intervals = self._intervals(separate)
 
-    def _intervals(self) -> Floats:
+    def _intervals(self, separate: tuple[int, int]) -> Floats:
         errors, top = self.units.quantile(self.confidence), self.criterion.top
         reach = errors * np.sqrt(np.maximum(self.sigma.diagonal(), self.independent.diagonal()))
         low, high = np.clip([self.values - reach, self.values + reach], 0, top)
-        lower, upper = wilson((self.values / top).clip(0, 1), self.trials, errors)
-        return np.where(
-            self._extreme(), [np.minimum(low, top * lower), np.maximum(high, top * upper)], [low, high]
-        )
-
-    def _extreme(self) -> NDArray[np.bool_]:
-        return np.array([is_extreme(value / self.criterion.top, self.trials) for value in self.values])
+        for number in np.flatnonzero(self._extreme):
+            share = min(max(self.values[number] / top, 0), 1)
+            lower, upper = self.criterion.score_interval(share, separate, errors)
+            low[number], high[number] = min(low[number], top * lower), max(high[number], top * upper)
+        return np.array([low, high])
 
     @property
     def design_effect(self) -> float:
@@ -86,10 +83,8 @@ class Estimates:
         # A trace of the independent part keeps alive any difference whose variance is only that.
         quantiles = _simultaneous(sigma + 1e-6 * self.independent, errors > 0, self.confidence, seed)
         reach = np.array([units.widened(quantile) for quantile in quantiles])[:, None] * errors
-        lead = self.values - self.values[:, None]  # of the column's measure over the row's
-        behind, top = (lead + reach).max(axis=1), self.criterion.top
-        if len(lead) > 1:  # close to the end of the range, errors miss what the sample lacks
-            behind = np.maximum(behind, self._extreme() * top * unseen_share(self.trials, self.confidence))
+        lead, top = self.lead, self.criterion.top
+        behind = np.maximum((lead + reach).max(axis=1), self._extreme * self._unseen * (len(lead) > 1))
         low = 1 + (lead > reach).sum(axis=1)
         table = pd.DataFrame(
             {
@@ -110,9 +105,9 @@ class Estimates:
     def differences(self) -> pd.DataFrame:
         """As differences.tsv. The intervals hold for one pair at a time."""
         a, b = np.triu_indices(len(self.names), 1)
-        delta, error, top = self.values[a] - self.values[b], self.errors[a, b], self.criterion.top
+        delta, error, top = self.lead[b, a], self.errors[a, b], self.criterion.top
         reach = self.units.quantile(self.confidence) * error
-        reach[(error == 0) & self._extreme()[a]] = top * unseen_share(self.trials, self.confidence)
+        reach[(error == 0) & (self._extreme[a] | self._extreme[b])] = self._unseen
         outcomes = zip(delta.tolist(), error.tolist(), strict=True)
         log10_p = np.array([self.units.log10_p(d / e) if e else -math.inf if d else 0.0 for d, e in outcomes])
         return pd.DataFrame(
@@ -172,9 +167,7 @@ def estimates(
     partial_fpr: float,
 ) -> list[Estimates]:
     check_share("confidence", confidence)
-    chosen = [
-        criteria.criterion(name, partial_fpr) for name in ([names] if isinstance(names, str) else names)
-    ]
+    chosen = criteria.named(names, partial_fpr)
     return [Estimates(each, list(rankings), rankings.__getitem__, units, confidence) for each in chosen]
 
 

@@ -43,10 +43,11 @@ class EffectSize:
 def effect(pair: Pair) -> EffectSize:
     area, confidence = area_between(pair), pair.options.confidence
     delta, error, _ = pair.shared(delong.difference)
-    reach, smaller = pair.units.quantile(confidence) * error, min(pair.a.ranking.class_sizes)
+    reach, sizes = pair.units.quantile(confidence) * error, pair.a.ranking.class_sizes
+    extreme = any(is_extreme(scorer.ranking.auroc, min(sizes)) for scorer in (pair.a, pair.b))
     # Resampling cannot see what the sample lacks.
-    unseen = unseen_share(smaller, confidence)
-    if not reach and is_extreme(pair.a.ranking.auroc, smaller):
+    unseen = unseen_share(min(pair.units.separate_cases(sizes) if extreme else sizes), confidence)
+    if extreme and not reach:
         reach = unseen
     return EffectSize(
         area,

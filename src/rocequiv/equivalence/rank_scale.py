@@ -23,10 +23,13 @@ class ClassCount:
         below = ranking.below[label]
         occupied = np.flatnonzero(below[1:] > below[:-1])
         self.size = int(below[-1])
-        self.order = np.argsort(ranking.block[ranking.labels == label], kind="stable")
+        rows = np.flatnonzero(ranking.labels == label)
+        self.order = np.argsort(
+            ranking.block.take(rows)
+        )  # no cell parts a tie, so its order is of no account
         self.units = units
         if units:
-            self.batches = units.batches[:, ranking.labels == label].take(self.order, axis=1)
+            self.batches = units.batches.take(rows.take(self.order), axis=1)
         # The next three describe the tie blocks that hold members of the class.
         self.bounds = np.append(below[occupied], self.size).astype(np.float64)
         self._start = ranking.edges[occupied].astype(np.float64)
@@ -62,14 +65,16 @@ class Cut:
     def __init__(self, members: ClassCount, counts: Floats) -> None:
         self.members, self.counts = members, counts
         j = members.block_of(counts)
-        edges = np.concatenate((members.bounds[j], members.bounds[j + 1], (0.0, members.size)))
+        below = members.bounds[j]
+        # A tie block is a cell of its own only if a count falls inside it.
+        edges = np.concatenate((below, members.bounds[j + (counts > below)], (0.0, members.size)))
         edges.sort()
         sizes = edges[1:] - edges[:-1]
         occupied = sizes > 0
         self.sizes = sizes[occupied]
         membership = counts - edges[:-1][occupied, None]
         membership /= self.sizes[:, None]
-        self.membership: Floats = membership.clip(0, 1, out=membership)
+        self.membership: Floats = membership.clip(0.0, 1.0, out=membership)
 
     def cells_in_rank_order(self, stride: int = 1) -> NDArray[np.intp]:
         return np.arange(0, stride * len(self.sizes), stride).repeat(self.sizes.astype(np.intp))
@@ -89,8 +94,8 @@ class Cut:
         return table.reshape(-1, batches).astype(np.float64).T @ self.membership
 
     @cached_property
-    def gram(self) -> Floats:
-        return (self.membership.T * self.sizes) @ self.membership
+    def half_gram(self) -> Floats:
+        return (self.membership.T * (self.sizes / 2)) @ self.membership
 
 
 def difference_gram(y: Cut, z: Cut) -> Floats:
@@ -102,12 +107,12 @@ def difference_gram(y: Cut, z: Cut) -> Floats:
     cells = z.cells_in_rank_order(stride=columns)
     cells += y.cell_of_member.take(z.members.order)
     table = np.bincount(cells, minlength=rows * columns).reshape(rows, columns).astype(np.float64)
-    cross = z.membership.T @ (table @ y.membership)
-    gram = y.gram + z.gram
-    squares = gram.trace()
-    gram -= cross
-    gram -= cross.T
-    if gram.trace() > 1e-6 * squares:
+    half = z.membership * (z.sizes / 2)[:, None]
+    half -= table @ y.membership
+    half = z.membership.T @ half
+    half += y.half_gram
+    gram = half + half.T
+    if gram.trace() > 4e-6 * y.half_gram.trace():
         return gram
     # Nearly equal rankings: the subtraction left rounding noise, and few cells are occupied.
     in_z, in_y = table.nonzero()

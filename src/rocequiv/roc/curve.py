@@ -131,11 +131,11 @@ class RocCurve:
     def auroc_interval(self, confidence: float = 0.95, *, dependence: Any = None) -> tuple[float, float]:
         """DeLong's interval for the area, cut to [0, 1]. Close to 0 or 1 it is widened to Newcombe's."""
         curve, sizes = self.given(dependence), self.ranking.class_sizes
-        errors = curve.units.quantile(confidence) * curve.design_effect**0.5
-        half_width = errors * self.auroc_variance**0.5
+        errors = curve.units.quantile(confidence)
+        half_width = errors * (curve.design_effect * self.auroc_variance) ** 0.5
         low, high = max(self.auroc - half_width, 0.0), min(self.auroc + half_width, 1.0)
         if is_extreme(self.auroc, min(sizes)):
-            lower, upper = newcombe(self.auroc, sizes, errors)
+            lower, upper = newcombe(self.auroc, curve.units.separate_cases(sizes), errors)
             return min(low, lower), max(high, upper)
         return low, high
 

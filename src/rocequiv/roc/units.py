@@ -76,6 +76,18 @@ class Units:
         counts = np.bincount(codes + size * self.labels, minlength=2 * size).reshape(2, size)
         return counts / np.maximum(counts.sum(axis=1, keepdims=True), 1)
 
+    def separate_cases(self, class_sizes: tuple[int, int]) -> tuple[int, int]:
+        """How many negatives and positives are surely independent: one for each unit that holds any.
+
+        This is the sample's size where its errors are too few to show how alike a unit's rows are.
+        """
+        negatives, positives = np.min([class_sizes, *self._holding], axis=0).tolist()
+        return negatives, positives
+
+    @cached_property
+    def _holding(self) -> list[NDArray[np.intp]]:
+        return [np.count_nonzero(self.shares(codes), axis=1) for codes in self.ways.values()]
+
     @cached_property
     def degrees(self) -> dict[str, float]:
         """Each way's degrees of freedom: about the number of units that carry the variance."""
