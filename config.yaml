@@ -46,18 +46,26 @@ input:
 extract:
   bigrams: null  # adjacent, window or dependency. null: dependency if the corpus has trees
   span: 4  # the greatest distance between the words of a window bigram
+  # Which word is w1. surface: the earlier. For free word order, head_first (needs trees) and unordered
+  # count both orders as one candidate.
+  order: surface
+  # all counts f1, f2 and N over all bigrams; filtered only within pos_patterns and relations.
+  margins: all
   min_frequency: 6  # lower it to 2 or 3 for a corpus under a million tokens
   unit: lemma  # or form
   lowercase: true
+  language: null  # a code, for letter case: under tr or az the capital I becomes a dotless one
   pos_patterns: []  # keep only these, such as ["ADJ NOUN", "NOUN|PROPN NOUN|PROPN"]
   relations: []  # keep only these dependency relations, such as [amod, obj]
   stop_words: []  # words that no candidate may contain
   stop_list: null  # a file of such words, one a line
   keep_punctuation: false
+  use_annotation: true  # CUPT: false passes over the corpus's own units, to label it afresh
   marked_share: 0.5  # CUPT: a candidate is positive if at least this share of its occurrences is marked
   mwe_categories: []  # CUPT: the categories that count as marked. Empty: all
+  other_categories: negative  # CUPT: or left_out, for the units outside mwe_categories
   whole_units: false  # CUPT: count an occurrence only if its two words are the whole unit
-  format: null  # conllu, cupt, vertical or text
+  format: null  # conllu, cupt, conllulex, vertical or text
   encoding: null
   tag_column: upos  # or xpos
   vertical_columns: []  # a vertical file's columns, such as [word, pos, lemma]

@@ -15,7 +15,7 @@ LAYERS = [
     "report",
     "figures latex",
     "plots",
-    "results folder intake software",
+    "results folder intake score_files software novelty",
     "combine choosing dependence",
     "choice",
     "clustering",

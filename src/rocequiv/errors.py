@@ -20,6 +20,10 @@ class InputError(ValueError):
         return self
 
 
+class TooFew(InputError):
+    """Sound input that leaves too little to compare. A study lists such an analysis, and goes on."""
+
+
 def explanation(error: BaseException) -> str | None:
     """The one message for a failure that is not a fault in the code."""
     if isinstance(error, MemoryError):

@@ -1,8 +1,12 @@
 """provenance.json: what a run read, with which settings and software, and what it wrote."""
 
 import json
+import re
 import sys
 from collections.abc import Mapping
+from copy import deepcopy
+from functools import reduce
+from operator import getitem
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +15,7 @@ from rocequiv.files import checksum, digest, read_json
 
 FORMAT = 1
 NAME = "provenance.json"
+_ENCODING_KEYS = {"candidates": ("input",), "gold": ("input", "gold_format"), "corpus": ("extract",)}
 
 
 def question(
@@ -42,14 +47,21 @@ def is_provenance(document: Any) -> bool:
     return isinstance(document, Mapping) and "rocequiv_provenance" in document
 
 
-def recorded_settings(document: Mapping[str, Any], source: str, versions: Mapping[str, str]) -> Any:
+def recorded_settings(
+    document: Mapping[str, Any],
+    source: str,
+    versions: Mapping[str, str],
+    overridden: Mapping[str, Any] | None = None,
+) -> Any:
     """The settings of an earlier run, provided that the files it read are unchanged."""
     if document["rocequiv_provenance"] != FORMAT:
         raise InputError(f"{source}: this record was written by a later release of rocequiv. Please upgrade.")
     try:
         inputs = [(Path(item["path"]), item["sha256"]) for item in document["inputs"]]
         differing = [f"{k} {v}" for k, v in document["versions"].items() if versions.get(k, v) != v]
-        settings = document["settings"]
+        settings = deepcopy(document["settings"])
+        if differing:
+            _keep_encodings(settings, document, Path(source), (overridden or {}).get("input", {}))
     except (KeyError, TypeError, AttributeError):
         raise InputError(f"{source}: this provenance record is damaged.") from None
     for path, recorded in inputs:
@@ -60,3 +72,29 @@ def recorded_settings(document: Mapping[str, Any], source: str, versions: Mappin
         print(f"The recorded run used other software: {', '.join(differing)}.", file=sys.stderr)
     # Version 0.1.0 took all rows as independent.
     return {"dependence": "none", **settings} if isinstance(settings, Mapping) else settings
+
+
+def encodings_in(summary: Mapping[str, Any]) -> dict[str, Any]:
+    """The encoding in which each input was read, from a run's summary.json."""
+    if "encodings" in summary:
+        return summary["encodings"]
+    # Version 0.1.0 kept the table's alone as such, and the corpus's guess in a note.
+    guesses = re.findall(r"Encoding guessed to be ([\w-]+)", " ".join(summary.get("lines", ())))
+    found = {"candidates": (summary.get("table") or {}).get("encoding"), "corpus": ", ".join(guesses)}
+    gold = re.search(r"gold list's encoding is guessed to be ([\w-]+)", json.dumps(summary))
+    return {role: name for role, name in (found | {"gold": gold and gold[1]}).items() if name}
+
+
+def _keep_encodings(settings: Any, document: Mapping[str, Any], file: Path, later: Mapping[str, Any]) -> None:
+    """Other software may guess another code page for the same bytes, so the recorded one is set."""
+    encodings = document.get("encodings") or encodings_in(read_json(file.with_name("summary.json")))
+    for role, keys in _ENCODING_KEYS.items():
+        recorded = {item["sha256"] for item in document["inputs"] if item["role"] == role}
+        given = later.get(role) or []
+        moved = map(Path, [given] if isinstance(given, str) else given)
+        name = encodings.get(role, "utf")
+        if not re.search("utf|,", name) and all(
+            path.is_file() and checksum(path) in recorded for path in moved
+        ):
+            holder = reduce(getitem, keys, settings)
+            holder["encoding"] = holder.get("encoding") or name

@@ -93,8 +93,15 @@ class Results:
         return self.table("candidates.tsv", *TEXT_COLUMNS, *carried)
 
     @cached_property
+    def rows(self) -> pd.DataFrame:
+        """The candidates, perhaps without their own scores, of which there may be gigabytes."""
+        if "rows.tsv" not in self.files:
+            return self.candidates
+        return self.table("rows.tsv", *self.summary["text_columns"])
+
+    @cached_property
     def labels(self) -> np.ndarray:
-        return self.candidates["label"].to_numpy() == 1
+        return self.rows["label"].to_numpy() == 1
 
     @cached_property
     def scores(self) -> pd.DataFrame:
@@ -154,13 +161,13 @@ class Results:
         """dependence.json. A run of version 0.1.0 has none, and took its rows as independent."""
         if "dependence.json" in self.files:
             return json.loads(self.file("dependence.json").read_bytes())
-        return dependence.describe(self.candidates, "none", None)
+        return dependence.describe(self.rows, "none", None)
 
     @cached_property
     def units(self) -> Units:
         """The dependence that the run allowed for, to pass as `dependence=` with `labels`."""
         columns = self.dependence["columns"]
-        return dependence.units_in(self.candidates, columns, self.dependence["setting"] == "auto")
+        return dependence.units_in(self.rows, columns, self.dependence["setting"] == "auto")
 
     @cached_property
     def _ranks(self) -> Ranks:

@@ -2,11 +2,12 @@ import math
 import re
 
 import numpy as np
+import pandas as pd
 import pytest
 from measures.table_samples import TABLE_MEASURES, cells, dense_tables
 
 from rocequiv.errors import InputError
-from rocequiv.measures import REGISTRY, formula_measures, orient, score
+from rocequiv.measures import REGISTRY, formula_measures, orient, score, select
 
 TABLE = cells([(4, 6, 16, 74)])
 
@@ -107,3 +108,46 @@ def test_names_are_free_text_and_directions_count():
     own = formula_measures({"../50% <b>": {"formula": "a", "direction": "lower"}, "příliš": "2"})
     assert orient(score(TABLE, own), own).to_dict("list") == {"../50% <b>": [-4], "příliš": [2]}
     assert formula_measures(None) == formula_measures({}) == ()
+
+
+SOME = pd.DataFrame({"f": [30, 10, 4], "f1": [100, 300, 8], "f2": [200, 400, 16], "N": 1024 * 1000})
+
+
+def test_formulas_build_on_measures_on_columns_and_on_one_another():
+    own = formula_measures({"both": "weighted - lm", "weighted": "PMI * log(f)", "turned": "-lm"}, ["lm"])
+    found = score(SOME.assign(lm=[1.0, 2.0, np.nan]), own)
+    weighted = np.log2(SOME["f"] * SOME["N"] / SOME["f1"] / SOME["f2"]) * np.log(SOME["f"])
+    np.testing.assert_allclose(found["weighted"], weighted)
+    np.testing.assert_allclose(found["both"], weighted - [1, 2, np.nan])
+    assert score(pd.DataFrame({"lm": [3.0, 4.0]}), own[2])["turned"].tolist() == [-3, -4]
+
+
+def test_a_long_chain_of_formulas_is_worked_out_once_a_link():
+    chain = {"x0": "f"} | {f"x{n + 1}": f"(x{n} + x{n}) / 2 + 1" for n in range(400)}
+    assert score(SOME, formula_measures(chain)[-1])["x400"].tolist() == [430, 410, 404]
+
+
+@pytest.mark.parametrize(
+    ("formulas", "message"),
+    [
+        ({"x": "y + 1", "y": "z * pmi", "z": "x"}, "cycle: '.' uses '.' uses '.' uses '.'"),
+        ({"x": "x"}, "cycle: 'x' uses 'x'"),
+        ({"x": "log_dise"}, "Did you mean 'log_dice'"),
+    ],
+)
+def test_a_cycle_or_an_unknown_measure_is_named(formulas, message):
+    with pytest.raises(InputError, match=message):
+        formula_measures(formulas)
+
+
+def test_a_formula_of_a_context_measure_needs_contexts():
+    with pytest.raises(InputError, match="needs contexts"):
+        score(SOME, formula_measures({"x": "pmi - left_context_entropy"}))
+
+
+def test_the_baselines_stand_apart_and_yield_their_names():
+    assert score(SOME, "baselines").iloc[2].tolist() == pytest.approx([np.log2(128_000), np.log2(64_000)])
+    assert "first_word_rarity" not in score(SOME)
+    own = formula_measures({"first_word_rarity": "f", "twice": "2 * first_word_rarity"})
+    chosen = select("baselines", has_counts=True, has_contexts=False, formulas=own).measures
+    assert score(SOME, chosen)[["first_word_rarity", "twice"]].iloc[0].tolist() == [30, 60]

@@ -13,6 +13,7 @@ from rocequiv import InputError
 from rocequiv.plan import Plan
 from rocequiv.plan.blocks import blocks, pairs_in
 from rocequiv.plan.graph import Graph, Stage
+from rocequiv.plan.offer import for_ingest
 from rocequiv.steps import run_step
 
 
@@ -136,7 +137,14 @@ def test_own_scores_stand_beside_computed_ones(tmp_path):
 
 def test_an_input_that_changes_after_planning_is_not_filed_under_the_old_key(table, tmp_path):
     plan = plan_for(table)
-    ingest, *_ = graph_of(plan)
+    ingest = Stage(
+        Graph([plan]),
+        "ingest",
+        Path(__file__),
+        reads=["input"],
+        facts=lambda run: for_ingest(run.settings, True),
+    )
+    ingest.given("candidates")
     running.write(running.counts_table(seed=1), table)
     inputs = {"candidates": str(table), "gold": [], "contexts": []}
     with pytest.raises(InputError, match="changed while"):

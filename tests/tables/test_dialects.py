@@ -167,10 +167,14 @@ def test_counts_read_back_from_any_dialect(save):
 def test_scores_read_back_from_any_dialect_and_from_our_own_file(save, tmp_path):
     for seed in seeds(150):
         rng = random.Random(seed)
-        content, names, truth = scores_table(rng, Style(rng))
-        path = save(content)
+        content, names, truth = scores_table(rng, style := Style(rng))
+        path, options = save(content), None
         found = read_candidates(path, require_labels=False)
-        assert list(found.scores) == list(peek(path).scores) == names, f"seed {seed}"
+        if found.summary.encoding_guessed and list(found.scores) != names:  # two words fit several code pages
+            assert "encoding is guessed" in found.summary.warnings[0]
+            options = TableOptions(encoding=style.encoding)
+            found = read_candidates(path, options, require_labels=False)
+        assert list(found.scores) == list(peek(path, options).scores) == names, f"seed {seed}"
         rows = found.frame.join(found.scores).itertuples(index=False, name=None)
         assert sorted(map(repr, rows)) == sorted(map(repr, truth)), f"seed {seed}"
         write_candidates(found, tmp_path / "candidates.tsv")

@@ -30,7 +30,9 @@ def test_label_values(cells, positive, expected, read):
 
 def test_several_negative_values_are_shown(read):
     found = read("label,s\nPoor,1\nGood,2\nPor,3\n", positive="Poor")
-    assert found.summary.warnings == ["These labels all count as negative: 'Good', 'Por'."]
+    assert found.summary.warnings == [
+        "These labels all count as negative: 'Good', 'Por'. To leave some out, set input.negative."
+    ]
 
 
 @pytest.mark.parametrize(

@@ -171,8 +171,8 @@ def test_a_bad_row_is_named(row, refusal):
         ("w1,w2,label\nx,z,1\n", {}, "neither counts"),
         ("label,s,s\n1,2,3\n", {}, "two score columns are named 's'"),
         ("class,target,s\n1,0,3\n0,1,4\n", {}, "could each be label"),
-        ("label,s\n1,2\n", {"scores": ["label"], "columns": {"label": 1}}, "both as the label"),
-        (lines("{w1} {w2} x,{f},{y}", "bigram,s,label\n"), {}, "expected two words"),
+        ("label,s\n1,2\n", {"scores": ["label"], "columns": {"label": 1}}, "both the label and"),
+        ("bigram,f,f1,f2,N,label\nby and large,1,2,2,9,1\n", {}, "expected two words"),
         ('w1,w2,s,label\n"a,b",1,1\n' + "c,d,1,1\n" * 3, {}, "line 2: 3 fields"),
     ],
 )
@@ -204,10 +204,23 @@ def test_a_bad_setting_is_named(settings):
         TableOptions.from_config(settings)
 
 
-def test_errors_show_the_first_few_then_a_count(refusal):
-    message = refusal(CLEAN + "".join(f"x\t{number}\tbad\t9\t9\t50\t1\n" for number in range(40))).split("\n")
-    assert [f"line {number}," in line for number, line in enumerate(message[:-1], 6)] == [True] * 5
-    assert message[-1] == "... and 35 more problems."
+def test_each_cause_gets_one_message_however_many_rows_share_it(refusal):
+    rows = "".join(f"x\t{number}\tbad\t9\t9\t50\t1\n" for number in range(40))
+    first, second = refusal(CLEAN + rows + "y\tz\t1\t9\t-9\t50\t1\n").split("\n")
+    assert "line 6, column 'f'" in first and first.endswith("Likewise 39 more lines: 7, 8, 9, 10, ...")
+    assert "line 46, column 'f2'" in second and "Likewise" not in second
+
+
+@pytest.mark.parametrize("separator", ["\t", ",", ";", " "])
+def test_rows_between_two_lone_quotation_marks_are_not_swallowed(read, separator):
+    words = [('"', "open"), ("red", "tape"), ("hot", "dog"), ("close", '"'), ("green", "tea")]
+    rows = [["w1", "w2", "s", "label"], *([*pair, str(n), str(n % 2)] for n, pair in enumerate(words))]
+    found = read("".join(separator.join(row) + "\n" for row in rows))
+    assert list(zip(found.frame["w1"], found.frame["w2"], strict=True)) == sorted(words)
+
+
+def test_pythons_own_spelling_of_a_number_is_none(refusal):
+    assert "line 6, column 'f1': found '1_000'" in refusal(CLEAN + "x\ty\t1\t1_000\t9\t5000\t1\n")
 
 
 def test_repeats_are_merged_only_where_rows_have_an_identity(read, refusal):
@@ -216,7 +229,7 @@ def test_repeats_are_merged_only_where_rows_have_an_identity(read, refusal):
     assert "'red tape' on line 6" in found.summary.warnings[0]
     assert len(read("label,s\n1,2\n1,2\n0,2\n").frame) == 3
     assert len(read("id,label,s\n7,1,2\n7,1,2\n,0,2\n,0,3\n").frame) == 3
-    assert "input.columns.id" in refusal("id,label,s\n7,1,2\n7,1,3\n")
+    assert read("id,label,s\n7,1,2\n7,1,3\n").summary.unit == "id"
     assert len(read("id,label,s\n7,1,2\n7,1,3\n", columns={"id": False}).frame) == 2
     assert list(read("patient_id,label,s\n7,1,2\n7,1,3\n").scores["s"]) == [2, 3]
     tagged = read("word1,pos1,word2,pos2,s\nto,TO,work,VB,1\nto,IN,work,NN,2\n")
@@ -268,7 +281,7 @@ def test_the_summary_tells_what_was_understood(read, tmp_path):
         "4 candidates: 2 positive, 2 negative.",
     ]
     assert "'příliš'" in summary.warnings[0] and "input.encoding" in summary.warnings[0]
-    assert "    7  'label'  label" in summary.details()
+    assert "  label: 'label'" in summary.details()
     assert tmp_path.name not in json.dumps(summary.to_dict())
 
 

@@ -32,7 +32,7 @@ def test_ambiguous_numbers_need_the_setting(read, refusal):
 
 
 @pytest.mark.parametrize("at", [0, 3, 2999])
-@pytest.mark.parametrize("word", ["oops", "True", "1_000", "0x1F", "<0.01"])
+@pytest.mark.parametrize("word", ["oops", "True", "1_000", "0x1F", "<low"])
 def test_one_stray_word_is_an_error_wherever_it_stands(at, word, refusal):
     rows = "".join(f"{n % 2},0.5,{word if n == at else n / 7}\n" for n in range(3000))
     assert f"line {at + 2}, column 's': found {word!r}" in refusal("label,r,s\n" + rows)

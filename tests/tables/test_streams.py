@@ -23,7 +23,7 @@ def test_lines_survive_every_block_boundary(end, encoding, save, monkeypatch):
     ("text", "encoding"),
     [
         ("příliš žluťoučký kůň", "cp1250"),
-        ("příliš žluťoučký kůň", "iso8859-2"),
+        ("příliš žluťoučký kůň\nvysoká škola\nživotní prostředí\nšťastná náhoda\nvážný důvod", "iso8859-2"),
         ("černý čaj\nstřední třída\nměsto", "cp1250"),
         ("vysoká škola", "iso8859-2"),
         ("příliš žluťoučký kůň úpěl ďábelské ódy", "cp852"),

@@ -45,6 +45,10 @@ def test_corpus_with_a_gold_list_equals_corpus_then_annotated_sheet(tmp_path):
     assert tables(tmp_path / "direct") == tables(out)
     assert published(tmp_path / "direct")["contexts.npz"] == published(out)["contexts.npz"]
 
+    assert read(out / "combined_predictions.tsv")[["w1", "w2"]].equals(
+        read(out / "candidates.tsv")[["w1", "w2"]]
+    )
+
     # A candidate's probability must not depend on the list that it comes in, as lrc's value would.
     candidates = read(out / "candidates.tsv").drop(columns="label")
     candidates[::9].to_csv(tmp_path / "some.csv", index=False)

@@ -69,6 +69,7 @@ rule combine:
             fold=lambda run: range(1, run.settings["combine"]["folds"] + 1),
         ),
         units=COMBINE.needs("<results>/work/units-*/units.npz"),
+        candidates=COMBINE.needs("<results>/work/ingest-*/rows.tsv"),
     output:
         expand("<results>/work/combine-{{digest}}/{name}", name=COMBINED_TABLES),
     log:

@@ -61,6 +61,10 @@ def each_measure(run):
     return run.by_token
 
 
+def each_corpus_file(run):
+    return [file.token for file in run.inputs.files["corpus"]]
+
+
 def each_test(run):
     return run.tests
 
@@ -114,7 +118,7 @@ def tables_for(stage):
 
 
 def published_names(stage):
-    return [*by_name(stage.inputs(plan), plan.tests[0]), "provenance.json"]
+    return [*by_name(stage.inputs(plan), plan.tests[0]).keys() - {"input.json"}, "provenance.json"]
 
 
 # Results that a run has only under some setting.

@@ -31,10 +31,7 @@ EXTRACT = stage("extract", reads=["extract", "input"])
 rule extract:
     """Merge the corpus's files; count, filter and label its bigrams."""
     input:
-        indexes=EXTRACT.needs(
-            "<results>/work/index-*/{file}.npz",
-            file=lambda run: [f.token for f in run.inputs.files["corpus"]],
-        ),
+        indexes=EXTRACT.needs("<results>/work/index-*/{file}.npz", file=each_corpus_file),
         corpus=ancient(EXTRACT.given("corpus")),
         gold=ancient(EXTRACT.given("gold")),
         stop_list=ancient(EXTRACT.given("stop_list")),

@@ -11,6 +11,7 @@ rule publish:
         files=together(
             tables_for(PUBLISH),
             PUBLISH.needs("<results>/work/extract-*/contexts.npz", when=from_corpus),
+            PUBLISH.needs("<results>/work/ingest-*/disagreements.tsv", when=lambda run: run.annotators > 1),
             PUBLISH.needs(
                 "<results>/work/sheet-*/to_annotate.{kind}",
                 kind=lambda _: ["tsv", "xlsx"],
@@ -29,6 +30,7 @@ rule publish:
             PUBLISH.needs("<results>/work/model-*/combined_model.json", when=combining),
             PUBLISH.needs("<results>/work/report-*/report.html", when=comparing),
         ),
+        summary=PUBLISH.needs("<results>/work/ingest-*/input.json"),
     output:
         "<results>/work/publish-{digest}/done",
     log:

@@ -32,7 +32,7 @@ rule breakdown:
     input:
         curves=BREAKDOWN.needs("<results>/work/curve-*/{measure}.npz", measure=each_measure),
         summary=BREAKDOWN.needs("<results>/work/collect-*/summary.json"),
-        candidates=BREAKDOWN.needs("<results>/work/ingest-*/candidates.tsv"),
+        candidates=BREAKDOWN.needs("<results>/work/ingest-*/rows.tsv"),
     output:
         expand("<results>/work/breakdown-{{digest}}/{name}", name=BREAKDOWN_FILES),
     log:

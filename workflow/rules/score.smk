@@ -4,7 +4,7 @@ CONTEXTS = stage("contexts", reads=["contexts"])
 rule contexts:
     """Compute the context measures, which share most of their work."""
     input:
-        candidates=CONTEXTS.needs("<results>/work/ingest-*/candidates.tsv"),
+        candidates=CONTEXTS.needs("<results>/work/ingest-*/rows.tsv"),
         contexts=ancient(CONTEXTS.given("contexts")),
         extracted=CONTEXTS.needs("<results>/work/extract-*/contexts.npz", when=from_corpus),
     output:
@@ -30,7 +30,7 @@ rule score:
     input:
         columns=SCORE.needs("<results>/work/ingest-*/columns.npz"),
         contexts=SCORE.needs(
-            "<results>/work/contexts-*/scores.npz", only_for=lambda job: job["kind"] == "contexts"
+            "<results>/work/contexts-*/scores.npz", only_for=lambda job: job["needs"] == "contexts"
         ),
     output:
         "<results>/work/score-{digest}/{measure}.npy",
@@ -72,13 +72,15 @@ rule collect:
         perform(input, output, params.key, log, conda_env)
 
 
-SHEET = stage("sheet", facts=lambda run: {"measures": list(run.by_token.values())})
+SHEET = stage("sheet", reads=["annotation", "extract", "seed"], facts=measure_names)
 
 
 rule sheet:
-    """Without labels: write the candidates and their scores for annotation."""
+    """Without labels: write the candidates, or a sample of them, for annotation."""
     input:
-        candidates=SHEET.needs("<results>/work/ingest-*/candidates.tsv"),
+        candidates=SHEET.needs("<results>/work/ingest-*/rows.tsv"),
+        summary=SHEET.needs("<results>/work/ingest-*/input.json"),
+        indexes=SHEET.needs("<results>/work/index-*/{file}.npz", file=each_corpus_file, when=from_corpus),
         scores=SHEET.needs("<results>/work/score-*/{measure}.npy", measure=each_measure),
     output:
         multiext("<results>/work/sheet-{digest}/to_annotate", ".tsv", ".xlsx"),

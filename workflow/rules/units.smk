@@ -4,7 +4,7 @@ UNITS = stage("units", reads=["dependence"])
 rule units:
     """Find the units whose rows depend on one another."""
     input:
-        candidates=UNITS.needs("<results>/work/ingest-*/candidates.tsv"),
+        candidates=UNITS.needs("<results>/work/ingest-*/rows.tsv"),
         summary=UNITS.needs("<results>/work/ingest-*/input.json"),
     output:
         "<results>/work/units-{digest}/units.npz",

@@ -98,23 +98,28 @@ $defs:
   extract:
     additionalProperties: false
     properties:
-      format: {anyOf: [{enum: [conllu, cupt, vertical, text], type: string}, {type: 'null'}], description: The corpus's format; by default found from its first lines.}
+      format: {anyOf: [{enum: [conllu, cupt, conllulex, vertical, text], type: string}, {type: 'null'}], description: The corpus's format; by default found from its first lines.}
       encoding: {description: The corpus's character encoding; by default found., type: [string, 'null']}
       unit: {description: What is counted. A token without a lemma is its own., enum: [lemma, form], type: string}
       lowercase: {description: 'Whether the corpus, the gold list and the stop list are lowered.', type: boolean}
+      language: {anyOf: [{minLength: 1, type: string}, {type: 'null'}], description: 'The language''s code, such as tr, for letter case.'}
       tag_column: {description: The tags of CoNLL-U. XPOS fills an empty UPOS., enum: [upos, xpos], type: string}
       vertical_columns: {anyOf: [{type: string}, {items: {type: string}, type: array}, {type: 'null'}], description: 'A vertical file''s columns, in order; by default found.'}
       wrapped_lines: {description: Whether sentences run across the lines of plain text., type: boolean}
       bigrams: {anyOf: [{enum: [adjacent, window, dependency], type: string}, {type: 'null'}], description: Which pairs count; by default dependency if there are trees.}
       span: {description: The greatest distance between the two words of a window bigram., exclusiveMaximum: 9223372036854775808, minimum: 1, type: integer}
+      order: {description: 'Which word is w1: the earlier, the head, or the one that sorts first.', enum: [surface, head_first, unordered], type: string}
+      margins: {description: 'Whether f1, f2 and N count all bigrams, or those that pass pos_patterns and relations.', enum: [all, filtered], type: string}
       min_frequency: {description: The least f of a candidate., exclusiveMaximum: 9223372036854775808, minimum: 1, type: integer}
       pos_patterns: {anyOf: [{type: string}, {items: {type: string}, type: array}, {type: 'null'}], description: 'Count only these pairs of tags, such as ADJ NOUN|PROPN.'}
       relations: {anyOf: [{type: string}, {items: {type: string}, type: array}, {type: 'null'}], description: Count only these dependency relations and their subtypes.}
       stop_words: {anyOf: [{type: string}, {items: {type: string}, type: array}, {type: 'null'}], description: Words that no candidate may contain.}
       stop_list: {anyOf: [{minLength: 1, type: string}, {format: path, type: [string]}, {type: 'null'}], description: 'A file of such words, one a line.'}
       keep_punctuation: {description: Whether punctuation can be part of a candidate., type: boolean}
+      use_annotation: {description: Whether the corpus's own multiword units give the labels., type: boolean}
       marked_share: {description: The least share of marked occurrences in a positive., maximum: 1, minimum: 0, type: number}
       mwe_categories: {anyOf: [{type: string}, {items: {type: string}, type: array}, {type: 'null'}], description: The CUPT categories that count as marked; by default all.}
+      other_categories: {description: What becomes of units outside mwe_categories., enum: [negative, left_out], type: string}
       whole_units: {description: Whether only units of exactly two words count as marked., type: boolean}
     title: extract
     type: object

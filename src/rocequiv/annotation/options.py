@@ -13,3 +13,7 @@ class AnnotationOptions(Options):
     examples: int = setting(3, "The concordance lines for each candidate.", ge=0, le=20)
     annotators: Count = setting(1, "The number of label columns.", le=20)
     blind: Flag = setting(False, "Whether the sheet is shuffled, and hides counts and scores.")
+
+    @property
+    def label_columns(self) -> list[str]:
+        return ["label"] if self.annotators == 1 else [f"label_{n + 1}" for n in range(self.annotators)]

@@ -17,7 +17,9 @@ def _cores(text: str) -> str:
 def _add_settings(command: argparse.ArgumentParser) -> None:
     command.add_argument("--config", type=Path, metavar="FILE", help="settings in YAML, or a provenance.json")
     command.add_argument(
-        "--preset", metavar="NAME", help="paper: all figures, LaTeX tables, the combined classifier"
+        "--preset",
+        metavar="NAME",
+        help="paper: all figures, LaTeX and the classifier; annotate: a blind sample to label",
     )
     command.add_argument(
         "--set",
@@ -37,7 +39,10 @@ def parse_arguments(argv: Sequence[str]) -> argparse.Namespace:
         "run", help="run the whole analysis", epilog="Arguments after -- go to Snakemake."
     )
     run.add_argument(
-        "table", nargs="?", metavar="TABLE", help="labelled counts or scores (default: the example)"
+        "tables",
+        nargs="*",
+        metavar="TABLE",
+        help="labelled counts or scores, or a corpus; several make a study (default: the example)",
     )
     run.add_argument(
         "-o", "--output", type=Path, default=Path("results"), metavar="DIR", help="default: results"
@@ -51,8 +56,8 @@ def parse_arguments(argv: Sequence[str]) -> argparse.Namespace:
         "--executor", metavar="NAME", help="slurm, cluster-generic or another Snakemake executor"
     )
 
-    check = commands.add_parser("check", help="show what is understood of a table, without a run")
-    check.add_argument("table", metavar="TABLE")
+    check = commands.add_parser("check", help="show what is understood of a table or a corpus, without a run")
+    check.add_argument("tables", nargs=1, metavar="TABLE")
     _add_settings(check)
 
     commands.add_parser("measures", help="list the association measures")
@@ -61,7 +66,7 @@ def parse_arguments(argv: Sequence[str]) -> argparse.Namespace:
         "apply", help="rank new candidates by a run's classifier, or by one of its measures"
     )
     apply.add_argument("results", type=Path, metavar="DIR", help="a finished run")
-    apply.add_argument("table", metavar="TABLE", help="the new candidates; they need no labels")
+    apply.add_argument("tables", nargs=1, metavar="TABLE", help="the new candidates; they need no labels")
     apply.add_argument("-o", "--output", type=Path, metavar="FILE", help="default: standard output")
     apply.add_argument("--measure", metavar="ID", help="rank by this measure of the run alone")
     apply.add_argument("--contexts", type=Path, metavar="FILE", help="the new candidates' contexts.npz")
@@ -77,9 +82,22 @@ def given_settings(arguments: argparse.Namespace) -> dict[str, Any]:
     from rocequiv.plan.inputs import with_absolute_paths
     from rocequiv.settings import from_assignment, from_file, from_preset, merged
 
-    layers = [from_file(arguments.config)] if arguments.config else []
-    layers += [from_preset(arguments.preset)] if arguments.preset else []
+    layers = [from_preset(arguments.preset)] if arguments.preset else []
     layers += map(from_assignment, arguments.set)
-    if arguments.table is not None:
-        layers.append({"input": {"candidates": arguments.table}})
-    return with_absolute_paths(merged({}, *layers), Path.cwd())
+    layers.append(_of_tables(arguments.tables, may_be_corpora=arguments.command != "apply"))
+    later = merged({}, *layers)
+    stored = from_file(arguments.config, overridden=later) if arguments.config else {}
+    return with_absolute_paths(merged(stored, later), Path.cwd())
+
+
+def _of_tables(paths: Sequence[str], *, may_be_corpora: bool) -> dict[str, Any]:
+    from rocequiv.corpus import looks_like_corpus
+
+    def source(path: str) -> dict[str, Any]:
+        return {
+            "input": {"corpus": [path]}
+            if may_be_corpora and looks_like_corpus(path)
+            else {"candidates": path}
+        }
+
+    return source(paths[0]) if paths else {}

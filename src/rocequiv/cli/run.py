@@ -2,10 +2,10 @@
 
 import argparse
 import json
-import shlex
 import sys
 from pathlib import Path
 
+from rocequiv.annotation.guidance import next_steps
 from rocequiv.cli.arguments import given_settings
 from rocequiv.cli.executors import is_cluster, run_snakemake, where
 from rocequiv.files import write_text
@@ -68,11 +68,7 @@ def _failed() -> int:
 
 def _conclusion(plan: Plan, folder: Path) -> str:
     if not plan.is_labelled:
-        sheet, contexts = (shlex.quote(str(folder / name)) for name in ("to_annotate.xlsx", "contexts.npz"))
-        return (
-            f"There are no labels to compare by. Fill the column label of {sheet} with 1 and 0, then:\n"
-            f"  rocequiv run {sheet} --set input.contexts={contexts} -o annotated"
-        )
+        return next_steps(plan.settings, folder)
     from rocequiv.results import Results
 
     results = Results.open(folder)

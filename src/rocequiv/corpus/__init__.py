@@ -8,10 +8,11 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from rocequiv.corpus.contexts import Contexts, read_contexts, write_contexts
-    from rocequiv.corpus.extraction import Extraction, extract, extract_corpus
+    from rocequiv.corpus.extraction import Extraction, extract, extract_corpus, preview
     from rocequiv.corpus.formats import CorpusPeek, peek_corpus
     from rocequiv.corpus.index import index_file
     from rocequiv.corpus.options import ExtractOptions
+    from rocequiv.corpus.recognition import looks_like_corpus
     from rocequiv.corpus.summary import ExtractionSummary, GoldReport
 
 _HOME = {
@@ -24,7 +25,9 @@ _HOME = {
     "extract": "extraction",
     "extract_corpus": "extraction",
     "index_file": "index",
+    "looks_like_corpus": "recognition",
     "peek_corpus": "formats",
+    "preview": "extraction",
     "read_contexts": "contexts",
     "write_contexts": "contexts",
 }
@@ -39,7 +42,9 @@ __all__ = [
     "extract",
     "extract_corpus",
     "index_file",
+    "looks_like_corpus",
     "peek_corpus",
+    "preview",
     "read_contexts",
     "write_contexts",
 ]

@@ -1,10 +1,10 @@
 """Counting the bigram tokens of an index, and filtering them."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
-from pathlib import Path
 
 import numpy as np
+import pandas as pd
 from numpy.typing import NDArray
 
 from rocequiv.corpus.index import Index, Numbers
@@ -12,15 +12,18 @@ from rocequiv.corpus.options import ExtractOptions
 from rocequiv.corpus.sentence import EMPTY
 from rocequiv.corpus.tagsets import is_punctuation, match_tags
 from rocequiv.errors import InputError, did_you_mean
-from rocequiv.tables.streams import text_lines
+
+Tokens = tuple[Numbers, Numbers]  # of some bigrams: the tokens of w1, and those of w2
+Occurrences = tuple[Numbers, Numbers, Numbers]  # the place of each one's type, and then its Tokens
 
 _TOKENS_AT_ONCE = 2_000_000
 
 
 @dataclass(frozen=True, eq=False)
 class Counts:
-    """Margins of all bigram tokens, and the frequency of each type among those that pass the filters."""
+    """N, each word's margins, and each type's frequency among the tokens that pass the filters."""
 
+    tokens: int
     n: int
     as_first: Numbers
     as_second: Numbers
@@ -28,12 +31,9 @@ class Counts:
     frequency: Numbers
 
 
-def find(sorted_keys: Numbers, keys: Numbers) -> Numbers:
-    """The place of each key among `sorted_keys`, or -1."""
-    if not len(sorted_keys):
-        return np.full(len(keys), -1)
-    place = np.searchsorted(sorted_keys, keys).clip(max=len(sorted_keys) - 1)
-    return np.where(sorted_keys[place] == keys, place, -1)
+def find(distinct_keys: Numbers, keys: Numbers) -> Numbers:
+    """The place of each key among `distinct_keys`, or -1."""
+    return pd.Index(distinct_keys).get_indexer(keys)
 
 
 def match_subtypes(
@@ -50,12 +50,14 @@ def match_subtypes(
 
 
 class Bigrams:
-    """The bigram tokens of one kind, each as its left and its right token. A type is known by its key."""
+    """The bigram tokens of one kind and in one order. A type is known by its key."""
 
-    def __init__(self, index: Index, kind: str, options: ExtractOptions) -> None:
-        self.index, self.kind = index, kind
+    def __init__(
+        self, index: Index, kind: str, options: ExtractOptions, stop_list: Collection[str] = ()
+    ) -> None:
+        self.index, self.kind, self._options = index, kind, options
         self.span = options.span if kind == "window" else 1
-        stopped = _stop_words(options)
+        stopped = {options.normalise(word) for word in (*options.stop_words, *stop_list)}
         self._allowed = np.array([word not in stopped for word in index.words])[index.word]
         if not options.keep_punctuation:
             self._allowed &= ~is_punctuation(index.words, index.tags, index.word, index.tag)
@@ -72,60 +74,90 @@ class Bigrams:
         """Keys sort as the pairs of words do."""
         return first_word.astype(np.int64) * len(self.index.words) + second_word
 
-    def relation(self, left: Numbers, right: Numbers) -> Numbers:
+    def reversed(self, keys: Numbers) -> Numbers:
+        first_word, second_word = np.divmod(keys, len(self.index.words))
+        return self.key(second_word, first_word)
+
+    def relation(self, first: Numbers, second: Numbers) -> Numbers:
         """The relation of whichever token depends on the other, or EMPTY."""
         index = self.index
         otherwise = np.where(
-            index.head_of(right) == left, index.relation[right], index.relations.index(EMPTY)
+            index.head_of(second) == first, index.relation[second], index.relations.index(EMPTY)
         )
-        return np.where(index.head_of(left) == right, index.relation[left], otherwise)
+        return np.where(index.head_of(first) == second, index.relation[first], otherwise)
 
-    def _batches(self) -> Iterator[tuple[Numbers, Numbers]]:
+    def _pairs(self) -> Iterator[Tokens]:
+        """In batches: heads with their dependents, or tokens with those that follow."""
         index = self.index
         for start in range(0, len(index.word), _TOKENS_AT_ONCE):
             tokens = np.arange(start, min(start + _TOKENS_AT_ONCE, len(index.word)))
             if self.kind == "dependency":
                 tokens = tokens[index.head[tokens] > 0]
-                heads = index.head_of(tokens)
-                yield np.minimum(tokens, heads), np.maximum(tokens, heads)
+                yield index.head_of(tokens), tokens
             else:
                 room = index.sentence_start[index.sentence[tokens] + 1] - tokens - 1
                 for distance in range(1, min(self.span, int(room.max())) + 1):
                     left = tokens[room >= distance]
                     yield left, left + distance
 
-    def _filter(self, left: Numbers, right: Numbers) -> tuple[Numbers, Numbers]:
-        passes = self._allowed[left] & self._allowed[right]
+    def _batches(self) -> Iterator[Tokens]:
+        for first, second in self._pairs():
+            if self._options.order != "head_first":
+                first, second = np.minimum(first, second), np.maximum(first, second)
+            if self._options.order == "unordered":
+                turned = self.index.word[first] > self.index.word[second]
+                first, second = np.where(turned, second, first), np.where(turned, first, second)
+            yield first, second
+
+    def _fitting(self, first: Numbers, second: Numbers, *, either_way: bool = False) -> Tokens:
+        """Those with the tags and relations that are asked for."""
+        passes = np.ones(len(first), dtype=bool)
         if self._patterns:
-            first, second = self.index.tag[left], self.index.tag[right]
-            passes &= np.any([one[first] & other[second] for one, other in self._patterns], axis=0)
+            patterns, x, y = self._patterns, self.index.tag[first], self.index.tag[second]
+            if either_way or self._options.order == "unordered":
+                patterns = patterns + [sides[::-1] for sides in patterns]
+            passes &= np.any([one[x] & other[y] for one, other in patterns], axis=0)
         if self._relations is not None:
-            passes &= self._relations[self.relation(left, right)]
-        return left[passes], right[passes]
+            passes &= self._relations[self.relation(first, second)]
+        return first[passes], second[passes]
 
-    def _keys(self, left: Numbers, right: Numbers) -> Numbers:
-        return self.key(self.index.word[left], self.index.word[right])
+    def _of_allowed_words(self, first: Numbers, second: Numbers) -> Tokens:
+        passes = self._allowed[first] & self._allowed[second]
+        return first[passes], second[passes]
 
-    def count(self) -> Counts:
-        size = len(self.index.words)
-        as_first, as_second = np.zeros((2, size), dtype=np.int64)
+    def _keys(self, first: Numbers, second: Numbers) -> Numbers:
+        return self.key(self.index.word[first], self.index.word[second])
+
+    def count(self, *, either_way: bool = False) -> Counts:
+        """With `either_way`, a pattern of tags also fits when it is turned round."""
+        size, tokens = len(self.index.words), 0
+        as_first, as_second, as_both = np.zeros((3, size), dtype=np.int64)
         kept: list[Numbers] = [np.zeros(0, dtype=np.int64)]
-        for left, right in self._batches():
-            as_first += np.bincount(self.index.word[left], minlength=size)
-            as_second += np.bincount(self.index.word[right], minlength=size)
-            kept.append(self._keys(*self._filter(left, right)))
+        for batch in self._batches():
+            fitting = self._fitting(*batch, either_way=either_way)
+            x, y = (self.index.word[side] for side in (batch if self._options.margins == "all" else fitting))
+            as_first += np.bincount(x, minlength=size)
+            as_second += np.bincount(y, minlength=size)
+            as_both += np.bincount(x[x == y], minlength=size)
+            tokens += len(batch[0])
+            kept.append(self._keys(*self._of_allowed_words(*fitting)))
         keys, frequency = np.unique(np.concatenate(kept), return_counts=True)
-        return Counts(int(as_first.sum()), as_first, as_second, keys, frequency)
+        n = int(as_first.sum())
+        if self._options.order == "unordered":
+            # Margins by place would follow the alphabet. A pair has two ways to arise, hence twice the N.
+            as_first = as_second = as_first + as_second - as_both
+            n *= 2
+        return Counts(tokens, n, as_first, as_second, keys, frequency)
 
-    def occurrences(self, sorted_keys: Numbers) -> tuple[Numbers, Numbers, Numbers]:
-        """For each token of these types that passes the filters: its type's place, left and right."""
+    def occurrences(self, distinct_keys: Numbers) -> Occurrences:
+        """The tokens of these types that pass the filters."""
         found = []
         for batch in self._batches():
-            left, right = self._filter(*batch)
-            place = find(sorted_keys, self._keys(left, right))
-            found.append(np.stack([place, left, right])[:, place >= 0])
-        place, left, right = np.concatenate(found, axis=1)
-        return place, left, right
+            first, second = self._of_allowed_words(*self._fitting(*batch))
+            place = find(distinct_keys, self._keys(first, second))
+            found.append(np.stack([place, first, second])[:, place >= 0])
+        place, first, second = np.concatenate(found, axis=1)
+        return place, first, second
 
     def occur(self, keys: Numbers) -> NDArray[np.bool_]:
         """Whether each type occurs at all, before any filter."""
@@ -134,10 +166,3 @@ class Bigrams:
         for batch in self._batches():
             seen[find(distinct, self._keys(*batch))] = True
         return seen[inverse]
-
-
-def _stop_words(options: ExtractOptions) -> set[str]:
-    words = list(options.stop_words)
-    if options.stop_list is not None:
-        words += text_lines(Path(options.stop_list))
-    return {options.normalise(word) for word in words}

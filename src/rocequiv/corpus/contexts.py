@@ -40,8 +40,8 @@ class Contexts:
     first, second, f, f1, f2 : an entry a candidate, sorted by its two words
     n : the number of bigram tokens, N
     occurrence_sentence, first_tag, second_tag, before, after, distance :
-        an entry an occurrence, candidate after candidate. `before` and `after` are the neighbouring
-        word plus 1, or 0 at the edge of the sentence.
+        an entry an occurrence, candidate after candidate. The tags are those of w1 and w2. `before`
+        and `after` are the word next to the earlier and the later token plus 1, or 0 at the sentence's edge.
     settings : how the bigrams were extracted
     source : what messages call these contexts; not stored
     """
@@ -72,9 +72,24 @@ class Contexts:
         return f"<Contexts of {len(self.f):,} candidates in {len(self.token_sentence):,} tokens>"
 
     @cached_property
-    def _row_of(self) -> dict[tuple[str, str], int]:
-        pairs = zip(self.first.tolist(), self.second.tolist(), strict=True)
-        return {(self.words[x], self.words[y]): row for row, (x, y) in enumerate(pairs)}
+    def _pairs(self) -> "pd.MultiIndex":
+        import pandas as pd
+
+        return pd.MultiIndex([self.words, self.words], [self.first, self.second])
+
+    def counts_for(
+        self, frame: "pd.DataFrame", *, source: str = "the candidates", lines: Sequence[int] | None = None
+    ) -> "pd.DataFrame":
+        """f, f1, f2 and N for the rows of `frame` (w1, w2), which a blind sheet lacks. See `rows_for`."""
+        counts = self._counts(self._rows(frame))
+        self.rows_for(frame.assign(**counts), source=source, lines=lines)
+        return frame[[]].assign(**counts)
+
+    def _rows(self, frame: "pd.DataFrame") -> NDArray[np.intp]:
+        return self._pairs.get_indexer(frame.set_index(["w1", "w2"]).index)
+
+    def _counts(self, rows: Numbers) -> dict[str, Numbers]:
+        return {"f": self.f[rows], "f1": self.f1[rows], "f2": self.f2[rows], "N": np.full(len(rows), self.n)}
 
     def rows_for(
         self, frame: "pd.DataFrame", *, source: str = "the candidates", lines: Sequence[int] | None = None
@@ -86,14 +101,8 @@ class Contexts:
         """
         if missing := [name for name in ("w1", "w2", "f", "f1", "f2", "N") if name not in frame]:
             raise InputError(f"{source}: matching {self.source} needs the columns {', '.join(missing)}.")
-        pairs = list(zip(frame["w1"].tolist(), frame["w2"].tolist(), strict=True))
-        rows = np.array([self._row_of.get(pair, -1) for pair in pairs], dtype=np.intp)
-        stored = {
-            "N": np.full(len(rows), self.n),
-            "f": self.f[rows],
-            "f1": self.f1[rows],
-            "f2": self.f2[rows],
-        }
+        rows = self._rows(frame)
+        stored = self._counts(rows)
         differs = {name: frame[name].to_numpy() != values for name, values in stored.items()}
         wrong = np.flatnonzero(np.any([rows < 0, *differs.values()], axis=0))
         if not len(wrong):
@@ -104,10 +113,11 @@ class Contexts:
         if rows[row] < 0:
             cause = f"is not in {self.source}"
         else:
-            name = next(name for name in stored if differs[name][row])
+            name = next(name for name in ("N", "f", "f1", "f2") if differs[name][row])
             cause = f"has {name} = {frame[name].iloc[row]}, but {stored[name][row]} in {self.source}"
+        pair = f"{frame['w1'].iloc[row]} {frame['w2'].iloc[row]}"
         raise InputError(
-            f"{where}: the candidate {' '.join(map(str, pairs[row]))!r} {cause}; {len(wrong):,} of "
+            f"{where}: the candidate {pair!r} {cause}; {len(wrong):,} of "
             f"{len(rows):,} candidates do not match. The contexts come from another corpus or from other "
             "extract settings. Use the contexts that were written with this table."
         )

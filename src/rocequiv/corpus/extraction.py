@@ -1,29 +1,28 @@
 """From indexed corpus files to candidates, labels and contexts."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from os import PathLike
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
-from rocequiv.corpus.bigrams import Bigrams, Counts
+from rocequiv.corpus.bigrams import Bigrams, Counts, Occurrences, find
 from rocequiv.corpus.contexts import Contexts
-from rocequiv.corpus.formats import FileFacts, Paths, as_paths, corpus_paths, read_sentences, resolve
+from rocequiv.corpus.formats import CorpusPeek, Files, Paths, as_paths, corpus_paths, read_sentences, resolve
 from rocequiv.corpus.gathering import gather_contexts
-from rocequiv.corpus.index import Index, Numbers, build_index, merge, read_index
-from rocequiv.corpus.labels import labels_from_annotation, labels_from_gold
+from rocequiv.corpus.index import Index, Numbers, build_index, merge, read_indexes
+from rocequiv.corpus.labels import commonest, labels_from_annotation, labels_from_gold
+from rocequiv.corpus.notes import encodings_of, notes_on
 from rocequiv.corpus.options import ExtractOptions
-from rocequiv.corpus.sentence import EMPTY, bad_line
-from rocequiv.corpus.summary import ExtractionSummary
-from rocequiv.corpus.tagsets import content_tags
-from rocequiv.errors import InputError
-from rocequiv.tables import NO_LABEL, Gold, read_gold
-
-Files = Sequence[tuple[str, FileFacts]]
-
-_LONG_SENTENCE = 2000
+from rocequiv.corpus.sentence import bad_line
+from rocequiv.corpus.summary import ExtractionSummary, Split
+from rocequiv.errors import TooFew
+from rocequiv.tables import NO_LABEL, Gold, TableOptions, TextStream, read_gold
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,7 +32,8 @@ class Extraction:
     Attributes
     ----------
     candidates : a row for each (w1, w2), sorted, with f, f1, f2, N, `label` (0 or 1, if there are labels)
-        and the commonest `pos` pattern and `relation` among its occurrences ("_" for none)
+        and the commonest `pos` pattern and `relation` among its occurrences ("_" for none).
+        Labels from annotation bring a `category`: a positive's commonest one, and empty for a negative
     contexts : those of all candidates, also of any that a gold list with labels does not judge
     """
 
@@ -55,11 +55,8 @@ def extract(
     `gold` takes precedence over a CUPT corpus's annotation. `names` are what messages call the files.
     """
     paths = as_paths(index_paths)
-    facts, parts = zip(*(read_index(path, options) for path in paths), strict=True)
-    files = list(zip(map(str, names or paths), facts, strict=True))
-    index = merge(parts)
-    del parts
-    return _extract(index, files, options, gold)
+    facts, index = read_indexes(paths, options)
+    return _extract(index, list(zip(map(str, names or paths), facts, strict=True)), options, gold)
 
 
 def extract_corpus(
@@ -79,17 +76,27 @@ def extract_corpus(
     return _extract(index, files, options, gold)
 
 
+def preview(settings: Mapping[str, Any]) -> Extraction:
+    """What a run with these settings would extract from `input.corpus`."""
+    given = settings["input"]
+    gold = read_gold(given["gold"], TableOptions.from_config(given)) if given["gold"] else None
+    return extract_corpus(given["corpus"], ExtractOptions.from_config(settings["extract"]), gold)
+
+
 def _extract(index: Index, files: Files, options: ExtractOptions, gold: Gold | None) -> Extraction:
     corpus = resolve(files, options)
-    bigrams = Bigrams(index, corpus.bigrams, options)
+    stop_list = None
+    if options.stop_list is not None:
+        stop_list = TextStream(options.stop_list, setting="extract.encoding", fallback=options.encoding)
+    bigrams = Bigrams(index, corpus.bigrams, options, list(stop_list.lines()) if stop_list else ())
     counts = bigrams.count()
     frequent = counts.frequency >= options.min_frequency
-    if not frequent.any():
-        raise _no_candidates(files, counts, options)
     keys, f = counts.keys[frequent], counts.frequency[frequent]
+    split, is_split = _split(bigrams, counts, keys, options) if options.order == "surface" else (None, None)
+    if not len(keys):
+        raise _no_candidates(files, corpus, counts, split, options)
     occurrences = bigrams.occurrences(keys)
     first, second = np.divmod(keys, len(index.words))
-    settings = {"bigrams": corpus.bigrams, "unit": options.unit, "lowercase": options.lowercase}
     contexts = gather_contexts(
         index,
         occurrences,
@@ -99,49 +106,92 @@ def _extract(index: Index, files: Files, options: ExtractOptions, gold: Gold | N
         f1=counts.as_first[first],
         f2=counts.as_second[second],
         n=counts.n,
-        settings=settings | ({"span": options.span} if corpus.bigrams == "window" else {}),
+        settings=_recorded(options, corpus.bigrams),
     )
     candidates = _table(contexts, bigrams, occurrences)
 
-    labels = origin = rule = report = None
+    labels = None
+    about_labels: dict[str, Any] = {}
     if gold is not None:
         labels, report = labels_from_gold(gold, candidates, bigrams, counts, options)
-        origin, rule = "gold", "as the gold list labels them" if gold.labelled else "those in the gold list"
+        rule = "as the gold list labels them" if gold.labelled else "those in the gold list"
+        about_labels = {"labels": "gold", "label_rule": rule, "gold": report}
     elif corpus.has_annotation:
         _check_annotated(files)
-        origin, (labels, rule) = "annotation", labels_from_annotation(index, occurrences, f, options)
+        marking = labels_from_annotation(index, occurrences, f, options)
+        labels, candidates["category"] = marking.labels, marking.categories
+        about_labels = {
+            "labels": "annotation",
+            "label_rule": marking.rule,
+            "categories": dict(Counter(sorted(filter(None, marking.categories))).most_common()),
+            "other_categories": marking.of_other_categories,
+            "other_categories_left_out": options.other_categories == "left_out",
+        }
     if labels is not None:
         candidates.insert(candidates.columns.get_loc("pos"), "label", labels)
         candidates = candidates[labels != NO_LABEL].reset_index(drop=True)
+        about_labels["positives"] = int((labels == 1).sum())
+        if split:
+            kept = labels[is_split]
+            split = replace(split, candidates=int((kept != NO_LABEL).sum()), positives=int((kept == 1).sum()))
 
+    facts = [facts for _, facts in files]
+    unit = options.unit if any(each.has_lemmas for each in facts) else "form"
     summary = ExtractionSummary(
         format=corpus.format,
         documents=len(index.document_length),
         sentences=len(index.sentence_length),
         tokens=len(index.word),
         bigrams=corpus.bigrams,
-        unit=options.unit if any(facts.has_lemmas for _, facts in files) else "form",
-        bigram_tokens=counts.n,
+        unit=unit,
+        bigram_tokens=counts.tokens,
         filtered_tokens=int(counts.frequency.sum()),
         filtered_types=len(counts.keys),
         min_frequency=options.min_frequency,
         candidates=len(candidates),
-        labels=origin,
-        label_rule=rule,
-        positives=None if labels is None else int((labels == 1).sum()),
-        gold=report,
-        notes=_notes(index, files) + (gold.warnings if gold else []),
+        notes=notes_on(index, facts, stop_list, options) + (gold.warnings if gold else []),
+        order=options.order,
+        margins=options.margins,
+        split=split,
+        tokens_without_lemma=sum(each.tokens_without_lemma for each in facts) if unit == "lemma" else 0,
+        tokens_without_head=sum(each.tokens_without_head for each in facts) if corpus.has_trees else 0,
+        encodings=encodings_of(facts, gold, stop_list),
+        **about_labels,
     )
     return Extraction(candidates, contexts, summary)
 
 
-def _table(
-    contexts: Contexts, bigrams: Bigrams, occurrences: tuple[Numbers, Numbers, Numbers]
-) -> pd.DataFrame:
-    index, (candidate, left, right) = bigrams.index, occurrences
+def _recorded(options: ExtractOptions, bigrams: str) -> dict[str, Any]:
+    """The settings that contexts.npz keeps."""
+    chosen = {key: getattr(options, key) for key in ("order", "margins", "language")}
+    return (
+        {"bigrams": bigrams, "unit": options.unit, "lowercase": options.lowercase}
+        | ({"span": options.span} if bigrams == "window" else {})
+        | {key: value for key, value in chosen.items() if value != getattr(ExtractOptions, key)}
+    )
+
+
+def _split(
+    bigrams: Bigrams, counts: Counts, candidates: Numbers, options: ExtractOptions
+) -> tuple[Split, NDArray[np.bool_]]:
+    """The pairs that occur in both orders, and which of the candidates, given by their keys, are such."""
+    if options.pos_patterns:  # VERB NOUN hides the other order altogether
+        counts = bigrams.count(either_way=True)
+    reverse = bigrams.reversed(counts.keys)
+    other = find(counts.keys, reverse)
+    often = counts.frequency + counts.frequency[other] >= options.min_frequency
+    split = (other >= 0) & (counts.keys != reverse) & often
+    is_split = split[find(counts.keys, candidates)]
+    pairs = int(split.sum()) // 2
+    kept = len(np.unique(np.minimum(candidates, bigrams.reversed(candidates))[is_split]))
+    return Split(pairs, int(is_split.sum()), None, pairs - kept), is_split
+
+
+def _table(contexts: Contexts, bigrams: Bigrams, occurrences: Occurrences) -> pd.DataFrame:
+    index, (candidate, first, second) = bigrams.index, occurrences
     tags = len(index.tags)
-    patterns = _commonest(candidate, index.tag[left].astype(np.int64) * tags + index.tag[right])
-    relations = _commonest(candidate, bigrams.relation(left, right))
+    patterns = commonest(candidate, index.tag[first].astype(np.int64) * tags + index.tag[second])
+    relations = commonest(candidate, bigrams.relation(first, second))
     return pd.DataFrame(
         {
             "w1": [index.words[word] for word in contexts.first.tolist()],
@@ -156,14 +206,6 @@ def _table(
     )
 
 
-def _commonest(candidate: Numbers, values: Numbers) -> Numbers:
-    """Each candidate's commonest value; the least of them if several are."""
-    base = int(values.max()) + 1
-    pairs, times = np.unique(candidate * base + values, return_counts=True)
-    pairs = pairs[np.lexsort((-times, pairs // base))]
-    return pairs[np.diff(pairs // base, prepend=-1) > 0] % base
-
-
 def _check_annotated(files: Files) -> None:
     for name, facts in files:
         if facts.line_without_annotation is not None:
@@ -175,38 +217,19 @@ def _check_annotated(files: Files) -> None:
             )
 
 
-def _no_candidates(files: Files, counts: Counts, options: ExtractOptions) -> InputError:
+def _no_candidates(
+    files: Files, corpus: CorpusPeek, counts: Counts, split: Split | None, options: ExtractOptions
+) -> TooFew:
     where = files[0][0] + (f" and {len(files) - 1} more" if len(files) > 1 else "")
-    if not counts.n:
-        cause = f"no sentence has two words, read as {files[0][1].format}. Is extract.format right?"
+    if not counts.tokens:
+        cause = f"no sentence has two words, read as {corpus.format}. Is extract.format right?"
     elif not len(counts.keys):
-        cause = f"the filters remove all {counts.n:,} bigrams. See extract.pos_patterns and the like."
+        cause = f"the filters remove all {counts.tokens:,} bigrams. See extract.pos_patterns and the like."
     else:
         cause = (
             f"the commonest bigram has f = {counts.frequency.max()}, below extract.min_frequency "
             f"({options.min_frequency}). Lower it, or use a larger corpus."
         )
-    return InputError(f"{where}: there are no candidates: {cause}")
-
-
-def _notes(index: Index, files: Files) -> list[str]:
-    """What was guessed, so that a wrong guess shows."""
-    notes = {f"Columns read as: {' '.join(facts.columns)}." for _, facts in files if facts.columns}
-    notes |= {
-        f"Encoding guessed to be {facts.guessed_encoding}; set extract.encoding if words look wrong."
-        for _, facts in files
-        if facts.guessed_encoding
-    }
-    if content_tags(index.tags, np.bincount(index.tag)) is None:
-        notes.add(
-            "The corpus has no tags, so every word but punctuation counts in a context."
-            if index.tags == (EMPTY,)
-            else "The tags are neither UD nor Penn, so every word but punctuation counts in a context "
-            "unless contexts.open_classes is set."
-        )
-    if (longest := int(index.sentence_length.max())) > _LONG_SENTENCE:
-        notes.add(
-            f"The longest sentence has {longest:,} tokens. Are sentence ends missing? Context windows are "
-            "whole sentences, and such long ones take much memory."
-        )
-    return sorted(notes)
+    if split and split.pairs:
+        cause += f" {split.line(corpus.bigrams)}"
+    return TooFew(f"{where}: there are no candidates: {cause}")

@@ -7,7 +7,7 @@ from itertools import chain, islice
 from os import PathLike
 from pathlib import Path
 
-from rocequiv.corpus.conllu import COLUMNS_COMMENT, CUPT_COLUMNS, MWE_COLUMN, read_conllu
+from rocequiv.corpus.conllu import COLUMNS, COLUMNS_COMMENT, MWE_COLUMN, declared_columns, read_conllu
 from rocequiv.corpus.options import ExtractOptions
 from rocequiv.corpus.sentence import EMPTY, Sentence, bad_line
 from rocequiv.corpus.text import read_text
@@ -17,9 +17,10 @@ from rocequiv.tables.streams import TextStream
 
 Paths = str | PathLike[str] | Iterable[str | PathLike[str]]
 
-_FIRST_LINES = 2000
-_BY_SUFFIX = {".conllu": "conllu", ".cupt": "cupt", ".vert": "vertical", ".vrt": "vertical"}
-_CONLLU_ROW = re.compile(r"\d+([-.]\d+)?(\t[^\t]*){9}")
+FIRST_LINES = 2000
+_FIRST_SENTENCES = 200  # a file whose heads are all zeros for this long has no trees
+_BY_SUFFIX = {f".{name}": name for name in COLUMNS} | {".vert": "vertical", ".vrt": "vertical"}
+CONLLU_ROW = re.compile(r"\d+([-.]\d+)?(\t[^\t]*){9}")
 
 
 @dataclass
@@ -28,26 +29,41 @@ class FileFacts:
 
     format: str
     columns: Sequence[str] = ()  # of a vertical file
-    guessed_encoding: str | None = None
-    has_words: bool = False
+    encoding: str = "utf-8"
+    is_guessed: bool = False
+    sentences: int = 0
     has_lemmas: bool = False
     has_trees: bool = False
     has_annotation: bool = False
     line_without_tree: int | None = None
+    line_without_head: int | None = None  # has a column of heads, but none that leads to a word
     line_without_annotation: int | None = None
+    tokens_without_lemma: int = 0
+    tokens_without_head: int = 0
 
     def note(self, sentence: Sentence) -> None:
-        self.has_words = True
-        self.has_lemmas = self.has_lemmas or sentence.lemmas.count(EMPTY) < len(sentence.lemmas)
+        self.sentences += 1
+        self.tokens_without_head += sentence.headless
+        lacking = sentence.lemmas.count(EMPTY) + sentence.lemmas.count("")
+        self.has_lemmas = self.has_lemmas or lacking < len(sentence.lemmas)
+        if lacking:  # an underscore is its own lemma
+            self.tokens_without_lemma += max(lacking - sentence.forms.count(EMPTY), 0)
         if len(sentence.forms) > 1:  # a single word shows nothing about trees, and needs none
-            if sentence.heads is not None:
+            if sentence.heads is None:
+                self.line_without_tree = self.line_without_tree or sentence.line
+            elif any(sentence.heads):
                 self.has_trees = True
-            elif self.line_without_tree is None:
-                self.line_without_tree = sentence.line
+            else:
+                self.line_without_head = self.line_without_head or sentence.line
+                if not self.has_trees and self.sentences >= _FIRST_SENTENCES:
+                    self.line_without_tree = self.line_without_tree or self.line_without_head
         if sentence.units is not None:
             self.has_annotation = True
         elif self.line_without_annotation is None:
             self.line_without_annotation = sentence.line
+
+
+Files = Sequence[tuple[str, FileFacts]]  # each under the name that messages give it
 
 
 @dataclass(frozen=True)
@@ -77,21 +93,27 @@ def corpus_paths(paths: Paths) -> list[Path]:
     return found
 
 
+def named_format(path: Path) -> str | None:
+    return next((_BY_SUFFIX[s.lower()] for s in reversed(path.suffixes) if s.lower() in _BY_SUFFIX), None)
+
+
 def find_format(path: Path, first_lines: Sequence[str]) -> str:
     """Tell the format by the content, and where that is not plain by the file's name."""
     lines = [line.rstrip() for line in first_lines if line.strip()]
     for line in lines:
         if declared := COLUMNS_COMMENT.match(line):
-            return "cupt" if MWE_COLUMN in declared[1].split() else "conllu"
-    named = next((_BY_SUFFIX[s.lower()] for s in reversed(path.suffixes) if s.lower() in _BY_SUFFIX), None)
+            return "cupt" if MWE_COLUMN in declared_columns(declared[1]) else "conllu"
+    named = named_format(path)
     data = [line for line in lines if not line.startswith("#")]
     tokens = [line for line in data if not STRUCTURE.fullmatch(line)]
     has_structure = len(tokens) < len(data)
     if not has_structure and named != "vertical":
-        rows = [line for line in tokens if _CONLLU_ROW.match(line)]
+        rows = [line for line in tokens if CONLLU_ROW.match(line)]
         if 2 * len(rows) > len(tokens):
-            wide = sum(line.count("\t") + 1 == len(CUPT_COLUMNS) for line in rows)
-            return "cupt" if 2 * wide > len(rows) else "conllu"
+            widths = [line.count("\t") + 1 for line in rows]
+            return next(
+                (name for name in COLUMNS if 2 * widths.count(len(COLUMNS[name])) > len(rows)), "conllu"
+            )
     if named:
         return named
     if any(line.startswith(("# sent_id", "# newdoc")) for line in lines):
@@ -118,10 +140,10 @@ def read_sentences(
     source = str(path)
     text = TextStream(path, options.encoding, on_progress, setting="extract.encoding")
     stream = text.lines()
-    first_lines = list(islice(stream, _FIRST_LINES))
+    first_lines = list(islice(stream, FIRST_LINES))
     facts = FileFacts(options.format or find_format(path, first_lines))
     lines = chain(first_lines, stream)
-    if options.vertical_columns and facts.format != "vertical":
+    if options.vertical_columns and facts.format != "vertical" and any(map(str.strip, first_lines)):
         raise InputError(
             f"{source}: extract.vertical_columns is set, but the file is read as {facts.format}. "
             "Set extract.format to vertical, or drop the columns."
@@ -132,21 +154,22 @@ def read_sentences(
     elif facts.format == "text":
         sentences = read_text(lines, wrapped=options.wrapped_lines)
     else:
-        sentences = read_conllu(lines, source, options, cupt=facts.format == "cupt")
+        sentences = read_conllu(lines, source, options, facts.format)
 
     def noted() -> Iterator[Sentence]:
         for sentence in sentences:
             facts.note(sentence)
             yield sentence
-        facts.guessed_encoding = text.encoding if text.guessed else None
-        if not facts.has_words:
-            raise InputError(f"{source}: the file holds no words.")
+        facts.encoding, facts.is_guessed = text.encoding, text.guessed
 
     return facts, noted()
 
 
-def resolve(files: Sequence[tuple[str, FileFacts]], options: ExtractOptions) -> CorpusPeek:
+def resolve(files: Files, options: ExtractOptions) -> CorpusPeek:
     """Decide what named files allow together, or say which of them stands in the way."""
+    if not any(facts.sentences for _, facts in files):
+        raise InputError(f"{files[0][0]}: the file holds no words{', nor do the others' * (len(files) > 1)}.")
+    files = [(name, facts) for name, facts in files if facts.sentences]
     first_name, first = files[0]
     for name, facts in files:
         if facts.format != first.format:
@@ -160,18 +183,19 @@ def resolve(files: Sequence[tuple[str, FileFacts]], options: ExtractOptions) -> 
                 f"{' '.join(first.columns)}. Set extract.vertical_columns."
             )
     has_trees = any(facts.has_trees for _, facts in files)
-    bigrams = options.bigrams or ("dependency" if has_trees else "adjacent")
+    bigrams = options.bigrams or ("dependency" if has_trees or options.order == "head_first" else "adjacent")
     if bigrams == "dependency" or options.relations:
-        needs, remedy = (
-            ("dependency bigrams need", "set extract.bigrams to adjacent or window")
-            if bigrams == "dependency"
-            else ("extract.relations needs", "drop that setting")
-        )
+        needs, remedy = "extract.relations needs", "drop that setting"
+        if options.order == "head_first":
+            needs, remedy = "extract.order: head_first needs", "set extract.order to unordered"
+        elif bigrams == "dependency":
+            needs, remedy = "dependency bigrams need", "set extract.bigrams to adjacent or window"
         for name, facts in files:
-            if facts.line_without_tree is not None:
+            if line := facts.line_without_tree or (not facts.has_trees and facts.line_without_head):
                 cause = f"{needs} trees, and this sentence has none. Parse the corpus, or {remedy}."
-                raise bad_line(name, facts.line_without_tree, cause)
-    return CorpusPeek(first.format, has_trees, bigrams, any(facts.has_annotation for _, facts in files))
+                raise bad_line(name, line, cause)
+    has_annotation = options.use_annotation and any(facts.has_annotation for _, facts in files)
+    return CorpusPeek(first.format, has_trees, bigrams, has_annotation)
 
 
 def peek_corpus(paths: Paths, options: ExtractOptions | None = None) -> CorpusPeek:
@@ -183,6 +207,6 @@ def peek_corpus(paths: Paths, options: ExtractOptions | None = None) -> CorpusPe
     files = []
     for path in corpus_paths(paths):
         facts, sentences = read_sentences(path, options)
-        next((sentence for sentence in sentences if len(sentence.forms) > 1), None)
+        next((True for _ in sentences if facts.has_trees or facts.line_without_tree), None)
         files.append((str(path), facts))
     return resolve(files, options)

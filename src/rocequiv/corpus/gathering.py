@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from rocequiv.corpus.bigrams import Occurrences
 from rocequiv.corpus.contexts import Contexts
 from rocequiv.corpus.index import Index, Numbers
 
@@ -21,10 +22,8 @@ def _sentence_numbers(index: Index) -> Numbers:
     return np.argsort(np.argsort(np.repeat(rank, index.document_length), kind="stable"))
 
 
-def gather_contexts(
-    index: Index, occurrences: tuple[Numbers, Numbers, Numbers], **candidates: Any
-) -> Contexts:
-    """`occurrences` are (candidate, left token, right token); `candidates` are further fields of Contexts."""
+def gather_contexts(index: Index, occurrences: Occurrences, **candidates: Any) -> Contexts:
+    """`candidates` are further fields of Contexts."""
     number = _sentence_numbers(index)
     sentence = number[index.sentence]
     first_sentences = number[np.cumsum(index.document_length) - index.document_length]
@@ -33,9 +32,10 @@ def gather_contexts(
     terms, term_frequency = np.unique(term, return_counts=True)
     token_sentence = np.sort(term * len(number) + sentence) % len(number)
 
-    candidate, left, right = occurrences
-    order = np.lexsort((right, left, sentence[left], candidate))
-    left, right = left[order], right[order]
+    candidate, first, second = occurrences
+    order = np.lexsort((second, first, sentence[first], candidate))
+    first, second = first[order], second[order]
+    left, right = np.minimum(first, second), np.maximum(first, second)
     own = index.sentence[left]
     has_before, has_after = left > index.sentence_start[own], right + 1 < index.sentence_start[own + 1]
     return Contexts(
@@ -47,8 +47,8 @@ def gather_contexts(
         term_frequency=term_frequency,
         token_sentence=token_sentence,
         occurrence_sentence=sentence[left],
-        first_tag=index.tag[left],
-        second_tag=index.tag[right],
+        first_tag=index.tag[first],
+        second_tag=index.tag[second],
         before=np.where(has_before, index.word[left - has_before] + 1, 0),
         after=np.where(has_after, index.word[right + has_after] + 1, 0),
         distance=right - left,

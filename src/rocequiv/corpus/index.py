@@ -20,26 +20,35 @@ from rocequiv.errors import InputError
 
 Numbers = NDArray[np.integer]
 
-_VERSION = 1
+_VERSION = 2
 _REMEDY = "Index the corpus file again."
 # Each sorted list of texts, and the array that refers to it.
-_VOCABULARIES = {"words": "word", "tags": "tag", "relations": "relation", "categories": "marked_category"}
+_VOCABULARIES = {
+    "words": "word",
+    "forms": "form",
+    "tags": "tag",
+    "relations": "relation",
+    "categories": "marked_category",
+}
 
 
 @dataclass(frozen=True, eq=False)
 class Index:
     """The tokens of a corpus in their order.
 
-    `word`, `tag`, `relation` and `head` have an entry a token; `head` counts from 1 within the sentence
-    and is 0 where there is none. The `marked_*` arrays have an entry for each two tokens of one
-    annotated multiword unit: their numbers in the corpus, and the unit's category and length.
+    `word`, `form`, `tag`, `relation` and `head` have an entry a token. A word is what is counted, and a
+    form what the text has; `head` counts from 1 within the sentence and is 0 where there is none. The
+    `marked_*` arrays have an entry for each two tokens of one annotated multiword unit: their numbers in
+    the corpus, and the unit's category and length.
     """
 
     words: tuple[str, ...]
+    forms: tuple[str, ...]
     tags: tuple[str, ...]
     relations: tuple[str, ...]
     categories: tuple[str, ...]
     word: Numbers
+    form: Numbers
     tag: Numbers
     relation: Numbers
     head: Numbers
@@ -106,21 +115,24 @@ def build_index(sentences: Iterable[Sentence], options: ExtractOptions) -> Index
         return options.normalise(lemma if has_lemma else form) or EMPTY
 
     words, word_of = _vocabulary([spelling(form, lemma) for form, lemma, _ in token_ids])
+    forms, form_of = _vocabulary([form for form, _, _ in token_ids])
     tags, tag_of = _vocabulary([tag.strip() or EMPTY for _, _, tag in token_ids])
     relation_names, relation_of = _vocabulary([name.strip() or EMPTY for name in relation_ids])
     categories, category_of = _vocabulary(list(category_ids))
     pairs = np.asarray(marked).reshape(-1, 4)
     return Index(
         words=words,
+        forms=forms,
         tags=tags,
         relations=relation_names,
         categories=categories,
         word=word_of[np.asarray(tokens)],
+        form=form_of[np.asarray(tokens)],
         tag=tag_of[np.asarray(tokens)],
         relation=relation_of[np.asarray(relations)],
         head=np.asarray(heads),
         sentence_length=np.asarray(lengths),
-        document_length=np.diff(document_starts, append=len(lengths)),
+        document_length=np.diff([*document_starts, len(lengths)]),
         marked_left=pairs[:, 0],
         marked_right=pairs[:, 1],
         marked_category=category_of[pairs[:, 2]],
@@ -159,8 +171,14 @@ def read_index(path: Path, options: ExtractOptions) -> tuple[FileFacts, Index]:
         return FileFacts(**archive.header["facts"]), Index(**members)
 
 
+def read_indexes(paths: Iterable[Path], options: ExtractOptions) -> tuple[tuple[FileFacts, ...], Index]:
+    facts, parts = zip(*(read_index(path, options) for path in paths), strict=True)
+    return facts, merge(parts)
+
+
 def merge(parts: Sequence[Index]) -> Index:
     """Join indexes end to end, under common vocabularies."""
+    parts = [part for part in parts if len(part.word)] or parts[:1]
     if len(parts) == 1:
         return parts[0]
     members: dict[str, Any] = {}

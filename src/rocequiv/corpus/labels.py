@@ -1,17 +1,17 @@
 """Labels for the candidates: from a gold list, or from the corpus's own multiword annotation."""
 
-from dataclasses import asdict, replace
+from dataclasses import asdict, dataclass, replace
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from rocequiv.corpus.bigrams import Bigrams, Counts, find, match_subtypes
+from rocequiv.corpus.bigrams import Bigrams, Counts, Occurrences, find, match_subtypes
 from rocequiv.corpus.index import Index, Numbers
 from rocequiv.corpus.options import ExtractOptions
 from rocequiv.corpus.sentence import bad_line
 from rocequiv.corpus.summary import UNMATCHED_REASONS, GoldReport
-from rocequiv.tables import Gold, label_from_gold
+from rocequiv.tables import NO_LABEL, Gold, label_from_gold
 
 _EXAMPLES = 3
 
@@ -20,9 +20,13 @@ def labels_from_gold(
     gold: Gold, candidates: pd.DataFrame, bigrams: Bigrams, counts: Counts, options: ExtractOptions
 ) -> tuple[NDArray[np.int64], GoldReport]:
     """Return the candidates' labels, NO_LABEL where the list does not judge, and a report."""
+    entries = [options.pair(w1, w2) for w1, w2 in gold.frame[["w1", "w2"]].itertuples(index=False)]
+    turned = _to_turn(entries, candidates) if options.order == "head_first" else set()
+    entries = [pair[::-1] if pair in turned else pair for pair in entries]
+    gold = replace(gold, frame=gold.frame.assign(w1=[x for x, _ in entries], w2=[y for _, y in entries]))
     line_of: dict[tuple[str, str], int] = {}
-    for w1, w2, line in gold.frame[["w1", "w2", "line"]].itertuples(index=False):
-        line_of.setdefault((options.normalise(w1), options.normalise(w2)), line)
+    for pair, line in zip(entries, gold.frame["line"].tolist(), strict=True):
+        line_of.setdefault(pair, line)
     pairs = sorted(line_of)
     reason = _why_unmatched(pairs, bigrams, counts, options.min_frequency)
     rows = {name: np.flatnonzero(reason == name) for name in UNMATCHED_REASONS}
@@ -33,6 +37,7 @@ def labels_from_gold(
         examples={name: [" ".join(pairs[row]) for row in _spread(found)] for name, found in rows.items()},
         not_bigrams=gold.not_bigrams,
         agreement=asdict(gold.agreement) if gold.agreement else None,
+        turned=len(turned),
     )
     if not report.matched:
         first = next(iter(line_of))
@@ -45,6 +50,12 @@ def labels_from_gold(
         )
     labels, match = label_from_gold(candidates, gold, options.normalise)
     return labels, replace(report, unlisted_dropped=match.unlabelled)
+
+
+def _to_turn(entries: list[tuple[str, str]], candidates: pd.DataFrame) -> set[tuple[str, str]]:
+    """A dictionary has "red tape" where the head comes last. What is listed in both orders stays."""
+    listed, present = set(entries), set(zip(candidates["w1"], candidates["w2"], strict=True))
+    return {(x, y) for x, y in listed - present if (y, x) in present and (y, x) not in listed}
 
 
 def _why_unmatched(pairs: list[tuple[str, str]], bigrams: Bigrams, counts: Counts, least: int) -> NDArray:
@@ -70,24 +81,61 @@ def _spread(rows: Numbers) -> Numbers:
     )
 
 
+@dataclass(frozen=True, eq=False)
+class Marking:
+    """What the corpus's own annotation says of each candidate."""
+
+    labels: NDArray[np.int64]  # NO_LABEL for those that are left out
+    categories: list[str]  # a positive's commonest one; empty for the others
+    of_other_categories: int  # candidates that only `mwe_categories` keeps from being positive
+    rule: str
+
+
 def labels_from_annotation(
-    index: Index, occurrences: tuple[Numbers, Numbers, Numbers], f: Numbers, options: ExtractOptions
-) -> tuple[NDArray[np.int64], str]:
-    """Return the candidates' labels, and the rule in words."""
-    counted = index.marked_length == 2 if options.whole_units else np.ones(len(index.marked_length), bool)
+    index: Index, occurrences: Occurrences, f: Numbers, options: ExtractOptions
+) -> Marking:
+    candidate, first, second = occurrences
+    size = np.int64(len(index.word))
+    marks = pd.DataFrame(
+        {"tokens": index.marked_left * size + index.marked_right, "category": index.marked_category}
+    )
+    marks = marks[index.marked_length == 2] if options.whole_units else marks
+    tokens = np.minimum(first, second) * size + np.maximum(first, second)
+    seen = pd.DataFrame({"tokens": tokens, "candidate": candidate}).rename_axis("occurrence").reset_index()
+    marks = seen.merge(marks.drop_duplicates(), on="tokens")
+
+    def often_enough(marks: pd.DataFrame) -> NDArray[np.bool_]:
+        times = np.bincount(marks.drop_duplicates("occurrence")["candidate"], minlength=len(f))
+        return (times > 0) & (times / f >= options.marked_share)
+
+    is_unit = often_enough(marks)
     if options.mwe_categories:
         wanted = match_subtypes(options.mwe_categories, index.categories, ".", "extract.mwe_categories")
-        counted &= wanted[index.marked_category]
-    size = np.int64(len(index.word))
-    marked = np.unique((index.marked_left * size + index.marked_right)[counted])
-    candidate, left, right = occurrences
-    times = np.bincount(candidate[find(marked, left * size + right) >= 0], minlength=len(f))
+        marks = marks[wanted[marks["category"]]]
+    is_positive = often_enough(marks)
+    labels, categories = is_positive.astype(np.int64), np.full(len(f), "", dtype=object)
+    if options.other_categories == "left_out":
+        labels[is_unit & ~is_positive] = NO_LABEL
+    marks = marks[is_positive[marks["candidate"]]]
+    leading = commonest(marks["candidate"].to_numpy(), marks["category"].to_numpy())
+    categories[is_positive] = [index.categories[category] for category in leading]
+    return Marking(labels, categories.tolist(), int((is_unit & ~is_positive).sum()), _rule(options))
+
+
+def commonest(candidate: Numbers, values: Numbers) -> Numbers:
+    """For each candidate that occurs, its commonest value; the least of them if several are."""
+    base = int(values.max(initial=0)) + 1
+    pairs, times = np.unique(candidate * base + values, return_counts=True)
+    pairs = pairs[np.lexsort((-times, pairs // base))]
+    return pairs[np.diff(pairs // base, prepend=-1) > 0] % base
+
+
+def _rule(options: ExtractOptions) -> str:
     how_often = (
         f"at least {options.marked_share * 100:g}% of the time" if options.marked_share else "at least once"
     )
-    rule = (
+    return (
         f"the two words {'make up' if options.whole_units else 'belong to'} one annotated unit"
         + (f" ({', '.join(options.mwe_categories)})" if options.mwe_categories else "")
         + f" {how_often}"
     )
-    return ((times > 0) & (times / f >= options.marked_share)).astype(np.int64), rule

@@ -23,9 +23,10 @@ class Sentence(NamedTuple):
     forms: Sequence[str]
     lemmas: Sequence[str]
     tags: Sequence[str]
-    heads: Sequence[int] | None = None  # from 1, with 0 for the root; None without a whole tree
+    heads: Sequence[int] | None = None  # from 1, with 0 for a root or no head; None if all are EMPTY
     relations: Sequence[str] = ()
     units: Sequence[Unit] | None = None  # None if the sentence was not annotated for them
+    headless: int = 0  # the tokens whose head is missing or points nowhere
 
 
 def bad_line(source: str, line: int, cause: str) -> InputError:
@@ -39,21 +40,21 @@ def check_forms(forms: Sequence[str], lines: Sequence[int], source: str) -> None
 
 def parse_heads(
     ids: Sequence[str], heads: Sequence[str], lines: Sequence[int], source: str
-) -> list[int] | None:
-    """Turn heads, which refer to `ids`, into positions. Return None unless the sentence has a tree."""
+) -> tuple[list[int] | None, int]:
+    """Turn heads, which refer to `ids`, into positions, and count the tokens whose head is of no use."""
     if heads.count(EMPTY) == len(heads):
-        return None
-    position = {"0": 0, EMPTY: -1} | dict(zip(ids, range(1, len(ids) + 1), strict=True))
+        return None, 0
+    position = {"0": 0} | dict(zip(ids, range(1, len(ids) + 1), strict=True))
     if "0" in ids:  # numbered from zero, so the root is marked otherwise
         position["-1"] = 0
-    parsed = []
+    parsed, headless = [], 0
     for own, head, line in zip(ids, heads, lines, strict=True):
-        if head not in position:
-            where = f"is outside its sentence, whose words are numbered {ids[0]} to {ids[-1]}"
-            cause = where if head.removeprefix("-").isdecimal() else "is not a word's number"
-            raise bad_line(source, line, f"the head {head!r} {cause}.")
-        if head == own:
-            raise bad_line(source, line, f"word {own} is its own head.")
-        parsed.append(position[head])
+        if head != own and head in position:
+            parsed.append(position[head])
+        elif head in (EMPTY, "-", "", own) or head.removeprefix("-").isdecimal():
+            parsed.append(0)
+            headless += 1
+        else:
+            raise bad_line(source, line, f"the head {head!r} is not a word's number.")
     # Some converters fill the column with zeros in place of underscores.
-    return None if -1 in parsed or (len(parsed) > 1 and not any(parsed)) else parsed
+    return parsed, headless if any(parsed) else max(headless, len(parsed) - 1)

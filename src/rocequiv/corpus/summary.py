@@ -1,7 +1,10 @@
 """What an extraction found, for people and for programs."""
 
+from collections.abc import Iterator
 from dataclasses import asdict, dataclass, field
 from typing import Any
+
+from rocequiv.wording import counted, listing
 
 UNMATCHED_REASONS = {
     "word_absent": "a word is not in the corpus",
@@ -23,6 +26,7 @@ class GoldReport:
     unlisted_dropped: int = 0  # candidates that a list with labels does not judge
     not_bigrams: int = 0  # entries of one word or of more than two, which `entries` does not count
     agreement: dict[str, Any] | None = None  # of several annotators, as rocequiv.tables.Agreement
+    turned: int = 0  # matched entries that have their head last
 
     def reasons(self) -> list[str]:
         return [
@@ -37,6 +41,8 @@ class GoldReport:
             f"({self.matched / self.entries:.1%})." + (" The rest:" if self.matched < self.entries else ""),
             *(f"  {reason}" for reason in self.reasons()),
         ]
+        if self.turned:
+            lines.append(f"Entries that match with their words turned round, head first: {self.turned:,}.")
         if self.not_bigrams:
             lines.append(f"{self.not_bigrams:,} further entries are not two words, and are passed over.")
         if self.agreement and self.agreement["fleiss"] is not None:
@@ -44,6 +50,27 @@ class GoldReport:
         if self.unlisted_dropped:
             lines.append(f"{self.unlisted_dropped:,} candidates have no label in the list and are left out.")
         return lines
+
+
+@dataclass(frozen=True)
+class Split:
+    """The pairs that occur in both orders, and often enough in all to be a candidate."""
+
+    pairs: int
+    candidates: int  # those that are one order of such a pair
+    positives: int | None  # among these candidates
+    lost: int  # pairs too rare in either order alone
+
+    def line(self, bigrams: str) -> str:
+        if not self.pairs:
+            return "No pair is split between two word orders."
+        positive = "" if self.positives is None else f" ({self.positives:,} positive)"
+        return (
+            f"Word order splits {counted(self.pairs, 'pair')}: that lowers the f of "
+            f"{counted(self.candidates, 'candidate')}{positive}, and leaves {self.lost:,} too rare in either "
+            f"order. To count both orders together, set extract.order to "
+            f"{'head_first' if bigrams == 'dependency' else 'unordered'}."
+        )
 
 
 @dataclass(frozen=True)
@@ -66,19 +93,52 @@ class ExtractionSummary:
     positives: int | None = None
     gold: GoldReport | None = None
     notes: list[str] = field(default_factory=list)
+    order: str = "surface"
+    margins: str = "all"
+    split: Split | None = None  # in surface order
+    categories: dict[str, int] = field(default_factory=dict)  # the positives of each, by annotation
+    other_categories: int = 0  # candidates that are units only outside extract.mwe_categories
+    other_categories_left_out: bool = False
+    tokens_without_lemma: int = 0  # where others have one, and lemmas are counted
+    tokens_without_head: int = 0  # in a corpus with trees
+    encodings: dict[str, str] = field(default_factory=dict)  # of the corpus, and of any gold and stop list
 
     def lines(self) -> list[str]:
         """The summary in words."""
+        order = {"head_first": ", head first", "unordered": ", in either order"}.get(self.order, "")
         return [
             f"Corpus ({self.format}): {self.tokens:,} tokens, {self.sentences:,} sentences, "
-            f"{self.documents:,} document{'s' * (self.documents != 1)}.",
-            f"{self.bigram_tokens:,} {self.bigrams} bigrams of {self.unit}s; {self.filtered_tokens:,} pass "
-            f"the filters, in {self.filtered_types:,} types.",
-            f"{self.candidates:,} candidates with f >= {self.min_frequency}"
+            f"{counted(self.documents, 'document')}.",
+            f"{self.bigram_tokens:,} {self.bigrams} bigrams of {self.unit}s{order}; {self.filtered_tokens:,} "
+            f"pass the filters, in {counted(self.filtered_types, 'type')}."
+            + " f1, f2 and N are counted within the chosen tags and relations."
+            * (self.margins == "filtered"),
+            f"{counted(self.candidates, 'candidate')} with f >= {self.min_frequency}"
             + (f", {self.positives:,} positive: {self.label_rule}." if self.labels else ", without labels."),
             *(self.gold.lines() if self.gold else ()),
+            *self._category_lines(),
+            *([self.split.line(self.bigrams)] if self.split else ()),
+            *self._gap_lines(),
             *self.notes,
         ]
+
+    def _category_lines(self) -> Iterator[str]:
+        if len(self.categories) > 1:
+            yield f"Positives by category: {listing(f'{c} {n:,}' for c, n in self.categories.items())}."
+        if self.other_categories:
+            yield f"Units of other categories make up {counted(self.other_categories, 'candidate')}" + (
+                ", left out."
+                if self.other_categories_left_out
+                else ", counted as negative. To leave them out, set extract.other_categories to left_out."
+            )
+
+    def _gap_lines(self) -> Iterator[str]:
+        for tokens, what in (
+            (self.tokens_without_lemma, "Tokens without a lemma, which stand for themselves"),
+            (self.tokens_without_head, "Tokens whose head is missing or no other word of the sentence"),
+        ):
+            if tokens:
+                yield f"{what}: {tokens:,} ({tokens / self.tokens:.1%})."
 
     def to_dict(self) -> dict[str, Any]:
         """The summary as JSON values."""

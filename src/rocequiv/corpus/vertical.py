@@ -1,10 +1,11 @@
 """Reading vertical files: a token a line, with structure in XML tags, as CWB and Sketch Engine use."""
 
+import html
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from html.entities import html5
 from itertools import chain
-from xml.sax.saxutils import unescape
 
 from rocequiv.corpus.sentence import EMPTY, Sentence, bad_line, check_forms, parse_heads
 from rocequiv.corpus.text import SENTENCE_ENDS
@@ -20,7 +21,7 @@ _DECLARED_NAMES = {"word": "word", "lemma": "lemma", "lempos": "lempos", "pos": 
 _DOCUMENTS = frozenset({"doc", "document", "text", "file", "article"})
 _SENTENCES = frozenset({"s", "sentence"})
 _BREAKS = _DOCUMENTS | _SENTENCES | {"p", "paragraph", "head", "u"}
-_ENTITIES = {"&quot;": '"', "&apos;": "'"}
+_REFERENCE = re.compile(r"&(#[0-9]{1,7};|#[xX][0-9A-Fa-f]{1,6};|\w+;)")
 _NO_LEMMA = frozenset({"<unknown>", "__UNDEF__"})
 _POS_SUFFIX = re.compile(r"(?<=.)-[a-z]$")
 
@@ -73,7 +74,9 @@ def read_vertical(lines: Iterable[str], source: str, columns: Sequence[str]) -> 
         elif not line or line.isspace():
             ends_sentence = not in_element
         else:
-            fields = (unescape(line, _ENTITIES) if "&" in line else line).split("\t")
+            fields = line.split("\t")
+            if "&" in line:
+                fields = [_REFERENCE.sub(_character, field) for field in fields]
             if len(fields) < width or (len(fields) > width and "".join(fields[width:]).strip()):
                 cause = f"expected {width} fields ({' '.join(columns)}), found {len(fields)}."
                 raise bad_line(source, number, f"{cause} See extract.vertical_columns.")
@@ -87,6 +90,12 @@ def read_vertical(lines: Iterable[str], source: str, columns: Sequence[str]) -> 
         starts_document = starts_document or name in _DOCUMENTS
 
 
+def _character(reference: re.Match[str]) -> str:
+    """Only whole references count: `html.unescape` alone would find one in "a&notes"."""
+    name = reference[1]
+    return html.unescape(reference[0]) if name.startswith("#") else html5.get(name, reference[0])
+
+
 def _sentence(
     column: dict[str, tuple[str, ...]], lines: list[int], starts_document: bool, source: str
 ) -> Sentence:
@@ -97,11 +106,11 @@ def _sentence(
         lemmas = [_POS_SUFFIX.sub("", lempos) for lempos in column["lempos"]]
     if not _NO_LEMMA.isdisjoint(lemmas):
         lemmas = [EMPTY if lemma in _NO_LEMMA else lemma for lemma in lemmas]
-    heads = None
+    heads, headless = None, 0
     if "head" in column:
         ids = column.get("id") or [str(position + 1) for position in range(len(lines))]
-        heads = parse_heads(
+        heads, headless = parse_heads(
             [own.strip() for own in ids], [head.strip() for head in column["head"]], lines, source
         )
     tags, relations = column.get("pos", blank), column.get("relation", blank)
-    return Sentence(lines[0], starts_document, column["word"], lemmas, tags, heads, relations)
+    return Sentence(lines[0], starts_document, column["word"], lemmas, tags, heads, relations, None, headless)

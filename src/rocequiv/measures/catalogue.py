@@ -99,7 +99,7 @@ def catalogue_page() -> str:
 
 
 def _set_of(measure: Measure) -> str:
-    return next((name for name in ("pecina", "modern") if measure.id in SETS[name]), "")
+    return next((name for name in ("pecina", "modern", "baselines") if measure.id in SETS[name]), "")
 
 
 def _describe(m: Measure) -> tuple[str, ...]:

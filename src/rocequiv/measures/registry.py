@@ -6,6 +6,7 @@ from types import MappingProxyType
 
 from rocequiv.errors import InputError, did_you_mean
 from rocequiv.measures.base import Measure
+from rocequiv.measures.baselines import BASELINES
 from rocequiv.measures.context import CONTEXT_MEASURES
 from rocequiv.measures.modern import MODERN_MEASURES
 from rocequiv.measures.pecina import FAGER_PRINTED, PECINA_MEASURES
@@ -14,17 +15,21 @@ from rocequiv.options import Direction
 _PECINA = (*PECINA_MEASURES, *CONTEXT_MEASURES)
 
 REGISTRY: Mapping[str, Measure] = MappingProxyType(
-    {measure.id: measure for measure in (*_PECINA, FAGER_PRINTED, *MODERN_MEASURES)}
+    {measure.id: measure for measure in (*_PECINA, FAGER_PRINTED, *MODERN_MEASURES, *BASELINES)}
 )
 SETS: Mapping[str, tuple[str, ...]] = MappingProxyType(
     {
         "pecina": tuple(measure.id for measure in _PECINA),
         "modern": tuple(measure.id for measure in MODERN_MEASURES),
-        "all": tuple(REGISTRY),
+        "all": tuple(measure.id for measure in (*_PECINA, FAGER_PRINTED, *MODERN_MEASURES)),
+        "baselines": tuple(measure.id for measure in BASELINES),
     }
 )
 
 _BY_NAME = {name.casefold(): m for m in REGISTRY.values() for name in (m.id, *m.aliases)}
+# Users' formulas and columns may have had these names first, and so keep them.
+YIELDING = frozenset({"baselines", *SETS["baselines"]})
+
 _LACKING = {
     "counts": "needs counts (f, f1, f2, N or a, b, c, d), which the input lacks",
     "contexts": "needs contexts (input.contexts or input.corpus), which the input lacks",
@@ -45,8 +50,12 @@ def get_measure(name: str) -> Measure:
 
 
 def is_taken(name: str) -> bool:
-    """Whether `name` means a built-in measure or set."""
-    return name.casefold() in _BY_NAME or name.casefold() in SETS
+    """Whether `name` means a built-in measure or set, whatever the user defines."""
+    return name.casefold() in (_BY_NAME.keys() | SETS.keys()) - YIELDING
+
+
+def find_measure(name: str) -> Measure | None:
+    return _BY_NAME.get(name.casefold())
 
 
 def check_direction(direction: object) -> Direction:
@@ -72,11 +81,11 @@ def select(
     chosen: dict[str, Measure] = {}
     left_out: dict[str, str] = {}
     for name in [*([names] if isinstance(names, str | Measure) else names), *own.values()]:
-        members = SETS.get(name.casefold()) if isinstance(name, str) else None
-        for measure in [REGISTRY[id] for id in members] if members else [_resolve(name, own)]:
+        members = SETS.get(name.casefold()) if isinstance(name, str) and name not in own else None
+        for measure in [_resolve(each, own) for each in members or [name]]:
             if measure.needs == "contexts" and not has_contexts:
                 reason = _LACKING["contexts"]
-            elif not has_counts:
+            elif not has_counts and measure.needs != "scores":
                 reason = _LACKING["counts"]
             elif chosen.setdefault(measure.id, measure) != measure:
                 raise InputError(f"Two different measures are named {measure.id!r}.")

@@ -27,6 +27,7 @@ def score(
     Parameters
     ----------
     counts : the columns f, f1, f2, N or a, b, c, d; context measures need w1, w2, f, f1, f2, N.
+        Any score columns that formulas use stand beside them.
     measures : ids, aliases, sets or Measure objects. None means all that the input supports.
     contexts, context_settings : the corpus's context counts, and how context measures use them.
     list_size : the number of candidates for which `lrc` corrects, by default the number of rows.
@@ -38,12 +39,23 @@ def score(
     the formulas' own (see `orient`), and may be infinite or, where a formula has no value, NaN.
     """
     counts = counts if isinstance(counts, pd.DataFrame) else pd.DataFrame(counts)
-    inputs: dict[str, Any] = {"counts": Contingency.from_frame(counts, list_size=list_size)}
     names = "all" if measures is None else measures
     chosen = select(names, has_counts=True, has_contexts=contexts is not None).measures
+    inputs: dict[str, Any] = {}
+    if {measure.needs for measure in chosen} != {"scores"}:
+        inputs["counts"] = Contingency.from_frame(counts, list_size=list_size)
     if contexts is not None and any(measure.needs == "contexts" for measure in chosen):
         inputs["contexts"] = ContextStatistics(contexts, counts, context_settings)
-    return pd.DataFrame({m.id: m.function(inputs[m.needs]) for m in chosen}, index=counts.index)
+
+    def values(measure: Measure) -> Any:
+        if not measure.uses:
+            return measure.function(inputs[measure.needs])
+        used = {
+            n: counts[n].to_numpy(np.float64) if n in counts else values(get_measure(n)) for n in measure.uses
+        }
+        return measure.function(inputs.get("counts"), used)
+
+    return pd.DataFrame({measure.id: values(measure) for measure in chosen}, index=counts.index)
 
 
 def orient(scores: Any, directions: str | Measure | Mapping[str, str] | Iterable[Measure] = ()) -> Any:

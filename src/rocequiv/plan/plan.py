@@ -34,7 +34,7 @@ class Plan:
         self.has_corpus = bool(self.inputs.files["corpus"])
         self.carried = carried_columns(settings)
         layout, bigrams = offer(settings, self.inputs)
-        self.is_labelled = layout.has_labels
+        self.is_labelled, self.annotators = layout.has_labels, layout.annotators
         self.scores, self.left_out = plan_scores(settings, layout, bigrams)
         if self.is_labelled and not self.scores:
             raise InputError("There is no measure or score column to compare. See measures and input.scores.")

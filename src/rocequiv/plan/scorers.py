@@ -8,6 +8,7 @@ from rocequiv.corpus.contexts import VERSION
 from rocequiv.errors import InputError, did_you_mean
 from rocequiv.files import digest
 from rocequiv.measures import REGISTRY, Measure, formula_measures, get_measure, select
+from rocequiv.measures.registry import YIELDING
 from rocequiv.settings import Settings, defaults
 from rocequiv.tables import Layout
 from rocequiv.tables.limits import MAX_MEASURES
@@ -27,6 +28,9 @@ class PlannedScore:
     formula: str = ""
     source: str = ""
     family: str | None = None
+    needs: str = "scores"
+    uses: tuple[str, ...] = ()
+    parts: tuple[tuple[str, str], ...] = ()
 
 
 def bigrams_in(contexts: str | Path | None = None) -> str | None:
@@ -49,11 +53,14 @@ def plan_scores(
     names = settings["measures"]
     if not layout.has_counts and names == defaults()["measures"]:
         names = []  # a table of scores: nobody asked for association measures
-    formulas = formula_measures(settings["formulas"])
+    formulas = formula_measures(settings["formulas"], layout.scores)
     selection = select(
         names, has_counts=layout.has_counts, has_contexts=bigrams is not None, formulas=formulas
     )
-    for measure in selection.measures:
+    measures = [
+        m for m in selection.measures if not (_is_built_in(m) and m.id in YIELDING & {*layout.scores})
+    ]
+    for measure in measures:
         if measure.id in layout.scores:
             raise InputError(
                 f"{measure.id!r} is both a score column and a measure to compute. "
@@ -64,7 +71,7 @@ def plan_scores(
         for name, direction in layout.scores.items()
     ]
     left_out = dict(selection.left_out)
-    for measure in selection.measures:
+    for measure in measures:
         if bigrams == "adjacent" and measure.id in _OFFSETS:
             left_out[measure.id] = "is constant on adjacent bigrams"
         else:
@@ -74,12 +81,17 @@ def plan_scores(
     return scores, left_out
 
 
+def _is_built_in(measure: Measure) -> bool:
+    return REGISTRY.get(measure.id) is measure
+
+
 def _planned(measure: Measure, settings: Settings) -> PlannedScore:
     kind, token = str(measure.needs), measure.id
-    if measure.id not in REGISTRY:
-        kind, token = "formula", f"formula-{digest([measure.id, measure.formula, measure.direction])}"
-    elif kind == "contexts":
-        token = f"{measure.id}-{digest(settings['contexts'])[:8]}"
+    if not _is_built_in(measure):
+        definition = [measure.id, measure.formula, measure.direction, measure.uses, measure.parts]
+        kind, token = "formula", f"formula-{digest(definition)}"
+    if measure.needs == "contexts":
+        token = f"{token}-{digest(settings['contexts'])[:8]}"
     return PlannedScore(
         measure.id,
         token,
@@ -89,6 +101,9 @@ def _planned(measure: Measure, settings: Settings) -> PlannedScore:
         measure.formula,
         measure.source,
         measure.family,
+        measure.needs,
+        measure.uses,
+        measure.parts,
     )
 
 

@@ -81,7 +81,7 @@ class Units:
 
         This is the sample's size where its errors are too few to show how alike a unit's rows are.
         """
-        negatives, positives = np.min([class_sizes, *self._holding], axis=0).tolist()
+        negatives, positives = np.min([np.array(class_sizes), *self._holding], axis=0).tolist()
         return negatives, positives
 
     @cached_property

@@ -17,8 +17,11 @@ from rocequiv.software import versions
 Settings = dict[str, Any]
 
 
-def from_file(path: Path) -> Settings:
-    """The settings in a YAML or JSON file, or those that a provenance.json records."""
+def from_file(path: Path, overridden: Mapping[str, Any] | None = None) -> Settings:
+    """The settings in a YAML or JSON file, or those that a provenance.json records.
+
+    `overridden` holds the settings that will be laid over these.
+    """
     try:
         with path.open("rb") as file:
             content = file.read(MAX_BYTES + 1)
@@ -26,7 +29,7 @@ def from_file(path: Path) -> Settings:
         raise InputError(f"{path}: cannot read the configuration: {error.strerror}.") from None
     settings, lines = parse(content, str(path))
     if is_provenance(settings):
-        settings, lines = recorded_settings(settings, str(path), versions()), {}
+        settings, lines = recorded_settings(settings, str(path), versions(), overridden), {}
     return _checked(settings, str(path), lines)
 
 

@@ -3,7 +3,7 @@
 from rocequiv.combine import FoldResult, merge_folds
 from rocequiv.steps.arrays import load_units
 from rocequiv.steps.job import Job
-from rocequiv.tables import write_tsv
+from rocequiv.tables import TEXT_COLUMNS, read_tsv, write_tsv
 
 
 def run(job: Job) -> None:
@@ -12,7 +12,9 @@ def run(job: Job) -> None:
     how = {key: job.settings[key] for key in ("confidence", "seed")}
     found = merge_folds(labels, folds, dependence=units, **how)
     write_tsv(found.table, job.output("combined.tsv"))
-    write_tsv(found.predictions, job.output("combined_predictions.tsv"))
+    candidates = read_tsv(job.input("candidates"), TEXT_COLUMNS)
+    naming = [name for name in ("w1", "w2", "expression", "id") if name in candidates]
+    write_tsv(found.predictions.join(candidates[naming]), job.output("combined_predictions.tsv"))
     write_tsv(found.selections, job.output("combined_selections.tsv"))
     auroc = found.table.set_index("model")["auroc"]
     job.tell(f"Out-of-fold AUROC: {auroc['combined']:.3f} combined, {auroc['best_single']:.3f} best single.")

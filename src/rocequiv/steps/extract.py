@@ -3,7 +3,7 @@
 import json
 
 from rocequiv.corpus import ExtractOptions, extract, write_contexts
-from rocequiv.errors import InputError
+from rocequiv.errors import TooFew
 from rocequiv.files import write_text
 from rocequiv.steps.job import Job
 from rocequiv.tables import TableOptions, read_gold, write_tsv
@@ -19,12 +19,13 @@ def run(job: Job) -> None:
     job.require_unchanged({role: job.details["files"][role] for role in ("gold", "stop_list")})
     positives, total = found.summary.positives, found.summary.candidates
     if positives is not None and min(positives, total - positives) < 2:
-        raise InputError(
+        raise TooFew(
             f"{gold_file or job.input('corpus')}: its labels make {positives:,} of the {total:,} candidates "
             "positive, but each class needs at least 2. A lower extract.min_frequency gives more candidates."
         )
     write_tsv(found.candidates, job.output("extracted.tsv"))
     write_contexts(found.contexts, job.output("contexts.npz"))
-    summary = {"lines": found.summary.lines(), "corpus": found.summary.to_dict()}
+    figures = found.summary.to_dict()
+    summary = {"lines": found.summary.lines(), "encodings": figures.pop("encodings"), "corpus": figures}
     write_text(job.output("extraction.json"), json.dumps(summary))
     job.tell(*found.summary.lines())

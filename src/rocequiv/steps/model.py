@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from rocequiv.combine import fit_model
+from rocequiv.measures.described import KEYS
 from rocequiv.results import Results
 from rocequiv.steps.fold import training_arguments
 from rocequiv.steps.job import Job
@@ -11,8 +12,5 @@ from rocequiv.steps.job import Job
 def run(job: Job) -> None:
     results = Results(job.inputs_by_published_name("tables"), job.settings)
     model, described = fit_model(**training_arguments(results)), results.summary["measures"]
-    measures = {
-        name: {key: described[name][key] for key in ("kind", "direction", "formula")}
-        for name in model.measures
-    }
+    measures = {name: {key: described[name][key] for key in KEYS} for name in model.measures}
     replace(model, metadata={"measures": measures, "contexts": job.settings["contexts"]}).save(job.outputs[0])

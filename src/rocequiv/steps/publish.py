@@ -3,9 +3,10 @@
 from collections.abc import Iterable
 from pathlib import Path
 
-from rocequiv.files import write_text
+from rocequiv.files import read_json, write_text
 from rocequiv.folder.access import ResultsFolder
 from rocequiv.folder.work import published_name
+from rocequiv.provenance import encodings_in
 from rocequiv.steps.job import Job
 
 
@@ -20,6 +21,7 @@ def run(job: Job) -> None:
     stamp, question = job.outputs[0], job.settings["question"]
     files = by_name(job.inputs["files"], question["settings"]["tests"][0])
     folder = ResultsFolder.holding(stamp)
-    job.tell(*folder.published.replace(files, question, [file["path"] for file in question["inputs"]]))
+    record = question | {"encodings": encodings_in(read_json(job.input("summary")))}
+    job.tell(*folder.published.replace(files, record, [file["path"] for file in question["inputs"]]))
     folder.work.sweep(kept=job.details["folders"])
     write_text(stamp, "")

@@ -1,6 +1,7 @@
 """The tables with rows for each measure."""
 
 import json
+from itertools import islice
 from typing import Any
 
 import pandas as pd
@@ -9,7 +10,9 @@ from rocequiv.roc.resampling import FPR_GRID
 from rocequiv.steps.arrays import from_array, load_arrays
 from rocequiv.steps.job import Job
 from rocequiv.tables import write_tsv
+from rocequiv.wording import counted
 
+_SHOWN = 4
 _ORIENTED = ("threshold", "threshold_low", "threshold_high")
 
 
@@ -19,7 +22,8 @@ def run(job: Job) -> None:
     for name, described in json.loads(job.input("summary").read_bytes())["measures"].items():
         band, stored = load_arrays(files[name], "band", "rows")
         row, own_points, own_n_best = from_array(stored)
-        measures.append({"measure": name, **row, "direction": described["direction"]})
+        scored = row.pop("auroc_scored")  # after the released columns
+        measures.append({"measure": name, **row, "direction": described["direction"], "auroc_scored": scored})
         points += [{"measure": name, **_on_own_scale(point, described["direction"])} for point in own_points]
         n_best += [{"measure": name, **entry} for entry in own_n_best]
         bands.append(
@@ -34,6 +38,28 @@ def run(job: Job) -> None:
     write_tsv(pd.concat(bands), job.output("bands.tsv"))
     if below := table.loc[table["below_chance"], "measure"].tolist():
         job.tell(f"Below chance, and not flipped: {', '.join(below)}.")
+    job.tell(*_about_missing_scores(table, job.settings["margin"]))
+
+
+def _about_missing_scores(measures: pd.DataFrame, margin: float) -> list[str]:
+    """A warning where ranking missing scores last moves an AUROC by more than the margin."""
+    moved = measures.assign(by=(measures["auroc_scored"] - measures["auroc"]).abs().fillna(1))
+    moved = moved[moved["by"] > margin].sort_values("by", ascending=False, kind="stable")
+    figures = (
+        f"{row.measure} has {row.auroc:.3f}, but "
+        + (
+            f"{row.auroc_scored:.3f} on the rows that it scores"
+            if pd.notna(row.auroc_scored)
+            else "scores one class only"
+        )
+        for row in moved.itertuples()
+    )
+    told = (
+        f"Warning: Missing scores rank last, which moves the AUROC of {counted(len(moved), 'measure')}: "
+        f"{'; '.join(islice(figures, _SHOWN))}. See auroc_scored in measures.tsv. "
+        "With input.missing=drop, only rows that have all of your scores are compared."
+    )
+    return [told] * bool(len(moved))
 
 
 def _on_own_scale(point: dict[str, Any], direction: str) -> dict[str, Any]:

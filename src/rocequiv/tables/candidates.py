@@ -1,18 +1,23 @@
 """Candidates as understood, and candidates.tsv."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import reduce
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from rocequiv.errors import TooFew
 from rocequiv.options import Direction
 from rocequiv.tables import names
-from rocequiv.tables.labels import NO_LABEL
-from rocequiv.tables.ordering import FRAME_COLUMNS, NUMBER_COLUMNS, canonical_order
+from rocequiv.tables.cells import Cells
+from rocequiv.tables.labels import agreement
+from rocequiv.tables.options import TableOptions
+from rocequiv.tables.ordering import in_file_order, sort_rows
 from rocequiv.tables.roles import CELLS, SCORE_MARK, SIGNATURE, is_special
+from rocequiv.tables.rows import Rows
 from rocequiv.tables.summary import GoldMatch, Summary
 from rocequiv.tables.tsv import write_tsv
 
@@ -31,6 +36,7 @@ class Candidates:
     directions : for each own score, whether "higher" or "lower" means positive
     summary : what was understood
     origin : each row's line in the file, or its position in the frame given to `from_frame`
+    votes : each annotator's 1 or 0 for the same rows; negative where there is none
     """
 
     frame: pd.DataFrame
@@ -38,6 +44,7 @@ class Candidates:
     directions: dict[str, Direction]
     summary: Summary
     origin: NDArray[np.intp]
+    votes: pd.DataFrame = field(default_factory=pd.DataFrame)
 
     @classmethod
     def from_frame(
@@ -49,25 +56,40 @@ class Candidates:
         gold: GoldMatch | None = None,
     ) -> "Candidates":
         """Put valid candidates in canonical order. Rows without a label go, unless no row has one."""
-        own = pd.DataFrame(index=frame.index) if scores is None else scores[sorted(scores)].astype(np.float64)
-        if "label" in frame:
-            labels = frame["label"].astype(np.float64).fillna(NO_LABEL)
-            frame = frame.assign(label=labels) if (labels != NO_LABEL).any() else frame.drop(columns="label")
-        kept = [name for name in (*FRAME_COLUMNS, "category") if name in frame]
-        frame = frame[kept].astype({name: np.int64 if name in NUMBER_COLUMNS else str for name in kept})
-        order = canonical_order(frame, own)
-        positives = negatives = None
-        if "label" in frame:
-            order = order[frame["label"].to_numpy()[order] != NO_LABEL]
-            positives = int((frame["label"] == 1).sum())
-            negatives = len(order) - positives
-        return cls(
-            frame.iloc[order].reset_index(drop=True),
-            own.iloc[order].reset_index(drop=True) + 0.0,
-            {name: (directions or {}).get(name, "higher") for name in own},
-            Summary(len(order), positives, negatives, unlabelled=len(frame) - len(order), gold=gold),
-            order,
-        )
+        rows = Rows.of(frame)
+        for name, column in () if scores is None else scores.items():
+            rows.scores[name] = column.to_numpy(np.float64, na_value=np.nan)[rows.lines] + 0.0
+        rows.directions, rows.facts["gold"] = dict(directions or {}), gold
+        return cls.from_rows(rows, TableOptions())
+
+    @classmethod
+    def from_rows(cls, rows: Rows, options: TableOptions, *, two_classes: bool = False) -> "Candidates":
+        """The last step of reading. It uses up `rows`, so that the scores are never held twice."""
+        facts = rows.facts
+        if options.missing == "drop" and rows.scores:
+            facts["incomplete"] = rows.keep(~reduce(np.logical_or, map(np.isnan, rows.scores.values())))
+            if not len(rows.lines):
+                raise TooFew(f"{rows.place}: no row has every score, as {options.key('missing')} asks.")
+        rows.keep(sort_rows(rows.frame, rows.scores))
+        if "label" in rows.frame:
+            positives = int(rows.frame["label"].sum())
+            facts |= {"positives": positives, "negatives": len(rows.lines) - positives}
+        if len(rows.votes) > 1:
+            facts["agreement"] = agreement(
+                np.array([*rows.votes.values()]), [*rows.votes], options.annotators
+            )
+        own = dict(sorted(rows.scores.items()))
+        missing = {name: gaps for name in own if (gaps := int(np.isnan(own[name]).sum()))}
+        summary = Summary(len(rows.lines), missing_scores=missing, **facts)
+        if two_classes and (why := summary.lack_of_a_class()):
+            raise TooFew(f"{rows.place}: {why}")
+        columns = {name: rows.frame[name] for name in in_file_order(rows.frame)}
+        texts = {name: cells for name, cells in columns.items() if isinstance(cells, Cells)}
+        columns |= {name: pd.array(cells.values, str).take(cells.codes) for name, cells in texts.items()}
+        index = pd.RangeIndex(len(rows.lines))
+        frame, scores, votes = (pd.DataFrame(part, index, copy=False) for part in (columns, own, rows.votes))
+        directions = {name: rows.directions.get(name, "higher") for name in own}
+        return cls(frame, scores, directions, summary, rows.lines, votes)
 
     @property
     def score_headers(self) -> dict[str, str]:

@@ -15,7 +15,15 @@ from rocequiv.errors import InputError
 from rocequiv.tables import names, numbers
 from rocequiv.tables.cells import Cells
 from rocequiv.tables.grid import Grid
-from rocequiv.tables.labels import NO_LABEL, Agreement, agreement, decide, positive_values, read_votes
+from rocequiv.tables.labels import (
+    NO_LABEL,
+    Agreement,
+    agreement,
+    by_annotator,
+    decide,
+    positive_values,
+    read_votes,
+)
 from rocequiv.tables.options import TableOptions, as_list
 from rocequiv.tables.problems import Problems, show
 from rocequiv.tables.roles import RoleFinder, Roles
@@ -46,6 +54,13 @@ class Gold:
     agreement: Agreement | None = None
     warnings: list[str] = field(default_factory=list)
     encoding: str | None = None
+    votes: pd.DataFrame = field(default_factory=pd.DataFrame)  # a column an annotator, indexed by line
+    label_values: dict[str, list[str]] = field(default_factory=dict)
+    drawn: list[str] = field(default_factory=list)  # each entry's cell of names.DRAWN
+
+    def votes_on(self, lines: Any) -> dict[str, NDArray[np.int8]]:
+        """Each annotator's votes on these lines of the list."""
+        return {name: own.to_numpy() for name, own in self.votes.reindex(lines, fill_value=NO_LABEL).items()}
 
 
 def read_gold(path: str | Path, options: TableOptions | None = None, *, any_length: bool = False) -> Gold:
@@ -56,16 +71,8 @@ def read_gold(path: str | Path, options: TableOptions | None = None, *, any_leng
     With `any_length` entries may have any number of words, and w2 holds all but the first.
     """
     shared = options or TableOptions()
-    own = shared.for_gold()
-
-    def fits(source: Source) -> bool:
-        try:
-            return len(_understand(source, shared, any_length)[0].rows) > 1
-        except InputError:
-            return False
-
-    source = load(path, own, head_only=False, fits=fits, fallback=shared.encoding)
-    table, roles = _understand(source, shared, any_length)
+    table, roles = _open(path, shared, any_length, head_only=False)
+    own, source = shared.for_gold(), table.source
     width, passed_over = len(table.columns), []
 
     def ragged(line: int, cells: list[str]) -> list[str] | None:
@@ -82,16 +89,18 @@ def read_gold(path: str | Path, options: TableOptions | None = None, *, any_leng
     if not roles.labels and table.options.column("label") is not False:
         _check_plain(table, roles, grid)
     passed_over.clear()
-    columns = grid.read(needed)
+    drawn = table.matching(names.DRAWN)[:1]
+    columns = grid.read(needed + drawn)
     words = word_pairs({role: columns[column] for role, column in roles.words.items()})
     if any_length and "bigram" in roles.words:
         words = _first_and_rest(columns[roles.words["bigram"]])
     is_pair = words["w1"].map(bool) & (any_length | words["w2"].map(bool))
-    labels, votes = np.ones(len(grid.lines), np.int64), np.zeros(0, np.int8)
+    labels, votes = np.ones(len(grid.lines), np.int64), np.zeros((0, 0), np.int8)
+    values: dict[str, list[str]] = {}
     if roles.labels:
         # The message should name the setting that the user is most likely to have.
         reader = table if "positive" in shared.gold_format else replace(table, options=shared)
-        votes, _ = read_votes(reader, {at: columns[at] for at in roles.labels}, grid.lines, roles.warnings)
+        votes, values = read_votes(reader, {c: columns[c] for c in roles.labels}, grid.lines, roles.warnings)
         labels = decide(votes, own.annotators)
     rows = np.flatnonzero(is_pair & (labels != NO_LABEL))
     if not len(rows):
@@ -99,17 +108,35 @@ def read_gold(path: str | Path, options: TableOptions | None = None, *, any_leng
         raise InputError(f"{source.place}: the gold list holds no {lacking}.")
     frame = pd.DataFrame({role: cells.texts() for role, cells in words.items()})
     frame = _distinct(frame.assign(label=labels, line=grid.lines).iloc[rows], source.problems())
-    voters = [table.name(column) for column in roles.labels]
+    voters = by_annotator(table, roles.labels, votes)
     return Gold(
         frame.reset_index(drop=True),
         labelled=bool(roles.labels),
         place=source.place,
         not_bigrams=len(passed_over) + int(np.count_nonzero(~is_pair)),
         repeats=len(rows) - len(frame),
-        agreement=agreement(votes[:, frame.index], voters, own.annotators) if len(voters) > 1 else None,
+        agreement=agreement(votes[:, frame.index], [*voters], own.annotators) if len(voters) > 1 else None,
         warnings=[*guess_warning(source, own, "The gold list's"), *roles.warnings],
         encoding=source.encoding,
+        votes=pd.DataFrame(voters, grid.lines),
+        label_values=values,
+        drawn=[text for column in drawn for text in columns[column].texts()[frame.index]],
     )
+
+
+def annotators_in(path: str | Path, options: TableOptions, any_length: bool) -> int:
+    """How many columns of labels the list has, from its first rows."""
+    return len(_open(path, options, any_length, head_only=True)[1].labels)
+
+
+def _open(path: str | Path, shared: TableOptions, any_length: bool, head_only: bool) -> tuple[Table, Roles]:
+    def fits(source: Source) -> bool:
+        try:
+            return len(_understand(source, shared, any_length)[0].rows) > 1
+        except InputError:
+            return False
+
+    return _understand(load(path, shared.for_gold(), head_only, fits, shared.encoding), shared, any_length)
 
 
 def _understand(source: Source, shared: TableOptions, any_length: bool) -> tuple[Table, Roles]:
@@ -212,12 +239,14 @@ def label_from_gold(
     The labels are 1, 0, or NO_LABEL for a candidate that a labelled list leaves out. `normalise`,
     such as str.lower, is applied to the words of both. Raises InputError if nothing matches.
     """
-    return match_words({role: Cells.of(frame[role]) for role in ("w1", "w2")}, gold, normalise)
+    return match_words({role: Cells.of(frame[role]) for role in ("w1", "w2")}, gold, normalise)[:2]
 
 
 def match_words(
     words: Mapping[str, Cells], gold: Gold, normalise: Callable[[str], str] | None = None
-) -> tuple[NDArray[np.int64], GoldMatch]:
+) -> tuple[NDArray[np.int64], GoldMatch, NDArray[np.int64]]:
+    """`label_from_gold`, and for each candidate its line in the list, or 0."""
+
     def convert(text: str) -> str:
         return names.word(normalise(text) if normalise else text).replace("’", "'")
 
@@ -230,7 +259,8 @@ def match_words(
     entries = gold.frame.assign(**{role: list(map(convert, gold.frame[role])) for role in ("w1", "w2")})
     entries = _distinct(entries, Problems(gold.place))
     candidates, listed = pairs_of([first, second]), pairs_of([entries["w1"], entries["w2"]])
-    labels = np.append(entries["label"], NO_LABEL if gold.labelled else 0)[listed.get_indexer(candidates)]
+    entry = listed.get_indexer(candidates)
+    labels = np.append(entries["label"], NO_LABEL if gold.labelled else 0)[entry]
     rest = entries[~listed.isin(candidates)]
     left, right = rest["w1"], rest["w2"]
     other_case = pairs_of([left, right], str.casefold).isin(pairs_of([first, second], str.casefold))
@@ -257,4 +287,4 @@ def match_words(
             f"candidates look like {own}. "
             f"{match.reasons()} Both must hold lemmas, or both forms, in the same order and letter case."
         )
-    return labels, match
+    return labels, match, np.append(entries["line"], 0)[entry]

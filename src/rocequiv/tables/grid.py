@@ -19,7 +19,7 @@ from rocequiv.tables.cells import Cells
 from rocequiv.tables.dialect import RULE, Dialect
 from rocequiv.tables.fields import MOST_LINES_IN_A_FIELD, Splitter
 from rocequiv.tables.problems import Problems, show
-from rocequiv.tables.source import Source, too_many_rows
+from rocequiv.tables.source import Source
 from rocequiv.tables.tsv import EXACT_FLOATS, quote
 from rocequiv.wording import counted
 
@@ -104,8 +104,7 @@ class Grid:
             yield from [rows] if rows and not problems.count else []
         problems.raise_if_any()
         self.lines = np.concatenate([np.zeros(0, np.intp), *kept])
-        if len(self.lines) > limits.MAX_ROWS:
-            raise too_many_rows(self.source.place)
+        limits.check_size(self.source.place, len(self.lines))
 
     def _fit(self, line: int, cells: list[str], problems: Problems) -> list[str]:
         """The row at the table's width, or [] if it is no row."""

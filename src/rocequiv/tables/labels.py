@@ -110,7 +110,8 @@ def read_votes(
             unknown = (own == 0) & cells.map(lambda text: names.label_value(text) not in known)
             why = f"unknown label {show(cells[unknown.argmax()])}; expected {expected}."
             problems.add_rows(lines, unknown, why, table.title(column))
-        rarest = min(filter(None, texts), key=lambda text: sizes[names.label_value(text)], default="")
+        marks = [text for text in texts if not options.is_missing(text)]
+        rarest = min(marks, key=lambda text: sizes[names.label_value(text)], default="")
         problems.raise_if_any({key: rarest})
     if given and not negative and not is_bound and len(set(map(names.label_value, classes["negative"]))) > 1:
         notes.append(
@@ -118,6 +119,12 @@ def read_votes(
             f"To leave some out, set {options.key('negative')}."
         )
     return votes, classes
+
+
+def by_annotator(table: Table, columns: list[int], votes: NDArray[np.int8]) -> dict[str, NDArray[np.int8]]:
+    titles = list(map(table.name, columns))
+    titles = titles if len(set(titles)) == len(titles) else [f"column {column + 1}" for column in columns]
+    return dict(zip(titles, votes, strict=True))
 
 
 def decide(votes: NDArray[np.int8], rule: str) -> NDArray[np.int64]:

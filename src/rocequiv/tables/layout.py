@@ -8,7 +8,7 @@ import numpy as np
 
 from rocequiv.errors import InputError
 from rocequiv.options import Direction
-from rocequiv.tables import numbers
+from rocequiv.tables import names, numbers
 from rocequiv.tables.cells import Cells
 from rocequiv.tables.grid import Grid
 from rocequiv.tables.options import TableOptions
@@ -25,6 +25,8 @@ class Layout:
     has_labels: bool
     scores: dict[str, Direction]  # sorted by name
     has_words: bool = False
+    annotators: int = 0  # columns of labels
+    any_length: bool = False  # whether its candidates are expressions, which need not be two words
 
 
 def open_table(
@@ -39,7 +41,8 @@ def open_table(
             roles = understand(source)[1]
         except InputError:
             return False
-        return bool(roles.counts or ((roles.scores or roles.others) and (roles.labels or roles.words)))
+        scored = roles.scores or roles.others or options.own_scores != "needed"
+        return bool(roles.counts or (scored and (roles.labels or roles.words or roles.unused_as("ids"))))
 
     return understand(load(path, options, head_only=head_only, fits=fits))
 
@@ -71,8 +74,12 @@ def is_mostly_numeric(cells: Cells) -> bool | None:
 def check_offer(table: Table, roles: Roles) -> None:
     if not table.rows:
         raise table.error("the table has no rows below its header.")
-    if not (roles.counts or roles.scores or table.options.long):
+    if not (roles.counts or roles.scores or table.options.long or table.options.own_scores != "needed"):
         key = table.options.key
+        if table.matching(names.DRAWN):
+            raise table.error(
+                f"a blind sheet has no counts. Set {key('contexts')}, or give it as {key('gold')}."
+            )
         raise table.error(
             f"found neither counts (f, f1, f2, N or a, b, c, d) nor a column of scores. The columns are "
             f"{table.titles(table.columns)}. Set {key('columns')} or {key('scores')}; "

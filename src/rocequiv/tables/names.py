@@ -22,6 +22,7 @@ ALIASES = {
     "relation": ("relation", "deprel"),
 }
 COPY = "case (copy)"  # in candidates.tsv, tells apart the cases that one weighted row stood for
+DRAWN = "drawn"  # in an annotation sheet, says how its sample was drawn
 WORD_PAIRS = (("pp", "verb"), ("node", "collocate"))  # names that mean words only side by side
 LABEL = ("label", "labels")
 # These are taken for the label only if the column holds few values.

@@ -73,6 +73,7 @@ class TableOptions(Options):
     weight: Reference | None = setting(None, "A column that says how many cases a row stands for.")
     long: Long | None = setting(None, "The columns of a table with a row for each case and scorer.")
     carried: dict[str, str] = field(default_factory=dict)  # columns to keep, each with the setting that asks
+    own_scores: Literal["needed", "optional", "none"] = "needed"  # other files may give the scores
 
     @property
     def section(self) -> str:  # type: ignore[override]

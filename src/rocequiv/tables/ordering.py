@@ -36,8 +36,20 @@ def sort_rows(columns: Mapping[str, Any], scores: Mapping[str, NDArray[Any]]) ->
     """`canonical_order` for columns whose text is already coded in sorted order."""
     first = [columns[name] for name in (*IDENTITY, *NUMBER_COLUMNS) if name in columns]
     last = [columns[name] for name in in_file_order(columns) if name not in (*IDENTITY, *NUMBER_COLUMNS)]
-    keys = [getattr(key, "codes", key) for key in (*first, *(scores[name] for name in sorted(scores)), *last)]
-    order = np.lexsort(keys[3::-1])  # a few keys mostly settle it
-    tied = pd.DataFrame(dict(enumerate(keys[:4]))).duplicated(keep=False).to_numpy()[order]
-    order[tied] = order[tied][np.lexsort([key[order[tied]] for key in keys[::-1]])]
-    return order
+    return np.argsort(ranks([*first, *(scores[name] for name in sorted(scores)), *last]), kind="stable")
+
+
+def ranks(columns: list[Any]) -> NDArray[np.intp]:
+    """How many rows sort before each. Only ties go on to the next column, so no copy of all is made."""
+    keys = [getattr(column, "codes", column) for column in columns]
+    rank, tied = np.zeros(len(keys[0]), np.intp), np.arange(len(keys[0]))
+    for key in keys:
+        if not len(tied):
+            break
+        tied = tied[np.lexsort((key[tied], rank[tied]))]
+        old, values, at = rank[tied], key[tied], np.arange(len(tied))
+        old_start = np.r_[True, old[1:] != old[:-1]]
+        start = old_start | np.r_[True, (values[1:] != values[:-1]) & ~np.isnan(values[:-1])]
+        rank[tied] += np.maximum.accumulate(at * start) - np.maximum.accumulate(at * old_start)
+        tied = tied[~(start & np.r_[start[1:], True])]
+    return rank

@@ -12,8 +12,10 @@ from rocequiv.errors import InputError
 from rocequiv.tables import limits
 from rocequiv.tables.cells import Cells
 from rocequiv.tables.problems import show
+from rocequiv.tables.streams import starts_with
 from rocequiv.tables.tsv import field
 
+MAGIC = b"PAR1\x15"
 _HEAD_ROWS = 200
 
 
@@ -31,9 +33,7 @@ class ParquetTable:
         with self._reading():
             self._file = ParquetFile(path)
         self.names, rows = self._file.schema_arrow.names, self._file.metadata.num_rows
-        if rows > limits.MAX_ROWS or rows * len(self.names) > limits.MAX_PARQUET_CELLS:
-            most = f"{limits.MAX_ROWS:,} rows or {limits.MAX_PARQUET_CELLS:,} cells"
-            raise InputError(f"{path}: more than the limit of {most}.")
+        limits.check_size(path, rows, len(self.names))
         self.lines = np.arange(1, rows + 1)
 
     def head(self) -> list[str]:
@@ -65,6 +65,12 @@ class ParquetTable:
         except Exception as error:  # pyarrow raises whatever its parsers do
             why = f"the Parquet file is damaged, or is no flat table ({show(str(error))})"
             raise InputError(f"{self._path}: {why}.") from None
+
+
+def shape(path: str | Path) -> tuple[int, int] | None:
+    """The rows and columns of a Parquet file, from its footer; None for any other file."""
+    table = ParquetTable(path) if starts_with(path, MAGIC) else None
+    return (len(table.lines), len(table.names)) if table else None
 
 
 def _text(value: Any) -> str:

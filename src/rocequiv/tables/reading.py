@@ -4,7 +4,6 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-import pandas as pd
 from numpy.typing import NDArray
 
 from rocequiv.errors import InputError
@@ -12,19 +11,18 @@ from rocequiv.tables import hints, names, numbers
 from rocequiv.tables.candidates import Candidates
 from rocequiv.tables.cells import Cells
 from rocequiv.tables.gold import Gold, match_words
-from rocequiv.tables.labels import NO_LABEL, OTHER_LABEL, agreement, decide, read_votes
+from rocequiv.tables.labels import NO_LABEL, OTHER_LABEL, by_annotator, decide, read_votes
 from rocequiv.tables.layout import Layout, check_offer, grid_of, is_mostly_numeric, open_table, settle_scores
 from rocequiv.tables.options import TableOptions, as_list
-from rocequiv.tables.ordering import in_file_order, sort_rows
 from rocequiv.tables.problems import show
 from rocequiv.tables.repeats import Repeats
 from rocequiv.tables.roles import Roles
 from rocequiv.tables.rows import Rows, last_row_sums_up, meeting
 from rocequiv.tables.streams import is_pipe
-from rocequiv.tables.summary import Column, Summary, guess_warning, separator_name
+from rocequiv.tables.summary import Column, guess_warning, separator_name
 from rocequiv.tables.table import Table
 from rocequiv.tables.values import Converter, decimal_mark, may_be_grouped, word_pairs
-from rocequiv.wording import counted, listing
+from rocequiv.wording import listing
 
 
 def peek(path: str | Path, options: TableOptions | None = None) -> Layout:
@@ -35,13 +33,16 @@ def peek(path: str | Path, options: TableOptions | None = None) -> Layout:
     options = options or TableOptions()
     table, roles = open_table(path, options, head_only=True)
     if options.long:
-        roles.directions = read_candidates(path, options, require_labels=False).directions
+        roles.directions = read_rows(
+            path, options, gold=None, require_labels=False, ignore_labels=True
+        ).directions
     elif roles.undecided:
         table, roles = (table, roles) if table.source.complete else open_table(path, options, head_only=False)
         settle_scores(table, roles, grid_of(table, roles).read(roles.undecided))
     check_offer(table, roles)
     directions = dict(sorted(roles.directions.items()))
-    return Layout(bool(roles.counts), bool(roles.labels), directions, bool(roles.words))
+    labels, words = len(roles.labels), roles.words
+    return Layout(bool(roles.counts), bool(labels), directions, bool(words), labels, "expression" in words)
 
 
 def read_candidates(
@@ -58,7 +59,16 @@ def read_candidates(
     With `require_labels`, each class must have two rows or more. With `ignore_labels`, no label is
     read or required, and no row is left out for want of one.
     """
-    options, labels_may_lack = options or TableOptions(), ignore_labels or gold is not None
+    options = options or TableOptions()
+    rows = read_rows(path, options, gold=gold, require_labels=require_labels, ignore_labels=ignore_labels)
+    return Candidates.from_rows(rows, options, two_classes=require_labels and not ignore_labels)
+
+
+def read_rows(
+    path: str | Path, options: TableOptions, *, gold: Gold | None, require_labels: bool, ignore_labels: bool
+) -> Rows:
+    """All of `read_candidates` but its last step, so that further scores can still join the rows."""
+    labels_may_lack = ignore_labels or gold is not None
     if not is_pipe(path):  # a fault in the first rows should not wait for a long file to load
         open_table(path, options, head_only=True, ignore_labels=labels_may_lack)
     table, roles = open_table(path, options, head_only=False, ignore_labels=labels_may_lack)
@@ -67,10 +77,7 @@ def read_candidates(
         reading.label(gold)
         if require_labels and "label" not in reading.rows.frame:
             raise _lacks_labels(table, roles)
-    candidates = reading.finish()
-    if require_labels and not ignore_labels:
-        _check_classes(table, candidates.summary)
-    return candidates
+    return reading.finish()
 
 
 class _Reading:
@@ -93,8 +100,8 @@ class _Reading:
         check_offer(table, roles)
         if not len(grid.lines):
             raise table.error("the table has no rows below its header.")
-        self.rows = rows = Rows(grid.lines, columns)
         self.facts: dict[str, Any] = {"comments": grid.comments}
+        self.rows = rows = Rows(grid.lines, columns, facts=self.facts, place=table.source.place)
         roles.warnings[:0] = guess_warning(table.source, self.options)
         while last_row_sums_up(rows, roles.labels):
             roles.warnings += [f"{table.source.unit.title()} {rows.lines[-1]} holds totals and is left out."]
@@ -111,40 +118,35 @@ class _Reading:
         elif self.roles.labels:
             cells = {column: rows.raw[column] for column in self.roles.labels}
             votes, self.facts["label_values"] = read_votes(self.table, cells, rows.lines, self.roles.warnings)
-            rows.votes = dict(zip(map(str, cells), votes, strict=True))
+            rows.votes = by_annotator(self.table, self.roles.labels, votes)
             labels, other = decide(votes, self.options.annotators), (votes == OTHER_LABEL).any(axis=0)
         else:
             return
         if (labelled := labels != NO_LABEL).any():
             rows.frame["label"], self.facts["other_labels"] = labels, int(np.count_nonzero(other & ~labelled))
             self.facts["unlabelled"] = rows.keep(labelled) - self.facts["other_labels"]
+        drawn = [rows.raw.get(column) for column in self.table.matching(names.DRAWN)]
+        rows.drawn = [text for cells in drawn if isinstance(cells, Cells) for text in cells.texts()]
 
-    def finish(self) -> Candidates:
-        rows, place = self.rows, self.table.source.place
+    def finish(self) -> Rows:
+        rows = self.rows
         self._convert()
         repeats = Repeats(self.table, self.roles, rows)
         if self.options.long:
             repeats.widen()
         elif not self.options.weight:
             self.facts["repeats"] = repeats.merge()
-        if self.options.weight:
-            rows.write_out(rows.raw[self.roles.others["weight"]], place)
+        weights = [rows.raw[column] for column in self.roles.other("weight")]
+        rows.raw.clear()
+        if weights:
+            if not weights[0].any():
+                raise InputError(f"{rows.place}: every row has the weight 0 ({self.options.key('weight')}).")
+            rows.write_out(weights[0])
         elif repeats.id_repeats:
             self.facts["unit"] = "id" if "id" in rows.frame else self.table.name(self.roles.identifier or 0)
-        if self.options.missing == "drop" and rows.scores:
-            self.facts["incomplete"] = rows.keep(~np.any([np.isnan(s) for s in rows.scores.values()], axis=0))
-        if not len(rows.lines):
-            setting = self.options.key("missing" if self.options.missing == "drop" else "weight")
-            raise InputError(f"{place}: no row is left under {setting}.")
-        rows.raw.clear()
-        rows.keep(sort_rows(rows.frame, rows.scores))
-        index = pd.RangeIndex(len(rows.lines))
-        columns = {name: rows.frame[name] for name in in_file_order(rows.frame)}
-        texts = {name: cells for name, cells in columns.items() if isinstance(cells, Cells)}
-        columns |= {name: pd.array(cells.values, str).take(cells.codes) for name, cells in texts.items()}
-        frame, scores = (pd.DataFrame(part, index, copy=False) for part in (columns, rows.scores))
-        directions = dict(sorted(self.roles.directions.items()))
-        return Candidates(frame, scores, directions, self._summary(), rows.lines)
+        rows.directions = self.roles.directions
+        self._describe()
+        return rows
 
     def _take_texts(self) -> None:
         roles, raw, frame = self.roles, self.rows.raw, self.rows.frame
@@ -189,6 +191,8 @@ class _Reading:
         for name, column in sorted(roles.scores.items()) + [("", at) for at in roles.other("score")]:
             as_count = [counts[role] for role in counts if roles.counts[role] == column]
             rows.scores[name] = converter.scores(column, as_count[0] if as_count else rows.raw[column])
+            if column not in roles.carried.values():
+                del rows.raw[column]  # or leaving out a row would copy the scores twice
         converter.problems.raise_if_any()
         if counts:
             rows.frame |= converter.signature(counts, roles.counts)
@@ -198,23 +202,13 @@ class _Reading:
             named = [self.table.title(c) for c in roles.textual if self.table.keys[c] in hints.SCORER_NAMES]
             roles.warnings += [f"If {title} names scorers, add ids and set input.long." for title in named]
 
-    def _summary(self) -> Summary:
-        source, dialect = self.table.source, self.table.dialect
-        rows, warnings = self.rows, self.roles.warnings
-        if "label" in rows.frame:
-            positives = int(rows.frame["label"].sum())
-            self.facts |= {"positives": positives, "negatives": len(rows.lines) - positives}
-            if len(rows.votes) > 1:
-                voters = [self.table.name(column) for column in self.roles.labels]
-                votes = np.array([*rows.votes.values()])
-                self.facts["agreement"] = agreement(votes, voters, self.options.annotators)
+    def _describe(self) -> None:
+        source, dialect, warnings = self.table.source, self.table.dialect, self.roles.warnings
         if source.other_sheets:
             others = listing(map(show, source.other_sheets))
             advice = f"To choose another, set {self.options.key('sheet')}."
             warnings.append(f"The sheet {show(str(source.sheet))} is read, not {others}. {advice}")
-        missing = {name: int(np.count_nonzero(np.isnan(scores))) for name, scores in rows.scores.items()}
-        return Summary(
-            len(rows.lines),
+        self.facts.update(
             format=source.format,
             sheet=source.sheet,
             encoding=source.encoding,
@@ -223,9 +217,7 @@ class _Reading:
             decimal=self.decimal,
             header_line=dialect.header_line,
             columns=[Column(at + 1, dialect.names[at], role) for at, role in self.roles.by_column().items()],
-            missing_scores={name: number for name, number in missing.items() if number},
             warnings=warnings,
-            **self.facts,
         )
 
     def _gold_labels(self, gold: Gold) -> NDArray[np.int64]:
@@ -236,8 +228,8 @@ class _Reading:
                 f"a gold list needs the candidates' words, and none were found. Set {key('columns.w1')} and "
                 f"{key('columns.w2')}, or {key('columns.bigram')}."
             )
-        labels, self.facts["gold"] = match_words(self.rows.frame, gold)
-        self.facts["agreement"] = gold.agreement
+        labels, self.facts["gold"], lines = match_words(self.rows.frame, gold)
+        self.rows.votes, self.facts["label_values"] = gold.votes_on(lines), gold.label_values
         roles.warnings += gold.warnings
         if any(map(self.table.sample, roles.labels)):
             roles.warnings += [f"Labels come from the gold list, not from {self.table.titles(roles.labels)}."]
@@ -272,16 +264,4 @@ def _lacks_labels(table: Table, roles: Roles) -> InputError:
         f"the table lacks labels. Add a column 'label' of 1 and 0, name the label column in "
         f"{key('columns.label')}, or give a list of true collocations as {key('gold')}.{hint}",
         *({"columns.label": table.name(column)} for column in binary[:3]),
-    )
-
-
-def _check_classes(table: Table, summary: Summary) -> None:
-    sizes = f"{summary.positives:,} positive and {summary.negatives:,} negative"
-    if min(summary.positives or 0, summary.negatives or 0) >= 2:
-        return
-    cause = "too few in a class" if summary.positives and summary.negatives else "only one class"
-    left_out = summary.unlabelled and f" Left out for want of a label: {counted(summary.unlabelled, 'row')}."
-    raise InputError(
-        f"{table.source.place}: {cause}: the candidates are {sizes}, and ROC curves need at least 2 of each."
-        f"{left_out or ''} Check the labels and {table.options.key('gold' if summary.gold else 'positive')}."
     )

@@ -7,7 +7,7 @@ import pandas as pd
 
 from rocequiv.tables import hints, limits, names
 from rocequiv.tables.cells import Cells
-from rocequiv.tables.ordering import IDENTITY
+from rocequiv.tables.ordering import IDENTITY, ranks
 from rocequiv.tables.problems import show
 from rocequiv.tables.roles import Roles
 from rocequiv.tables.rows import Rows
@@ -62,10 +62,11 @@ class Repeats:
         self._refuse_conflicts(self._again(scorer), "has that scorer's score again")
         for name, values in self._values().items():
             self._refuse_conflicts(self._again() & ~self._again(values), f"has another {name}")
+        limits.check_size(rows.place, case.max() + 1, len(scorer.values))
         wide = np.full((len(scorer.values), case.max() + 1), np.nan)
         wide[scorer.codes, case] = score
         rows.keep(np.unique(case, return_index=True)[1])
-        rows.scores = {name: wide[at] for at, name in enumerate(scorer.values) if name in wanted}
+        rows.scores = {name: own for name, own in zip(scorer.values, wide, strict=True) if name in wanted}
         roles.directions = wanted
         if "id" in rows.frame and self.rows.keys(rows.frame["id"]).duplicated().any():
             self._take_as_units()
@@ -97,7 +98,7 @@ class Repeats:
 
     def _again(self, *more: Any) -> Any:
         """The rows that equal an earlier one in name, and in these columns."""
-        return self._key(*more).duplicated().to_numpy()
+        return self._key(*([ranks(list(more))] if len(more) > 4 else more)).duplicated().to_numpy()
 
     def _carry(self, column: int) -> str:
         name = self.table.name(column)

@@ -56,9 +56,10 @@ class Roles:
         name, key = unmarked(table.name(column)), table.options.key("scores")
         if self.scores.get(name, column) != column:
             numeric = [*self.scores.values(), *filter(table.is_numeric, table.columns[column:])]
-            unique = [table.name(c) for c in numeric if table.keys.count(table.keys[c]) == 1]
-            advice = f"Rename one, or list the scores in {key}."
-            raise table.error(f"two score columns are named {show(name)}. {advice}", {"scores": unique})
+            unique = [c for c in numeric if table.keys.count(table.keys[c]) == 1]
+            choices = [table.name(c) for c in unique if not table.holds_counts(c)], [*map(table.name, unique)]
+            why = f"two score columns are named {show(name)}. Rename one, or list the scores in {key}."
+            raise table.error(why, *({"scores": some} for some in choices if len(some) > 1))
         if len(self.scores) == (most := limits.MAX_MEASURES):
             raise table.error(f"more than the limit of {most:,} score columns. Choose some with {key}.")
         self.scores[name], self.directions[name] = column, direction
@@ -141,9 +142,10 @@ class RoleFinder:
         table, roles = self.table, self.roles
         ours = {*roles.tags, *("w1", "w2", "expression") * bool(roles.words), *SIGNATURE * bool(roles.counts)}
         always = names.COPY, *["category"] * bool(roles.words)
-        asked = {name: "" for name in always if name in table.dialect.names}
-        for name, setting in (asked | self.options.carried).items():
-            if name not in (*ours, "label") and (name != "id" or roles.identifier is None):
+        for name, setting in (dict.fromkeys(always, "") | self.options.carried).items():
+            spare = [at for at in table.columns if table.dialect.names[at] == name and at != roles.identifier]
+            wanted = setting or len(spare) == 1  # without a setting, only if it is there
+            if wanted and name not in (*ours, "label") and (name != "id" or roles.identifier is None):
                 roles.carried[name] = table.locate(name, setting)
         self._taken |= set(roles.carried.values())
 
@@ -226,6 +228,7 @@ class RoleFinder:
     def find_scores(self) -> None:
         table, roles = self.table, self.roles
         automatic, listed = not (roles.counts or roles.scores or self.options.long), bool(roles.words)
+        automatic &= self.options.own_scores != "none"
         kinds = {column: table.is_numeric(column) for column in self.free()}
         numeric = [column for column in kinds if kinds[column]]
         positive = positive_values(self.options) or names.TRUE

@@ -9,11 +9,13 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from rocequiv.errors import InputError
+from rocequiv.errors import TooFew
+from rocequiv.options import Direction
 from rocequiv.tables import limits, names, numbers
 from rocequiv.tables.cells import Cells
-from rocequiv.tables.labels import matcher, spelled
+from rocequiv.tables.labels import NO_LABEL, matcher, spelled
 from rocequiv.tables.options import as_list
+from rocequiv.tables.ordering import FRAME_COLUMNS, NUMBER_COLUMNS, TEXT_COLUMNS, ranks, sort_rows
 from rocequiv.tables.problems import show
 from rocequiv.wording import listing
 
@@ -25,10 +27,29 @@ class Rows:
     """Every column, whether Cells or an array, has an entry for each row that is still in."""
 
     lines: NDArray[np.intp]
-    raw: dict[int, Any]  # by their place in the file
+    raw: dict[int, Any] = field(default_factory=dict)  # by their place in the file
     frame: dict[str, Any] = field(default_factory=dict)
     scores: dict[str, NDArray[np.float64]] = field(default_factory=dict)
-    votes: dict[str, NDArray[np.int8]] = field(default_factory=dict)
+    votes: dict[str, NDArray[np.int8]] = field(default_factory=dict)  # by annotator
+    directions: dict[str, Direction] = field(default_factory=dict)
+    facts: dict[str, Any] = field(default_factory=dict)  # fields of the Summary
+    drawn: list[str] = field(default_factory=list)  # the cells of names.DRAWN in the labelled rows
+    place: str = "the candidates"  # how messages name them
+
+    @classmethod
+    def of(cls, frame: pd.DataFrame) -> "Rows":
+        """Valid candidates. Rows without a label go, unless no row has one."""
+        rows = cls(np.arange(len(frame)))
+        for name in (name for name in (*FRAME_COLUMNS, "category") if name in frame):
+            if name in NUMBER_COLUMNS:
+                rows.frame[name] = frame[name].astype(np.float64).fillna(NO_LABEL).to_numpy(np.int64)
+            else:
+                rows.frame[name] = Cells.of(frame[name].fillna("").astype(str)).sorted(str)
+        if np.any(labelled := rows.frame.get("label", NO_LABEL) != NO_LABEL):
+            rows.facts["unlabelled"] = rows.keep(labelled)
+        else:
+            rows.frame.pop("label", None)
+        return rows
 
     def keep(self, rows: NDArray[Any]) -> int:
         """Keep these rows, given as a mask or by position. Return how many fewer there are."""
@@ -44,14 +65,15 @@ class Rows:
         """Columns in a form whose rows pandas can compare."""
         return pd.DataFrame(dict(enumerate(getattr(each, "codes", each) for each in columns)), copy=False)
 
-    def write_out(self, weights: NDArray[np.int64], place: str) -> None:
+    def write_out(self, weights: NDArray[np.int64]) -> None:
         """Repeat each row for as many cases as it stands for."""
-        if weights.sum(dtype=np.float64) > limits.MAX_ROWS:
-            raise InputError(f"{place}: the weights add up to more than the limit of {limits.MAX_ROWS:,}.")
+        limits.check_size(self.place, weights.sum(dtype=float), len(self.scores), "the weights add up to ")
         self.keep(np.repeat(np.arange(len(weights)), weights))
-        if Cells in map(type, self.frame.values()):  # named rows would otherwise read back as repeats
-            copies = np.arange(len(self.lines)) - np.repeat(np.cumsum(weights) - weights, weights)
-            numerals = [str(copy + 1) for copy in range(weights.max(initial=0))]
+        if named := [self.frame[name] for name in TEXT_COLUMNS if name in self.frame]:
+            # Numbered within each name, or they would read back as repeats.
+            self.frame.pop(names.COPY, None)
+            copies = ranks([*named, np.argsort(sort_rows(self.frame, self.scores))]) - ranks(named)
+            numerals = [str(copy + 1) for copy in range(copies.max(initial=0) + 1)]
             self.frame[names.COPY] = Cells(copies, numerals).sorted(str)
 
 
@@ -72,7 +94,7 @@ def meeting(where: Mapping[str, Any], column_of: Callable[[str], Any], size: int
         fits = matcher(loose, set(map(names.label_value, present)))
         kept &= cells.map(lambda text: names.word(text) in exact or fits(names.label_value(text)))  # noqa: B023
         if not kept.any():
-            raise InputError(
+            raise TooFew(
                 f"{place}: input.where keeps no row, once {show(name)} must be "
                 f"{listing(map(repr, as_list(wanted)))}. It holds {listing(map(show, sorted(present)))}."
             )

@@ -1,5 +1,6 @@
 """Any table file as lines of text, within the limits."""
 
+import math
 import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
@@ -10,7 +11,7 @@ from typing import Any
 from rocequiv.errors import InputError
 from rocequiv.tables import limits
 from rocequiv.tables.options import TableOptions
-from rocequiv.tables.parquet import ParquetTable
+from rocequiv.tables.parquet import MAGIC, ParquetTable
 from rocequiv.tables.problems import Problems, show
 from rocequiv.tables.streams import TextStream, is_pipe, starts_with
 from rocequiv.tables.tsv import field
@@ -57,7 +58,7 @@ def load(
     """Read the file, or only its start. `fits` tells which of a workbook's sheets hold such a table."""
     if starts_with(path, b"PK\x03\x04"):
         return _load_workbook(path, options, head_only, fits)
-    if starts_with(path, b"PAR1\x15"):
+    if starts_with(path, MAGIC):
         table = ParquetTable(path)
         return Source(str(path), table.head(), list, True, "parquet", separator="\t", typed=table)
 
@@ -86,7 +87,7 @@ def _gather(place: str, blocks: Iterator[str], head_lines: int, head_only: bool,
     for block in filter(None, chain([start], blocks)):
         lines, size = lines + block.count("\n"), size + len(block)
         if lines > limits.MAX_LINES:
-            raise too_many_rows(place)
+            limits.check_size(place, math.inf)
         if size > limits.MAX_TABLE_BYTES:
             most = limits.MAX_TABLE_BYTES >> 30
             raise InputError(f"{place}: larger than the limit of {most} GB, unpacked. Save it as Parquet.")
@@ -95,10 +96,6 @@ def _gather(place: str, blocks: Iterator[str], head_lines: int, head_only: bool,
         elif not again:
             raise InputError(f"{place}: too large to come from a pipe.")
     return Source(place, head, again if again and size > _HELD_BYTES else lambda: held, complete=True)
-
-
-def too_many_rows(place: str) -> InputError:
-    return InputError(f"{place}: more than the limit of {limits.MAX_ROWS:,} rows.")
 
 
 def _load_workbook(path: str | Path, options: TableOptions, head_only: bool, fits: _Fits) -> Source:

@@ -109,6 +109,27 @@ class Summary:
             lines.append(f"Gold entries not matched include {listing(map(show, self.gold.examples))}.")
         return lines
 
+    def lack_of_a_class(self) -> str | None:
+        """Why these labels give no ROC curve; None if they give one."""
+        if min(self.positives or 0, self.negatives or 0) >= 2:
+            return None
+        cause = "too few in a class" if self.positives and self.negatives else "only one class"
+        sizes = f"{self.positives or 0:,} positive and {self.negatives or 0:,} negative"
+        advice = f"Check the labels and input.{'gold' if self.gold else 'positive'}."
+        why = f"{cause}: the candidates are {sizes}, and ROC curves need at least 2 of each."
+        return " ".join([why, *self.left_out(), advice])
+
+    def left_out(self) -> list[str]:
+        sizes = {
+            f"{counted(self.unlabelled, 'row')} with no label": self.unlabelled,
+            f"{counted(self.other_labels, 'row')} with another label": self.other_labels,
+            f"{counted(self.filtered, 'row')} by input.where": self.filtered,
+            f"{counted(self.incomplete, 'row')} with a missing score": self.incomplete,
+            counted(self.repeats, "repeated row"): self.repeats,
+            counted(self.comments, "comment line"): self.comments,
+        }
+        return [f"Left out: {', '.join(filter(sizes.get, sizes))}."] * any(sizes.values())
+
     def to_dict(self) -> dict[str, Any]:
         """Every field, ready for JSON."""
         return asdict(self)
@@ -125,17 +146,7 @@ class Summary:
     def _findings(self) -> list[str]:
         classes = f"{self.positives or 0:,} positive, {self.negatives or 0:,} negative"
         classes = "no labels" if self.positives is None else classes
-        lines = [f"{counted(self.candidates, 'candidate')}: {classes}."]
-        left_out = {
-            f"{counted(self.unlabelled, 'row')} with no label": self.unlabelled,
-            f"{counted(self.other_labels, 'row')} with another label": self.other_labels,
-            f"{counted(self.filtered, 'row')} by input.where": self.filtered,
-            f"{counted(self.incomplete, 'row')} with a missing score": self.incomplete,
-            counted(self.repeats, "repeated row"): self.repeats,
-            counted(self.comments, "comment line"): self.comments,
-        }
-        if any(left_out.values()):
-            lines.append(f"Left out: {', '.join(text for text, number in left_out.items() if number)}.")
+        lines = [f"{counted(self.candidates, 'candidate')}: {classes}.", *self.left_out()]
         if self.missing_scores:
             missing = listing(f"{number:,} in {show(name)}" for name, number in self.missing_scores.items())
             lines.append(f"Missing scores, which rank lowest: {missing}.")

@@ -6,7 +6,7 @@ import math
 import re
 import warnings
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -27,6 +27,7 @@ MAX_SHEET_ROWS = 1_048_576  # Excel's own limit
 # Excel spells a character that XML cannot hold as _xHHHH_, and such a run itself with an escaped "_".
 _UNSAFE = re.compile(r"[\x00-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")
 _ESCAPE = re.compile(r"_x(00[0-1][0-9A-Fa-f]|005[Ff]|[Ff]{3}[EFef])_")
+_WIDTHS = {"w": 22, "example_": 80}  # by a column's name without its number
 _EPOCH = (1980, 1, 1, 0, 0, 0)
 
 
@@ -115,13 +116,15 @@ def _text(cell: Any, result: Any) -> str:
     return re.sub(r"[\r\n\0]+", " ", text)
 
 
-def write_sheet(frame: pd.DataFrame, path: str | Path) -> None:
+def write_sheet(frame: pd.DataFrame, path: str | Path, *, labels: Container[str] = ()) -> None:
     """Write the frame as an .xlsx for annotators, the same bytes on every run.
 
     Text goes into text cells, so `=A1` and `007` stay as they are. Missing values are empty cells.
+    The columns named in `labels` get a drop-down of 1 and 0.
     """
     from openpyxl import Workbook as Book
     from openpyxl.utils import get_column_letter
+    from openpyxl.worksheet.datavalidation import DataValidation
     from openpyxl.writer.excel import ExcelWriter
 
     if len(frame) >= MAX_SHEET_ROWS:
@@ -132,8 +135,11 @@ def write_sheet(frame: pd.DataFrame, path: str | Path) -> None:
     sheet: Any = book.create_sheet("candidates")
     sheet.freeze_panes = "A2"
     for number, name in enumerate(frame.columns, 1):
-        width = 22 if name in ("w1", "w2") else max(len(str(name)) + 2, 11)
-        sheet.column_dimensions[get_column_letter(number)].width = width
+        letter, width = get_column_letter(number), _WIDTHS.get(str(name).rstrip("0123456789"), 11)
+        sheet.column_dimensions[letter].width = max(len(str(name)) + 2, width)
+        if name in labels:
+            cells = f"{letter}2:{letter}{len(frame) + 1}"
+            sheet.data_validations.append(DataValidation("list", '"1,0"', allow_blank=True, sqref=cells))
     sheet.append([_sheet_cell(sheet, str(name)) for name in frame.columns])
     for row in frame.itertuples(index=False, name=None):
         sheet.append([_sheet_cell(sheet, value) for value in row])
