@@ -66,4 +66,4 @@ def test_a_file_that_cannot_be_joined_says_why(join, text, message):
 
 def test_a_score_cannot_take_the_name_of_the_tables_own(join):
     with pytest.raises(InputError, match="the table has a score named 'age' too"):
-        join(CASES, {"more.csv": "case_id,age\nA,1.5\n"})
+        join(CASES, {"more.csv": "case_id,age\nA,1.5\nB,2.5\n"})

@@ -3,7 +3,7 @@
 from collections import Counter
 
 import pytest
-from corpora import Token, bigram_tokens, conllu, random_corpus, save
+from corpus.corpora import Token, bigram_tokens, conllu, random_corpus, save
 
 from rocequiv.corpus import ExtractOptions, extract_corpus
 from rocequiv.errors import InputError

@@ -1,7 +1,7 @@
 """What real corpora hold, and tidy ones do not."""
 
 import pytest
-from corpora import Token, conllu, save
+from corpus.corpora import Token, conllu, save
 
 from rocequiv.corpus import ExtractOptions, extract_corpus, looks_like_corpus
 

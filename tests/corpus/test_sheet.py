@@ -4,7 +4,7 @@ import numpy as np
 import openpyxl
 import pandas as pd
 import running
-from corpora import plain, random_corpus, save
+from corpus.corpora import plain, random_corpus, save
 from scipy.stats import chisquare
 
 from rocequiv.annotation.concordance import concordance

@@ -5,9 +5,9 @@ import itertools
 import numpy as np
 import pandas as pd
 
-from rocequiv.measures import REGISTRY
+from rocequiv.measures import REGISTRY, SETS
 
-TABLE_MEASURES = [id for id, measure in REGISTRY.items() if measure.needs == "counts"]
+TABLE_MEASURES = [id for id in SETS["all"] if REGISTRY[id].needs == "counts"]
 
 
 def cells(rows):

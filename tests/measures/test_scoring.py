@@ -5,7 +5,7 @@ from measures.table_samples import TABLE_MEASURES, cells, signatures
 
 from rocequiv.corpus import ExtractOptions, extract_corpus
 from rocequiv.errors import InputError
-from rocequiv.measures import REGISTRY, ContextSettings, orient, score
+from rocequiv.measures import REGISTRY, SETS, ContextSettings, orient, score
 
 GOOD = (3, 10, 10, 100)
 
@@ -74,8 +74,13 @@ def test_contexts_bring_in_the_context_measures(tmp_path):
     extraction = extract_corpus([tmp_path / "corpus.txt"], ExtractOptions(min_frequency=2))
     counts, contexts = extraction.candidates, extraction.contexts
     scores = score(counts, contexts=contexts)
-    assert list(scores) == list(REGISTRY) and len(scores) == 2
+    assert list(scores) == list(SETS["all"]) and len(scores) == 2
     narrow = score(counts, "context_entropy", contexts=contexts, context_settings=ContextSettings(window=0))
     assert (narrow.context_entropy < scores.context_entropy).all()
     with pytest.raises(InputError, match="needs contexts"):
         score(counts, "context_entropy")
+
+
+def test_the_baselines_are_the_rarity_of_each_word():
+    counts = pd.DataFrame({"f": [2, 2], "f1": [4, 64], "f2": [32, 8], "N": [1024, 1024]})
+    assert score(counts, "baselines").to_dict("list") == {"first_word_rarity": [8, 4], "second_word_rarity": [5, 7]}

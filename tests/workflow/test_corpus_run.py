@@ -29,8 +29,10 @@ def test_corpus_with_a_gold_list_equals_corpus_then_annotated_sheet(tmp_path):
     assert jobs(output)["index"] == 2 and "pair" not in jobs(output) and "to_annotate.xlsx" in output
     assert set(MEASURES) < set(read(out / "to_annotate.tsv"))
     book = openpyxl.load_workbook(out / "to_annotate.xlsx")
-    for w1, w2, label, *_ in book.active.iter_rows(min_row=2):
-        label.value = int((w1.value, w2.value) in gold)
+    header = [cell.value for cell in book.active[1]]
+    for row in book.active.iter_rows(min_row=2):
+        cell = dict(zip(header, row, strict=True))
+        cell["label"].value = int((cell["w1"].value, cell["w2"].value) in gold)
     book.save(out / "to_annotate.xlsx")
     annotated = (out / "to_annotate.xlsx").read_bytes()
 

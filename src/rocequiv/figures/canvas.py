@@ -5,12 +5,13 @@ from collections.abc import Sequence
 
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
+from matplotlib.axis import Axis
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
-from matplotlib.layout_engine import ConstrainedLayoutEngine
 from matplotlib.legend import Legend
 from matplotlib.text import Text
 from matplotlib.ticker import ScalarFormatter
+from matplotlib.transforms import offset_copy
 
 from rocequiv.figures.options import POINTS_PER_MM, WIDTHS, FigureOptions
 from rocequiv.figures.typography import shortened, text_width, wrapped
@@ -37,7 +38,8 @@ class Canvas:
         self.figure = Figure(figsize=(self.width / 72, 1), dpi=144)
         FigureCanvasAgg(self.figure)
         self._body = 0.0
-        self._rows, self._aspect = 0, 1.0
+        self._grid: list[list[Axes]] = []
+        self._aspect = 1.0
         self._placed: dict[Axes, tuple[float, float, float, float]] = {}
         self._footer: list[tuple[Legend | Text, float, float]] = []  # with the gap above and the height
 
@@ -62,10 +64,11 @@ class Canvas:
 
     def panels(self, count: int, columns: int, *, aspect: float = 1) -> list[Axes]:
         """A grid of Axes whose height is `aspect` times their width."""
-        self._rows, self._aspect = math.ceil(count / columns), aspect
-        self._body = self._rows * (self.width / columns * aspect + 4 * self.em)  # a first guess
-        grid = self.figure.add_gridspec(self._rows, columns)
-        axes = [self.figure.add_subplot(grid[divmod(index, columns)]) for index in range(count)]
+        axes = [self.figure.add_axes((0, 0, 1, 1)) for _ in range(count)]
+        self._grid, self._aspect = (
+            [axes[start : start + columns] for start in range(0, count, columns)],
+            aspect,
+        )
         for ax in axes:
             ax.locator_params(nbins=6)  # left to follow the size, ticks would change after the layout
         return axes
@@ -76,6 +79,11 @@ class Canvas:
         self._placed[ax] = left, top, width, height
         self._body = max(self._body, top + height + below)
         return ax
+
+    def title(self, ax: Axes, text: str, x: float = 0, align: str = "left") -> None:
+        """A small heading above an Axes, at a share `x` of its width."""
+        above = offset_copy(ax.transAxes, self.figure, y=0.4 * self.em, units="points")
+        ax.text(x, 1, text, transform=above, size=self.small, ha=align, va="baseline", linespacing=1.1)
 
     @property
     def key_room(self) -> float:
@@ -116,18 +124,15 @@ class Canvas:
         self._add_to_footer(self.figure.text(0.5, 0, lines, size=self.small, ha="center", va="top"), joined)
 
     def _add_to_footer(self, item: Legend | Text, joined: bool = False) -> None:
-        item.set_in_layout(False)
         gap = (0.2 if joined else 0.6) * self.em
         self._footer.append((item, gap, item.get_window_extent().height * 72 / self.figure.dpi))
 
     def finish(self) -> Figure:
         """Fix the height and every position, so that all formats get one layout."""
-        if self._rows:
+        if self._grid:
             self._arrange_panels()
-            across, down = self.figure.axes[0].get_position().size * self.figure.get_size_inches() * 72
-            self._body += self._rows * (across * self._aspect - down)
-            self._arrange_panels()
-        height = self._resize()
+        height = self._body + self._footer_height
+        self.figure.set_size_inches(self.width / 72, height / 72)
         for ax, (left, top, across, down) in self._placed.items():
             ax.set_position(
                 (left / self.width, 1 - (top + down) / height, across / self.width, down / height)
@@ -149,15 +154,48 @@ class Canvas:
                 text.set_fontfeatures(["-liga"])
         return self.figure
 
-    def _resize(self) -> float:
-        height = self._body + self._footer_height
-        self.figure.set_size_inches(self.width / 72, height / 72)
-        return height
-
     def _arrange_panels(self) -> None:
-        height, pad = self._resize(), MARGIN / 72
-        body = (0, self._footer_height / height, 1, self._body / height)
-        ConstrainedLayoutEngine(rect=body, w_pad=pad, h_pad=pad, wspace=0.02, hspace=0).execute(self.figure)
+        """Margins follow from the labels' texts. Matplotlib's layout engines would draw them several times."""
+        lefts = [
+            max(self._left_of(row[column]) for row in self._grid if column < len(row))
+            for column in range(len(self._grid[0]))
+        ]
+        gap = 0.9 * self.em
+        across = (self.inner_width - sum(lefts)) / len(lefts) - gap
+        down = across * self._aspect
+        for row in self._grid:
+            top = self._body + MARGIN + max(self._above(ax) for ax in row)
+            for column, ax in enumerate(row):
+                left = MARGIN + sum(lefts[: column + 1]) + column * (across + gap)
+                self._placed[ax] = left, top, across, down
+            self._body = top + down + max(self._below(ax) for ax in row)
+
+    def _left_of(self, ax: Axes) -> float:
+        widths = (text_width(text, self.small) + 0.7 * self.em for text in _tick_texts(ax.yaxis))
+        return max(widths, default=0) + _lines(ax.get_ylabel()) * 1.2 * self.em + 3 * bool(ax.get_ylabel())
+
+    def _above(self, ax: Axes) -> float:
+        title = _lines(ax.get_title("left")) * 1.2 * self.em
+        has_power = bool(_tick_texts(ax.yaxis) and ax.yaxis.get_major_formatter().get_offset())
+        return title + 0.3 * self.em + 1.2 * self.em * has_power
+
+    def _below(self, ax: Axes) -> float:
+        label = _lines(ax.get_xlabel()) * 1.2 * self.em + 3 * bool(ax.get_xlabel())
+        return (1.7 if _tick_texts(ax.xaxis) else 0.3) * self.em + label
+
+
+def _lines(text: str) -> int:
+    return len(text.splitlines())
+
+
+def _tick_texts(axis: Axis) -> list[str]:
+    shown = axis.get_tick_params()
+    if not shown.get("labelleft", shown.get("labelbottom", True)):
+        return []
+    low, high = sorted(axis.get_view_interval())
+    places = axis.get_majorticklocs()
+    texts = axis.get_major_formatter().format_ticks(list(places))
+    return [text for place, text in zip(places, texts, strict=True) if low <= place <= high]
 
 
 def _thin_ticks(ax: Axes, gap: float) -> None:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from rocequiv.equivalence.registry import TESTS
 from rocequiv.errors import InputError, did_you_mean
 
-DEFAULT_FIGURES = ("dendrogram", "proximity", "roc")
+DEFAULT_FIGURES = ("ranks", "dendrogram", "proximity", "roc")
 LATEX_TABLES = ("measures.tex", "classes.tex", "operating_points.tex", "n_best.tex", "pairs.tex")
 COMBINED_TABLE = "combined.tex"
 TAU_TESTS = tuple(name for name, test in TESTS.items() if test.tau)
@@ -33,11 +33,26 @@ _MATRIX = (
     "dendrogram beside them, and frames mark its groups."
 )
 FIGURES = {
-    "dendrogram": FigureKind("rocequiv.figures.rows:dendrogram", _TREE.replace("{axis}", "−log10 p")),
-    "proximity": FigureKind("rocequiv.figures.rows:proximity", _MATRIX.replace("{value}", "The p-value")),
+    "ranks": FigureKind(
+        "rocequiv.figures.ranks:ranks",
+        "Each measure's rank by each criterion, with its confidence interval. Filled dots mark the shortlist: "
+        "the measures that could be the best.",
+    ),
+    "dendrogram": FigureKind("rocequiv.figures.trees:dendrogram", _TREE.replace("{axis}", "−log10 p")),
+    "proximity": FigureKind("rocequiv.figures.trees:proximity", _MATRIX.replace("{value}", "The p-value")),
     "roc": FigureKind(
         "rocequiv.figures.curves:roc",
         "The ROC curves of all measures in their groups' colours, and selected ones by name.",
+    ),
+    "bundles": FigureKind(
+        "rocequiv.figures.trees:bundles",
+        "The measures clustered by the area between their ROC curves. The dashed line cuts the tree at the "
+        "margin into bundles, and bars show how far resamples support each measure's place.",
+    ),
+    "breakdown": FigureKind(
+        "rocequiv.figures.breakdown:breakdown",
+        "Selected measures within each level of the breakdown, with confidence intervals. Filled markers are "
+        "on the level's shortlist.",
     ),
     "distributions": FigureKind(
         "rocequiv.figures.single:distributions",
@@ -50,10 +65,10 @@ FIGURES = {
         "level) and fine translation (a fixed power) with their intervals.",
     ),
     "dendrogram_linear": FigureKind(
-        "rocequiv.figures.rows:dendrogram_linear", _TREE.replace("{axis}", "1 − p")
+        "rocequiv.figures.trees:dendrogram_linear", _TREE.replace("{axis}", "1 − p")
     ),
     "proximity_linear": FigureKind(
-        "rocequiv.figures.rows:proximity_linear", _MATRIX.replace("{value}", "The proximity 1 − p")
+        "rocequiv.figures.trees:proximity_linear", _MATRIX.replace("{value}", "The proximity 1 − p")
     ),
     "classes": FigureKind(
         "rocequiv.figures.curves:classes",
@@ -76,7 +91,7 @@ FIGURES = {
         "rocequiv.figures.lists:n_best", "The precision of the n best candidates for selected measures."
     ),
     "auroc": FigureKind(
-        "rocequiv.figures.rows:auroc",
+        "rocequiv.figures.ranks:auroc",
         "The area under each measure's ROC curve, with its confidence interval.",
     ),
 }

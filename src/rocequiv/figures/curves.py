@@ -8,15 +8,15 @@ from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 
 from rocequiv.figures.canvas import Canvas, Entries
-from rocequiv.figures.rows import group_key
+from rocequiv.figures.naming import capital
 from rocequiv.figures.subject import Drawn, Subject
 from rocequiv.figures.typography import text_width
 from rocequiv.plots.parts import padded
 from rocequiv.plots.style import GUIDE, plain
 from rocequiv.roc import RocCurve
+from rocequiv.wording import counted
 
-FPR_LABEL, TPR_LABEL = "False positive rate", "True positive rate"
-_MOST_CLASSES, _MOST_GROUPS = 6, 24
+_MOST_CLASSES, _MOST_GROUPS, _MOST_NUMBERED = 6, 24, 12
 
 
 def outline(curve: RocCurve, steps: int = 500) -> np.ndarray:
@@ -33,7 +33,7 @@ def outline(curve: RocCurve, steps: int = 500) -> np.ndarray:
 
 def outlines(subject: Subject, names: list[str]) -> dict[str, np.ndarray]:
     steps = 500 if len(names) <= 20 else 300 if len(names) <= 150 else 100
-    return {name: outline(subject.results.curve(name), steps) for name in names}
+    return {name: outline(RocCurve(subject.results.ranking(name)), steps) for name in names}
 
 
 def points_table(lines: dict[str, np.ndarray], x: str = "fpr", y: str = "tpr") -> pd.DataFrame:
@@ -42,9 +42,9 @@ def points_table(lines: dict[str, np.ndarray], x: str = "fpr", y: str = "tpr") -
     return pd.DataFrame({"measure": names, x: points[:, 0], y: points[:, 1]})
 
 
-def roc_frame(ax: Axes) -> None:
+def roc_frame(ax: Axes, subject: Subject) -> None:
     ax.plot([0, 1], [0, 1], **{**GUIDE, "linewidth": 0.6})
-    ax.set(xlim=padded(), ylim=padded(), xlabel=FPR_LABEL, ylabel=TPR_LABEL)
+    ax.set(xlim=padded(), ylim=padded(), xlabel=capital(subject.words.fpr), ylabel=capital(subject.words.tpr))
 
 
 def measure_key(canvas: Canvas, subject: Subject, lines: dict, column: str | None, further: Entries) -> None:
@@ -63,7 +63,7 @@ def named_curves(
     canvas: Canvas, ax: Axes, subject: Subject, lines: dict[str, np.ndarray], further: Entries = ()
 ) -> None:
     styles = subject.styles(list(lines))
-    roc_frame(ax)
+    roc_frame(ax, subject)
     measure_key(
         canvas, subject, {n: ax.plot(*xy.T, **styles[n])[0] for n, xy in lines.items()}, "auroc", further
     )
@@ -82,19 +82,31 @@ def _bundle(ax: Axes, subject: Subject, lines: dict[str, np.ndarray]) -> None:
     )
 
 
+def _number_groups(ax: Axes, subject: Subject, lines: dict[str, np.ndarray], size: float) -> None:
+    """Each group's number on its middle curve, at its own place along the diagonal, so that none meet."""
+    count = min(max(subject.group.values()), _MOST_NUMBERED)
+    for group in range(1, count + 1):
+        members = [name for name in subject.names if subject.group[name] == group]
+        line = lines[members[len(members) // 2]]
+        walked = 0.4 + 1.2 * (group - 0.5) / count
+        x, y = (float(np.interp(walked, line.sum(axis=1), rate)) for rate in line.T)
+        ring = {"boxstyle": "circle,pad=0.15", "fc": "white", "ec": subject.colour(members[0]), "lw": 0.8}
+        ax.text(*np.clip([x, y], 0.02, 0.98), str(group), size=size, ha="center", va="center", bbox=ring)
+
+
 def roc(subject: Subject) -> Drawn:
     all_named = len(subject.selected) == len(subject.names)
     canvas = Canvas(subject.options, "column" if all_named else "page")
-    lines = outlines(subject, subject.names)
+    lines, noun = outlines(subject, subject.names), subject.words.measure
     if all_named:
         (few,) = canvas.panels(1, 1)
     else:
         everything, few = canvas.panels(2, 1 + canvas.wide)
-        roc_frame(everything)
+        roc_frame(everything, subject)
         _bundle(everything, subject, lines)
-        everything.set_title(f"(a) All {len(lines):,} measures, by group")
-        few.set_title(f"(b) {'Selected' if subject.chosen else 'Typical'} measures")
-        group_key(canvas, subject, linewidth=3)
+        _number_groups(everything, subject, lines, canvas.small)
+        everything.set_title(f"(a) All {counted(len(lines), noun)}, by group")
+        few.set_title(f"(b) {'Selected' if subject.chosen else 'Typical'} {noun}s")
     named_curves(canvas, few, subject, {name: lines[name] for name in subject.selected})
     subject.note_missing(canvas, subject.options.measures)
     table = points_table(lines)
@@ -113,7 +125,7 @@ def classes(subject: Subject) -> Drawn:
     )
     canvas, points = _panels(subject, "class", list(dict.fromkeys(numbers)))
     if largest.empty:
-        canvas.note("No class has two members: every measure stands alone.")
+        canvas.note(f"No class has two members: every {subject.words.measure} stands alone.")
     subject.note_missing(canvas, subject.options.measures)
     return canvas, points
 
@@ -139,10 +151,10 @@ def _panels(subject: Subject, part: str, numbers: list[int]) -> Drawn:
     for index, (ax, number) in enumerate(zip(axes, numbers, strict=True)):
         members = [name for name in subject.names if part_of[name] == number]
         ax.fill_between(grid, heights.min(axis=0), heights.max(axis=0), color="#ECECEC", linewidth=0)
-        roc_frame(ax)
+        roc_frame(ax, subject)
         _bundle(ax, subject, {name: lines[name] for name in members})
         ax.set(xticks=[0, 0.5, 1], yticks=[0, 0.5, 1])
-        ax.set_title(f"{part.capitalize()} {number}: {len(members):,} measure{'s' * (len(members) > 1)}")
+        ax.set_title(f"{part.capitalize()} {number}: {counted(len(members), subject.words.measure)}")
         if index % columns:
             ax.set_ylabel("")
             ax.tick_params(labelleft=False)
@@ -150,7 +162,7 @@ def _panels(subject: Subject, part: str, numbers: list[int]) -> Drawn:
             ax.set_xlabel("")
             ax.tick_params(labelbottom=False)
         _list_members(ax, subject, members, side, 0.9 * canvas.small, [lines[name] for name in members])
-    canvas.note(f"Under the test {subject.test}. The grey area spans the curves of all measures.")
+    canvas.note(f"Under the test {subject.test}. The grey area spans all {subject.words.measure}s' curves.")
     table = points_table({name: line for name, line in lines.items() if part_of[name] in numbers})
     table.insert(0, part, table["measure"].map(part_of))
     return canvas, table.sort_values(part, kind="stable", ignore_index=True)
@@ -177,5 +189,4 @@ def _list_members(
         size=size,
         ha="left" if above else "right",
         va="top" if above else "bottom",
-        in_layout=False,
     )

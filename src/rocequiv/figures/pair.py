@@ -1,7 +1,6 @@
 """The figure of one pair's test: the curves, tau_0 and tau_1, and T against its null distribution."""
 
 from contextlib import suppress
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -18,7 +17,6 @@ from rocequiv.equivalence import (
 from rocequiv.equivalence.result import LOG10_FLOOR, STATUSES
 from rocequiv.errors import InputError
 from rocequiv.figures.canvas import Canvas
-from rocequiv.figures.catalogue import shown_test
 from rocequiv.figures.curves import outlines, roc_frame
 from rocequiv.figures.subject import Drawn, Subject, series_table
 from rocequiv.figures.typography import text_width
@@ -27,27 +25,7 @@ from rocequiv.plots.style import AREA_ALPHA
 from rocequiv.plots.tau import plot_tau, plot_tau_difference
 from rocequiv.wording import p_text, percent
 
-_CANDIDATES = 20  # the best measures, among which a telling pair is sought
-_TELLING_LOG10_P = -3  # clearly rejected, with T still near its null distribution
 _NULL_BINS = 200
-
-
-def chosen_pair(subject: Subject) -> list[str]:
-    """The user's pair or a telling one, by name as in pairs.tsv. It is the same for both tests."""
-    if subject.options.pair and set(subject.options.pair) <= set(subject.names):
-        return sorted(subject.options.pair)
-    pairs, tests = subject.results.comparison.pairs, subject.results.tests
-    test = shown_test("tau", tests)
-    rows, best = pairs[pairs["test"] == (test if test in tests else tests[0])], subject.names[:_CANDIDATES]
-    order = np.lexsort(
-        (
-            (rows["log10_p"] - _TELLING_LOG10_P).abs(),
-            ~(rows["a"].isin(best) & rows["b"].isin(best)),
-            ~rows["status"].isin(["ok", "small_sample"]),
-            rows["status"] == "identical",
-        )
-    )
-    return rows.iloc[order[0]][["a", "b"]].tolist()
 
 
 def _outcome(subject: Subject, a: str, b: str, computed: RocTestResult) -> dict[str, Any]:
@@ -61,8 +39,12 @@ def _outcome(subject: Subject, a: str, b: str, computed: RocTestResult) -> dict[
 
 
 def tau(subject: Subject) -> Drawn:
-    results, canvas, names = subject.results, Canvas(subject.options, "page"), chosen_pair(subject)
-    how: dict[str, Any] = {"method": subject.test, "options": results.test_options}
+    results, canvas, names = subject.results, Canvas(subject.options, "page"), subject.pair
+    how: dict[str, Any] = {
+        "method": subject.test,
+        "options": results.test_options,
+        "dependence": results.units,
+    }
     computed = roc_test(results.labels, *map(results.oriented, names), **how)
     outcome = _outcome(subject, names[0], names[1], computed)
     own_p = outcome["log10_p_ab"]
@@ -98,6 +80,8 @@ def tau(subject: Subject) -> Drawn:
     canvas.note(verdict + ("." if np.isnan(own_p) else f"; {_p_is(own_p)} for A against B alone."))
     if outcome["status"] != "ok":
         canvas.note(f"Status {outcome['status']}: {STATUSES[outcome['status']]}.", joined=True)
+    if subject.test == "antoch" and results.units:
+        canvas.note(f"This test and its band take the {subject.words.row}s as independent.")
     if subject.test not in results.tests:
         canvas.note(f"{subject.test} is not among this run's tests; it was computed for this figure.")
     subject.note_missing(canvas, subject.options.pair)
@@ -123,11 +107,9 @@ def _say(ax: Axes, text: str) -> None:
 
 def _curves(canvas: Canvas, ax: Axes, subject: Subject, names: list[str]) -> dict[str, Any]:
     lines = outlines(subject, names)
-    styles = replace(subject, test=subject.results.tests[0]).styles(names)  # coloured as in the other figures
-    if styles[names[0]]["color"] == styles[names[1]]["color"]:
-        styles[names[0]] |= {"alpha": 0.45, "linewidth": 1.8}
+    styles = subject.styles(names)
     labels = subject.labels(names, canvas.key_room - text_width("A: x", canvas.small), canvas.small)
-    roc_frame(ax)
+    roc_frame(ax, subject)
     lettered = list(zip("AB", names, strict=True))
     canvas.key([(ax.plot(*lines[n].T, **styles[n])[0], f"{letter}: {labels[n]}") for letter, n in lettered])
     return {f"roc_{letter.lower()}": lines[name] for letter, name in lettered}

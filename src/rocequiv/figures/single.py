@@ -1,43 +1,27 @@
 """Figures of one measure: its two distributions, and its operating points."""
 
 import numpy as np
-import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.ticker import FuncFormatter, LogLocator, NullLocator
 
 from rocequiv.figures.canvas import Canvas
 from rocequiv.figures.curves import named_curves, outlines
+from rocequiv.figures.naming import rule_text
 from rocequiv.figures.subject import Drawn, Subject, series_table
-from rocequiv.figures.typography import shortened
-from rocequiv.plots.colours import GREY
+from rocequiv.plots.colours import COLOURS, GREY
 from rocequiv.plots.curves import mark_point
 from rocequiv.plots.distributions import plot_score_distributions
 from rocequiv.plots.style import AREA_ALPHA, GUIDE, plain
 from rocequiv.roc import roc_curve
-from rocequiv.wording import percent, scientific
+from rocequiv.wording import scientific
 
 _TAIL = 0.005  # the share of scores at either end that may lie outside the histogram
-
-
-def _point(subject: Subject, name: str, kind: str) -> pd.Series:
-    points = subject.results.operating_points
-    return points[(points["measure"] == name) & (points["point"] == kind)].iloc[0]
-
-
-def _rule(point: pd.Series) -> str:
-    if np.isnan(point["threshold"]):
-        return "no threshold"
-    return f"score {'≥' if point['rule'] == '>=' else '≤'} {point['threshold']:.4g}".replace("-", "−")
-
-
-def _rates(point: pd.Series) -> str:
-    return f"TPR {point['tpr']:.3f}, FPR {point['fpr']:.3f}"
 
 
 def distributions(subject: Subject) -> Drawn:
     name, canvas = subject.selected[0], Canvas(subject.options, "page")
     left, right = canvas.panels(2, 1 + canvas.wide)
-    scores, point = subject.results.scores[name].to_numpy(), _point(subject, name, "youden")
+    scores, point = subject.results.scores[name].to_numpy(), subject.point(name, "youden")
     threshold = float(point["threshold"])
     edges = _bin_edges(left, scores[np.isfinite(scores)], threshold)
     drawn = plot_score_distributions(
@@ -46,23 +30,28 @@ def distributions(subject: Subject) -> Drawn:
         bins=edges,
         names=("negatives", "positives"),
         threshold=threshold,
-        styles={"negatives": {"color": GREY}, "positives": {"color": subject.colour(name)}},
+        styles={
+            "negatives": {"color": GREY, "label": subject.classes[0]},
+            "positives": {"color": COLOURS[0], "label": subject.classes[1]},
+        },
         legend=False,
         linewidth=1,
     )
-    left.set(xlabel=plain(shortened(name, 0.36 * canvas.width, canvas.em)))
+    left.set(xlabel=plain(subject.labels([name], 0.36 * canvas.width, canvas.em)[name]))
     left.set_title("(a) Scores by class")
-    entries = [(line, str(line.get_label())) for line in drawn.lines.values()]
+    entries = [(line, str(line.get_label()).replace(r"\$", "$")) for line in drawn.lines.values()]
     if "threshold" in drawn.guides:
         drawn.guides["threshold"].set(color="black", linestyle="dotted")
-        entries.append((drawn.guides["threshold"], "threshold"))
+        entries.append((drawn.guides["threshold"], subject.words.threshold))
     canvas.key(entries)
 
     lines, fpr, tpr = outlines(subject, [name]), point["fpr"], point["tpr"]
     right.plot([fpr, fpr, -1], [-1, tpr, tpr], color="black", linestyle="dotted", linewidth=0.8)
-    named_curves(canvas, right, subject, lines, [(mark_point(right, fpr, tpr, "o", size=4)[0], _rule(point))])
+    named_curves(
+        canvas, right, subject, lines, [(mark_point(right, fpr, tpr, "o", size=4)[0], rule_text(point))]
+    )
     right.set_title("(b) ROC curve")
-    canvas.note(f"The threshold maximises TPR − FPR: {_rates(point)}.")
+    canvas.note(f"The {subject.words.threshold} maximises Youden's index: {subject.rates_text(point)}.")
     if not np.isfinite(scores).any():
         canvas.note("No score is finite, so the histograms are empty.")
     subject.note_missing(canvas, subject.options.measures[:1])
@@ -115,9 +104,9 @@ def operating_points(subject: Subject) -> Drawn:
     (ax,) = canvas.panels(1, 1)
     lines, band = outlines(subject, [name]), results.bands[results.bands["measure"] == name]
     shade = ax.fill_between(
-        band["fpr"], band["low"], band["high"], color=subject.colour(name), alpha=1.4 * AREA_ALPHA, lw=0
+        band["fpr"], band["low"], band["high"], color=COLOURS[0], alpha=1.4 * AREA_ALPHA, lw=0
     )
-    rough, fine = (_point(subject, name, f"{kind}_translation") for kind in ("rough", "fine"))
+    rough, fine = (subject.point(name, f"{kind}_translation") for kind in ("rough", "fine"))
     level, power = rough["curve_fpr"], fine["curve_tpr"]
     guide = {**GUIDE, "linestyle": "dotted"}
     ax.plot([level, level, -1], [-1, rough["curve_tpr"], rough["curve_tpr"]], **guide)
@@ -128,14 +117,12 @@ def operating_points(subject: Subject) -> Drawn:
         mark_point(ax, level, rough["curve_tpr"], "o", tpr_interval=tpr_interval, size=4)[0],
         mark_point(ax, fine["curve_fpr"], power, "s", fpr_interval=fpr_interval, size=4)[0],
     )
-    entries = [
-        (shade, f"{percent(results.settings['confidence'])} simultaneous band"),
-        (marks[0], f"rough translation, level {percent(level)}"),
-        (marks[1], f"fine translation, power {percent(power)}"),
-    ]
-    named_curves(canvas, ax, subject, lines, entries)
-    canvas.note(f"Rough: {_rule(rough)} gives {_rates(rough)}.")
-    canvas.note(f"Fine: {_rule(fine)} gives {_rates(fine)}.", joined=True)
+    band_title = f"{subject.confidence} simultaneous band"
+    named_curves(
+        canvas, ax, subject, lines, [(shade, band_title), *zip(marks, subject.point_titles, strict=True)]
+    )
+    for sign, point in (("Circle", rough), ("Square", fine)):
+        canvas.note(f"{sign}: {rule_text(point)} gives {subject.rates_text(point)}.", joined=point is fine)
     subject.note_missing(canvas, subject.options.measures[:1])
     numbers = {
         "roc": lines[name],

@@ -1,7 +1,8 @@
 """The figures' style, and text that fits the room it has. Lengths are in points."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
+from functools import lru_cache
 from typing import Any
 
 import matplotlib
@@ -9,7 +10,9 @@ from matplotlib.font_manager import FontProperties, fontManager
 from matplotlib.textpath import text_to_path
 
 from rocequiv.errors import InputError, did_you_mean
+from rocequiv.figures.naming import SHORT_NAMES
 from rocequiv.figures.options import FigureOptions
+from rocequiv.plots.style import plain
 
 _FALLBACK_FONT = "DejaVu Sans"  # comes with Matplotlib, and has the Greek letters and small digits
 _LONGEST_NAME = 200  # characters; more never fit, and would be slow to measure
@@ -55,12 +58,22 @@ def house_style(options: FigureOptions) -> Iterator[None]:
 
 
 def text_width(text: str, size: float) -> float:
-    return text_to_path.get_text_width_height_descent(text, FontProperties(size=size), ismath=False)[0]
+    return size * _width_in_ems(_on_one_line(text), *matplotlib.rcParams["font.family"])
+
+
+@lru_cache(maxsize=4096)
+def _width_in_ems(text: str, *families: str) -> float:
+    font = FontProperties(list(families), size=1)
+    return text_to_path.get_text_width_height_descent(text, font, ismath=False)[0]
+
+
+def _on_one_line(text: str) -> str:
+    return text if text.isprintable() else "".join(letter if letter.isprintable() else " " for letter in text)
 
 
 def shortened(name: str, room: float, size: float) -> str:
     """The name on one line, with as much of its middle left out as it takes to fit."""
-    name = "".join(letter if letter.isprintable() else " " for letter in name)
+    name = _on_one_line(name)
     if len(name) <= _LONGEST_NAME and text_width(name, size) <= room:
         return name
 
@@ -74,15 +87,32 @@ def shortened(name: str, room: float, size: float) -> str:
     return cut_to(fits)
 
 
-def fitted(names: Iterable[str], room: float, size: float, everyone: list[str]) -> dict[str, str]:
-    """A label for each name. One that could be another's too gets its place among `everyone`, as in "#3"."""
-    labels = {name: shortened(name, room, size) for name in names}
-    for name, label in labels.items():
-        start, cut, end = label.partition("…")
-        if cut and sum(other.startswith(start) and other.endswith(end) for other in everyone) > 1:
-            tag = f" #{everyone.index(name) + 1}"
-            labels[name] = shortened(name, room - text_width(f"x{tag}", size), size) + tag
+def fitted(ids: Iterable[str], room: float, size: float, titles: Mapping[str, str]) -> dict[str, str]:
+    """A label for each id: its title, or else the title's short form, cut if need be.
+
+    One that could be another's too gets its place among all the titles, as in "#3".
+    """
+    taken = set(titles.values())
+    brief = {
+        each: title if SHORT_NAMES.get(title, title) in taken else SHORT_NAMES[title]
+        for each, title in titles.items()
+    }
+    labels = {}
+    for each in ids:
+        name = brief[each] if text_width(titles[each][:_LONGEST_NAME], size) > room else titles[each]
+        labels[each] = shortened(name, room, size)
+        start, cut, end = labels[each].partition("…")
+        if cut and sum(other.startswith(start) and other.endswith(end) for other in brief.values()) > 1:
+            tag = f" #{list(titles).index(each) + 1}"
+            labels[each] = shortened(name, room - text_width(f"x{tag}", size), size) + tag
     return labels
+
+
+def heading(text: str, room: float, size: float, most_lines: int = 2) -> str:
+    """Text for Matplotlib, on a few lines that fit."""
+    lines = wrapped(text[:_LONGEST_NAME], room, size)
+    lines[most_lines - 1 :] = [shortened(" ".join(lines[most_lines - 1 :]), room, size)]
+    return plain("\n".join(filter(None, lines)))
 
 
 def wrapped(text: str, room: float, size: float) -> list[str]:

@@ -10,16 +10,19 @@ if TYPE_CHECKING:
     from rocequiv.plots.parts import Artists
     from rocequiv.plots.precision import plot_n_best, plot_precision_recall
     from rocequiv.plots.proximity import plot_proximity
+    from rocequiv.plots.ranks import plot_ranks
     from rocequiv.plots.tau import plot_tau, plot_tau_difference
-    from rocequiv.plots.tree import plot_dendrogram
+    from rocequiv.plots.tree import plot_bundles, plot_dendrogram
 
 __all__ = [
     "Artists",
+    "plot_bundles",
     "plot_confusion_matrix",
     "plot_dendrogram",
     "plot_n_best",
     "plot_precision_recall",
     "plot_proximity",
+    "plot_ranks",
     "plot_rates",
     "plot_rates_by_threshold",
     "plot_roc",
@@ -28,7 +31,7 @@ __all__ = [
     "plot_tau_difference",
 ]
 
-_MODULES = ("parts", "tree", "proximity", "curves", "distributions", "matrix", "precision", "tau")
+_MODULES = ("parts", "tree", "proximity", "curves", "distributions", "matrix", "precision", "ranks", "tau")
 
 
 def __getattr__(name: str) -> Any:

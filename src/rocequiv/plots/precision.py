@@ -59,6 +59,8 @@ def plot_n_best(
     n_max: int | None = None,
     most_points: int = 1500,
     confidence: float | None = None,
+    dependence: Any = None,
+    log: bool = False,
     baseline: bool = True,
     styles: Styles = None,
     legend: LegendOptions = True,
@@ -66,7 +68,8 @@ def plot_n_best(
 ) -> Artists:
     """Draw the precision of the n best against n, from `n_min` to `n_max` (by default all candidates).
 
-    With a `confidence`, each curve gets its pointwise intervals as a shaded area.
+    With a `confidence`, each curve gets its pointwise intervals as a shaded area. They allow for
+    `dependence`, or else for the units that the curve has. `log` puts n on a logarithmic axis.
     """
     check_integer("n_min", n_min, 1)
     if n_max is not None:
@@ -77,7 +80,7 @@ def plot_n_best(
         first = min(n_min, last)
         # Precision moves by at most 1/n a candidate, so long lists need fewer points.
         lengths = np.unique(np.round(np.geomspace(first, last, most_points)))
-        found = n_best_precision(curve, lengths, confidence=confidence)
+        found = n_best_precision(curve, lengths, confidence=confidence, dependence=dependence)
         (artists.lines[name],) = ax.plot(found.n, found.precision, **style)
         if confidence is not None:
             artists.shade(ax, name, found.n, found.low, found.high)
@@ -86,9 +89,23 @@ def plot_n_best(
     if baseline:
         _draw_baselines(ax, artists, baselines)
     ax.set(xlabel="Length of the list, n", ylabel="Precision of the n best", ylim=padded())
-    ax.set_xlim(padded(0, longest))
-    ax.xaxis.set_major_locator(MaxNLocator("auto", integer=True, steps=[1, 2, 5, 10]))
+    if log:
+        log_lengths(ax, min(n_min, longest), longest)
+    else:
+        ax.set_xlim(padded(0, longest))
+        ax.xaxis.set_major_locator(MaxNLocator("auto", integer=True, steps=[1, 2, 5, 10]))
     return artists.finish(ax, legend)
+
+
+def log_lengths(ax: Axes, shortest: int, longest: int) -> None:
+    """A logarithmic x axis, labelled with whole numbers."""
+    steps = (1,) if longest > 100 * shortest else (1, 3)
+    ticks = [step * 10**power for power in range(len(str(longest))) for step in steps]
+    ticks = [tick for tick in ticks if shortest <= tick <= longest] or [longest]
+    ax.set_xscale("log")
+    ax.set_xticks(ticks, [f"{tick:,}" for tick in ticks])
+    ax.set_xticks([], minor=True)
+    ax.set_xlim(shortest / 1.05, longest * 1.05)
 
 
 def _draw_baselines(ax: Axes, artists: Artists, baselines: set[float]) -> None:

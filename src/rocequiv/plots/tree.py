@@ -1,4 +1,4 @@
-"""The dendrogram, with its cut, classes and groups."""
+"""The dendrogram with its cut, classes and groups, and the tree of areas with its bundles."""
 
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
@@ -11,13 +11,14 @@ from matplotlib.transforms import offset_copy
 from numpy.typing import ArrayLike
 
 from rocequiv.errors import InputError
-from rocequiv.plots.colours import group_colour
+from rocequiv.plots.colours import COLOURS, group_colour
 from rocequiv.plots.parts import Artists
 from rocequiv.plots.style import plain
 from rocequiv.wording import power_of_ten
 
 if TYPE_CHECKING:
     from rocequiv.clustering import Clustering
+    from rocequiv.clustering.tree import AreaTree, Hierarchy
 
 TRUNK = "#555555"
 CUT: Mapping[str, Any] = {"color": "black", "linewidth": 0.7, "linestyle": (0, (4, 2))}
@@ -51,26 +52,77 @@ def plot_dendrogram(
     Artists with `points["leaves"]`, `areas["branches"]`, `areas["classes"]` and `guides["cut"]`.
     """
     check_scale(scale)
-    tree, table, artists = clustering.tree, clustering.table, Artists()
+    tree, table = clustering.tree, clustering.table
     heights = 0.0 - tree.log10_p if scale == "log" else tree.heights
     cut = -clustering.log10_cut if scale == "log" else 1 - 10**clustering.log10_cut
-    groups = table["group"].tolist()
-    row_of = {name: row for row, name in enumerate(table["measure"])}
-    # A node's colour comes from the table, never from its height, so zero distances cannot spoil it.
-    nodes = [(0.0, float(row_of[name]), groups[row_of[name]]) for name in tree.names]
-    branches, inks = [], []
+    inks = [group_colour(group) for group in table["group"]]
+    leaves = table.assign(part=table["class"], branch=table["group"], ink=inks)
+    artists = _draw_tree(ax, tree, heights, cut, leaves, leaf_size, linewidth)
+    if scale == "log":
+        _compress_heights(ax, max(float(heights.max()), 1.5 * cut, 1))
+    else:
+        ax.set(xlim=(0, 1.02), xticks=[0, 0.5, 1])
+    ax.set_xlabel(AXIS_LABELS[scale])
+    artists.texts = label_rows(ax, table["measure"].tolist(), labels, label_size, gap=leaf_size / 2 + 2)
+    return artists
+
+
+def plot_bundles(
+    ax: Axes,
+    tree: "AreaTree",
+    margin: float,
+    *,
+    labels: bool | Mapping[str, str] = True,
+    label_size: float | str = "small",
+    leaf_size: float = 4,
+    linewidth: float = 0.9,
+) -> Artists:
+    """Draw the tree of the areas between curves, on a square-root axis, cut into bundles at `margin`.
+
+    The other arguments and the result are as in `plot_dendrogram`; leaves follow `tree.leaf_order`.
+    """
+    names, bundle = [tree.names[leaf] for leaf in tree.leaf_order], tree.cut(margin)[tree.leaf_order]
+    leaves = {"measure": names, "part": bundle, "branch": bundle, "ink": [COLOURS[0]] * len(names)}
+    leaves["representative"] = np.diff(bundle, prepend=0) > 0
+    artists = _draw_tree(ax, tree, tree.heights, margin, leaves, leaf_size, linewidth)
+    end = 1.05 * max(float(tree.heights.max()), 1.5 * margin)
+    ax.set_xscale("function", functions=(lambda x: np.sign(x) * np.sqrt(np.abs(x)), lambda x: x * np.abs(x)))
+    ticks = [
+        0,
+        margin,
+        *(tick for tick in (0.001, 0.01, 0.05, 0.1, 0.2, 0.4, 0.8) if 2 * margin < tick <= end),
+    ]
+    ax.set_xticks(ticks, [f"{tick:g}" for tick in ticks])
+    ax.set(xlim=(0, end), xlabel="Area between curves")
+    artists.texts = label_rows(ax, names, labels, label_size, gap=leaf_size / 2 + 2)
+    return artists
+
+
+def _draw_tree(
+    ax: Axes, tree: "Hierarchy", heights: Any, cut: float, leaves: Any, leaf_size: float, linewidth: float
+) -> Artists:
+    """`leaves` has, in leaf order: each `measure`, its shaded `part`, the `branch` that is drawn in its `ink`,
+    and whether it is a `representative`."""
+    artists, inks, branch_of = Artists(), list(leaves["ink"]), list(leaves["branch"])
+    row_of, ink_of = (
+        {name: row for row, name in enumerate(leaves["measure"])},
+        dict(zip(branch_of, inks, strict=True)),
+    )
+    # A node's colour comes from its leaves, never from its height, so zero distances cannot spoil it.
+    nodes = [(0.0, float(row_of[name]), branch_of[row_of[name]]) for name in tree.names]
+    branches, colours = [], []
     for height, children in zip(heights.tolist(), tree.children.tolist(), strict=True):
         first, second = (nodes[child] for child in children)
         middle = (first[1] + second[1]) / 2
         nodes.append((height, middle, first[2] if first[2] == second[2] else None))
-        for x, y, group in (first, second):
+        for x, y, branch in (first, second):
             branches.append([(x, y), (height, y), (height, middle)])
-            inks.append(group_colour(group) if group else TRUNK)
-    artists.areas["branches"] = LineCollection(branches, colors=inks, linewidths=linewidth, clip_on=False)
-    classes = [(start, stop) for start, stop in runs(table["class"]) if stop - start > 1]
+            colours.append(ink_of.get(branch, TRUNK))
+    artists.areas["branches"] = LineCollection(branches, colors=colours, linewidths=linewidth, clip_on=False)
+    parts = [(start, stop) for start, stop in runs(leaves["part"]) if stop - start > 1]
     artists.areas["classes"] = PolyCollection(
-        [[(0, a - 0.4), (cut, a - 0.4), (cut, b - 0.6), (0, b - 0.6)] for a, b in classes],
-        facecolors=[group_colour(groups[start]) for start, _ in classes],
+        [[(0, a - 0.4), (cut, a - 0.4), (cut, b - 0.6), (0, b - 0.6)] for a, b in parts],
+        facecolors=[inks[start] for start, _ in parts],
         alpha=CLASS_ALPHA,
         linewidths=0,
         zorder=0.8,
@@ -78,24 +130,18 @@ def plot_dendrogram(
     for collection in artists.areas.values():
         ax.add_collection(collection, autolim=False)
     artists.guides["cut"] = ax.axvline(cut, zorder=1, **CUT)
-    colours = [group_colour(group) for group in groups]
     artists.points["leaves"] = ax.scatter(
-        np.zeros(len(table)),
-        np.arange(len(table)),
+        np.zeros(len(inks)),
+        np.arange(len(inks)),
         s=leaf_size**2,
-        facecolors=np.where(table["representative"], colours, "#FFFFFF").tolist(),
-        edgecolors=colours,
+        facecolors=np.where(leaves["representative"], inks, "#FFFFFF").tolist(),
+        edgecolors=inks,
         linewidths=min(0.7, leaf_size / 4),
         zorder=3,
         clip_on=False,
     )
-    if scale == "log":
-        _compress_heights(ax, max(float(heights.max()), 1.5 * cut, 1))
-    else:
-        ax.set(xlim=(0, 1.02), xticks=[0, 0.5, 1])
-    ax.set(ylim=(len(table) - 0.5, -0.5), yticks=[], xlabel=AXIS_LABELS[scale])
+    ax.set(ylim=(len(inks) - 0.5, -0.5), yticks=[])
     ax.spines[["left", "top", "right"]].set_visible(False)
-    artists.texts = label_rows(ax, table["measure"].tolist(), labels, label_size, gap=leaf_size / 2 + 2)
     return artists
 
 
