@@ -100,6 +100,12 @@ class Results:
         return self.table("rows.tsv", *self.summary["text_columns"])
 
     @cached_property
+    def about_words(self) -> bool:
+        """Whether the rows are word pairs, and not the cases of a table of scores."""
+        has_formulas = any(entry["kind"] != "column" for entry in self.summary["measures"].values())
+        return has_formulas or not {"w1", "expression"}.isdisjoint(self.rows)
+
+    @cached_property
     def labels(self) -> np.ndarray:
         return self.rows["label"].to_numpy() == 1
 

@@ -58,3 +58,21 @@ def _rounded(log10: float, digits: int, up: bool = False) -> tuple[float, int]:
     scaled = 10 ** (log10 - exponent + digits - 1)
     mantissa = (math.ceil(scaled - 1e-6) if up else round(scaled)) / unit
     return (mantissa / 10, exponent + 1) if mantissa >= 10 else (mantissa, exponent)
+
+
+def rounded_up(bound: float) -> str:
+    """An upper bound to three decimals, so that it is still one."""
+    return f"{max(math.ceil(1000 * bound - 1e-9), 0) / 1000:.3f}"
+
+
+def joined(items: Iterable[str], most: int = 6) -> str:
+    """Such as "a, b and c". Semicolons part names that hold commas."""
+    items = list(items)
+    if len(items) > most:
+        items[most - 1 :] = [f"{len(items) - most + 1:,} more"]
+    comma = "; " if any("," in item for item in items[:-1]) else ", "
+    return " and ".join(filter(None, [comma.join(items[:-1]), *items[-1:]]))
+
+
+def capital(text: str) -> str:
+    return text[:1].upper() + text[1:]

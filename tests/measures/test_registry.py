@@ -12,7 +12,12 @@ def ids(selection):
 
 
 def test_the_sets():
-    assert {name: len(members) for name, members in SETS.items()} == {"pecina": 84, "modern": 25, "all": 110, "baselines": 2}
+    assert {name: len(members) for name, members in SETS.items()} == {
+        "pecina": 84,
+        "modern": 25,
+        "all": 110,
+        "baselines": 2,
+    }
     assert [REGISTRY[id].number for id in SETS["pecina"]] == [*range(1, 83), None, None]
     assert len(ids(select(["pecina", "log_dice", "npmi", "delta_p_y_given_x", "lrc"], **EVERYTHING))) == 88
 

@@ -83,4 +83,7 @@ def test_contexts_bring_in_the_context_measures(tmp_path):
 
 def test_the_baselines_are_the_rarity_of_each_word():
     counts = pd.DataFrame({"f": [2, 2], "f1": [4, 64], "f2": [32, 8], "N": [1024, 1024]})
-    assert score(counts, "baselines").to_dict("list") == {"first_word_rarity": [8, 4], "second_word_rarity": [5, 7]}
+    assert score(counts, "baselines").to_dict("list") == {
+        "first_word_rarity": [8, 4],
+        "second_word_rarity": [5, 7],
+    }

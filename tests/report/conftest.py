@@ -3,6 +3,7 @@ import pandas as pd
 import pytest
 from made_up_results import analyse, make_results
 from pages import browser  # noqa: F401
+from running import ROOT
 
 from rocequiv.equivalence import METHODS
 from rocequiv.tables import write_tsv
@@ -57,3 +58,32 @@ def bigrams(tmp_path_factory):
         clustering={"adjust": "holm"},
         inference={"null_distribution": "montecarlo", "draws": 300, "permutations": 200, "grid": 16},
     )
+
+
+@pytest.fixture(scope="session")
+def example(tmp_path_factory):
+    """The bundled example, with the measures that readers look for."""
+    measures = ["fifth_sokal_sneath", "pmi", "log_likelihood_ratio", "chi_squared", "z_score", "log_dice"]
+    measures += ["t_test", "joint_probability", "fisher_exact_test", "u_cost", "cosine_context_tfidf"]
+    table = ROOT / "data/wordnet-glosses.tsv"
+    contexts = {"contexts": str(table.with_suffix(".contexts.npz"))}
+    return analyse(tmp_path_factory.mktemp("example"), table, input=contexts, measures=measures)
+
+
+@pytest.fixture(scope="session")
+def clinic(tmp_path_factory):
+    """A clinician's table without ids: a named outcome, a yes/no test, and a marker that runs backwards."""
+    rng, folder = np.random.default_rng(5), tmp_path_factory.mktemp("clinic")
+    poor = rng.random(600) < 0.4
+    table = {
+        "outcome": np.where(poor, "Poor", "Good"),
+        "swab": (rng.random(600) < np.where(poor, 0.6, 0.05)) * 1,
+        "s100b": np.round(rng.normal(size=600) + 1.2 * poor, 2),
+        "albumin": np.round(rng.normal(size=600) - 2 * poor, 2),
+    }
+    write_tsv(pd.DataFrame(table), folder / "clinic.tsv")
+    described = {"columns": {"label": "outcome"}, "positive": "Poor", "scores": ["swab", "s100b", "albumin"]}
+    names = {"s100b": "Serum S100 calcium-binding protein B at admission, by immunoassay"}
+    results = analyse(folder, folder / "clinic.tsv", input=described, names=names)
+    results.typed = pd.DataFrame(table)
+    return results

@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from decimal import Decimal
 
 import numpy as np
+import pages
 import pytest
 
 from rocequiv.report import findings, payload, write_report
@@ -37,17 +38,10 @@ def opened(browser, results, folder, **options):
     (folder / "roc.svg").write_text(SVG)
     about = {"inputs": [{"role": "candidates", "name": "long" * 40, "sha256": "0" * 64}]}
     write_report(results, folder / "report.html", figures={"roc": folder / "roc.svg"}, about=about)
-    address, problems = (folder / "report.html").as_uri(), []
-    page = browser.new_page(**options)
-    page.on("console", lambda message: problems.append(message.text))
-    page.on("pageerror", lambda error: problems.append(str(error)))
-    page.on("request", lambda r: r.url == address or r.url.startswith("data:") or problems.append(r.url))
-    page.goto(address)
-    if options.get("java_script_enabled", True):
-        page.locator("#verdict h3").wait_for()
-    yield page
-    page.close()
-    assert problems == []
+    with pages.opened(browser, folder / "report.html", **options) as page:
+        if options.get("java_script_enabled", True):
+            page.locator("#verdict h3").wait_for()
+        yield page
 
 
 @pytest.fixture(scope="module")
@@ -74,13 +68,20 @@ def check_number(column, text, row):
         assert -1e-6 <= error < 1 if text.startswith("at most") else abs(error) <= 0.5 + 1e-6
 
 
+def turned(row):
+    """A row of pairs.tsv as b less a."""
+    middle, low, high = (f"auroc_difference{end}" for end in ("", "_low", "_high"))
+    statistic = -row["statistic"] if row["test"] == "delong" else row["statistic"]
+    return row | {middle: -row[middle], low: -row[high], high: -row[low], "statistic": statistic}
+
+
 def check_pairs(page, results, deciding, floors):
     verdicts, texts = set(), []
     for number, ((a, b), rows) in enumerate(results.comparison.pairs.groupby(["a", "b"])):
-        shown = page.evaluate(READ_PAIR, [a, b] if number % 2 else [b, a])
+        shown = page.evaluate(READ_PAIR, list(map(results.name, [a, b] if number % 2 else [b, a])))
         assert list(shown["tests"]) == results.tests
         for row in rows.to_dict("records"):
-            cells = shown["tests"][row["test"]]
+            cells, row = shown["tests"][row["test"]], row if number % 2 else turned(row)
             rejected = row[deciding] <= results.settings["alpha"]
             assert cells.pop("decision") == ("rejected" if rejected else "not rejected")
             expected = ALWAYS | DETAILS
@@ -97,7 +98,7 @@ def check_pairs(page, results, deciding, floors):
             if row["test"] == results.tests[0]:
                 assert row["verdict"] in shown["verdict"].lower()
                 assert ("differ" in shown["verdict"]) == rejected
-        verdicts.add(shown["verdict"])
+        verdicts.add(shown["verdict"].split(results.name(b if number % 2 else a))[-1])
     return verdicts, texts
 
 
@@ -112,13 +113,13 @@ def test_simulated_floors_adjustment_and_words(browser, bigrams, tmp_path):
     with opened(browser, bigrams, tmp_path) as page:
         _, texts = check_pairs(page, bigrams, "p_holm", floors)
         assert {"at most 0.00333", "at most 0.00498"} <= set(texts)
-        page.select_option("#top-first", label="joint_probability")
+        page.select_option("#first", label="Joint probability")
         rows = [row.split("\t") for row in page.locator("#top-first-list tbody tr").all_inner_texts()]
         table = bigrams.candidates.sort_values("f", ascending=False, kind="stable")
-        assert [row[1] for row in rows] == (table["w1"] + " kůň").tolist()[:20]
-        assert [row[2] == "positive" for row in rows] == table["label"].astype(bool).tolist()[:20]
-        assert [int(row[0]) for row in rows] == table["f"].rank(method="min", ascending=False).tolist()[:20]
-        assert "</script> kůň" in [row[1] for row in rows]
+        assert [row[0] for row in rows] == (table["w1"] + " kůň").tolist()[:20]
+        assert [row[1] == "positive" for row in rows] == table["label"].astype(bool).tolist()[:20]
+        assert [int(row[3]) for row in rows] == table["f"].rank(method="min", ascending=False).tolist()[:20]
+        assert "</script> kůň" in [row[0] for row in rows]
         tied = table[table["f"] == table["f"].iloc[19]]
         assert f"{len(tied)} candidates share the last score, 0 of" in page.inner_text("#top-first-list")
 
@@ -143,7 +144,10 @@ def test_thresholds_on_the_curves_give_the_rates_shown(page, scorers, pair):
                 called = scores <= threshold if rule[1] == "≤" else scores >= threshold
             else:
                 called = np.full(len(scores), "every case" in text)
-            assert f"TPR {called[labels].mean():.4f}, FPR {called[~labels].mean():.4f}" in text
+            assert (
+                f"sensitivity {called[labels].mean():.4f}, specificity {1 - called[~labels].mean():.4f}"
+                in text
+            )
 
 
 def test_the_difference_is_first_less_second(page):
@@ -180,14 +184,15 @@ def test_sorting_searching_and_opening_a_row(page, scorers):
     def listed():
         return page.locator("#measure-table tbody tr:visible .name").all_inner_texts()
 
-    assert listed() == scorers.measures.index.tolist()
+    assert listed() == scorers.ranks["measure"].tolist()[:7]
     for ascending in (False, True):
         page.get_by_role("button", name="Average precision").press("Enter")
         values = scorers.measures.loc[listed(), "average_precision"].tolist()
         assert values == sorted(values, reverse=not ascending)
     page.fill("#search", "PRILIS")
     assert listed() == ["příliš"]
-    page.locator("#measure-table tbody button:visible").press("Enter")
+    page.locator("#measure-table tbody a:visible").press("Enter")
+    page.locator("#verdict h3", has_text="příliš").wait_for()
     assert page.inner_text("#second option:checked") == "příliš"
     page.fill("#search", "")
     assert len(listed()) == 7
@@ -207,11 +212,14 @@ def test_names_stay_text_and_nothing_overflows_a_phone(page):
 
 def test_findings_and_the_table_need_no_javascript_and_print_whole(browser, scorers, tmp_path):
     with opened(browser, scorers, tmp_path, java_script_enabled=False) as page:
-        text = page.inner_text("#findings")
+        text = page.inner_text("main")
         assert [sentence for sentence in findings(scorers) if sentence not in text] == []
-        assert page.locator("#measure-table tbody .name").all_inner_texts() == scorers.measures.index.tolist()
+        assert (
+            page.locator("#measure-table tbody .name").all_inner_texts()
+            == scorers.ranks["measure"].tolist()[:7]
+        )
         assert page.is_visible("#unscripted")
-        assert not page.is_visible("#compare")
+        assert not page.is_visible("#first")
         page.set_viewport_size({"width": 688, "height": 200})  # A4 within the margins
         page.emulate_media(media="print")
         table, frame = (page.locator(part).bounding_box() for part in ("#measure-table", "#measures .scroll"))

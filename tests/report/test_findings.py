@@ -12,6 +12,7 @@ from rocequiv.report import findings, write_report
 from rocequiv.report.methods import methods
 from rocequiv.report.overview import Overview
 from rocequiv.settings import merged
+from rocequiv.tables import write_tsv
 
 QUICK = {"resamples": 20, "grid": 16}
 
@@ -26,21 +27,6 @@ def two_scorers(folder, shift, rows=200, **settings):
     return make_results(folder, scores, labels, **{"inference": QUICK, **settings})
 
 
-def test_the_three_ways_of_being_close_to_the_best_are_kept_apart(scorers):
-    text = said(scorers)
-    assert text.startswith(
-        "</script> has the highest area under the ROC curve (AUROC) of the 7 scorers: 0.963"
-    )
-    assert "<b>x</b> has exactly the same AUROC." in text
-    assert (
-        "By the test antoch_paired (level 0.05, unadjusted), 3 scorers cannot be told from the best: "
-        "<b>x</b>, $a_{$ and __proto__."
-    ) in text
-    assert "Not rejected is not equivalent: __proto__ is not shown to lie within the margin of 0.011" in text
-    assert "50% differs detectably, yet is equivalent to the best" in text
-    assert "one of them is enough here: </script> and <b>x</b>." in text
-
-
 def test_counts_are_those_of_the_tables(scorers):
     pairs, clusters = scorers.comparison.pairs, scorers.clustering().table.set_index("measure")["class"]
     rejected = pairs.assign(no=pairs["p_value"] <= 0.05).pivot(index=["a", "b"], columns="test", values="no")
@@ -48,17 +34,17 @@ def test_counts_are_those_of_the_tables(scorers):
     text = said(scorers)
     assert f"form {clusters.max()} equivalence classes" in text
     assert f"need not differ: {across} pair" in text
-    differing = (rejected["delong"] != rejected["antoch_paired"]).sum()
-    assert f"delong (which compares areas only) decides {differing} of 21" in text
-    assert "antoch (not calibrated on paired or tied scores) decides" in text
+    assert f"form {scorers.bundles['bundle'].max()} bundles" in text
+    assert "one of them is enough here: </script> and <b>x</b>." in text
+    only_areas = (rejected["delong"] & ~rejected["antoch_paired"]).sum()
+    assert Overview(scorers).disagreement("delong")[0] == only_areas
 
 
 def test_warnings_about_the_scores(scorers):
     text = said(scorers)
-    assert "below chance in the declared direction, which is never flipped to suit the data: <!--." in text
+    assert "<!-- is below chance in its declared direction; reversed, its AUROC would be 0.9" in text
     assert f"{scorers.scores['příliš'].isna().sum()} in příliš" in text
     assert "flat is left out, as it is constant" in text
-    assert "the statistic is undefined in both directions" in text
     assert "venkatraman" not in text
 
 
@@ -73,7 +59,7 @@ def test_nothing_is_recommended_when_nothing_beats_chance(tmp_path):
     results = two_scorers(tmp_path, -0.1)
     write_report(results, tmp_path / "report.html", figures={}, about={})
     assert "No scorer is shown to beat chance" in said(results)
-    assert "no single one can be recommended" in (tmp_path / "report.html").read_text(encoding="utf-8")
+    assert "so none can be recommended" in (tmp_path / "report.html").read_text(encoding="utf-8")
 
 
 @pytest.mark.parametrize(
@@ -121,6 +107,7 @@ def test_a_guessed_encoding_and_a_gold_list_are_reported(tmp_path):
     )
     write_report(results, tmp_path / "report.html", figures={}, about={})
     assert "encoding is guessed to be" in said(results)
+    assert "a gold list, of whose 10 entries 9 matched" in methods(Overview(results), None)[0]
     assert "9 of 10 entries matched" in (tmp_path / "report.html").read_text(encoding="utf-8")
 
 
@@ -134,8 +121,8 @@ def test_a_gain_from_combining_is_claimed_only_if_its_interval_shows_it(tmp_path
     assert f"Combining helps: the change in AUROC is {row['auroc_gain']:+.3f}" in said(results)
     write_report(results, tmp_path / "report.html", figures={}, about={})
     page = (tmp_path / "report.html").read_text(encoding="utf-8")
-    assert "stratified 2-fold" in page
-    assert "does better than the best single" in page
+    assert "The 2 folds were stratified by class." in page
+    assert "Combining helps" in page
     results.combined = results.combined.assign(auroc_gain_low=-0.01)
     assert "Combining is not shown to help" in said(results)
 
@@ -164,9 +151,9 @@ def test_methods_give_the_settings_and_cite_only_what_was_used(bigrams, scorers)
     assert "was below 0.03" in text
     assert "rocequiv's own" in text
     first_authors = [reference.split(",")[0] for reference in references]
-    assert first_authors == ["Antoch", "DeLong", "Holm", "Pecina", "Pecina", "Venkatraman"]
+    assert first_authors == ["Antoch", "DeLong", "Holm", "Mogstad", "Pecina", "Pecina", "Venkatraman"]
     _, references = methods(Overview(scorers), None)
-    assert [reference.split(",")[0] for reference in references] == ["Antoch", "DeLong", "Rice"]
+    assert [reference.split(",")[0] for reference in references] == ["Antoch", "DeLong", "Mogstad", "Rice"]
 
 
 def test_methods_describe_the_corpus_its_contexts_and_the_annotators(bigrams):
@@ -181,4 +168,30 @@ def test_methods_describe_the_corpus_its_contexts_and_the_annotators(bigrams):
         "12,000 tokens, filtered by part of speech (ADJ NOUN)."
     )
     assert "Contexts reached 1 sentence to either side" in text
-    assert "3 annotators (Fleiss's kappa 0.924) were merged by the “unanimous” rule" in text
+    assert (
+        "3 annotators (Fleiss's kappa 0.924 on the analysed rows) were merged by the “unanimous” rule" in text
+    )
+
+
+def test_methods_say_where_labels_came_from_and_kappa_covers_the_analysed_rows(tmp_path):
+    rng = np.random.default_rng(0)
+    votes = rng.integers(0, 2, (80, 2))
+    votes[:40, 1] = votes[:40, 0]
+    table = pd.DataFrame({"a": votes[:, 0], "b": votes[:, 1], "ward": ["x"] * 40 + ["y"] * 40})
+    write_tsv(table.assign(s=rng.normal(size=80), t=rng.normal(size=80)), tmp_path / "t.tsv")
+    described = {
+        "columns": {"label": ["a", "b"]},
+        "where": {"ward": "x"},
+        "scores": {"s": "lower", "t": None},
+    }
+    text, _ = methods(Overview(analyse(tmp_path, tmp_path / "t.tsv", input=described, inference=QUICK)), None)
+    assert "Only rows with ward = x were kept, which left out 40." in text
+    assert "Fleiss's kappa 1.000 on the analysed rows" in text
+    assert "Higher scores of t were assumed to mean positive; the other directions were declared." in text
+
+
+def test_methods_describe_the_dependence(example):
+    text, references = methods(Overview(example), None)
+    assert f"first word ({example.rows['w1'].nunique():,} different)" in text
+    assert "26.6 degrees of freedom" in text
+    assert any(reference.startswith("Cameron") for reference in references)

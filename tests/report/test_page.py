@@ -2,7 +2,7 @@ import re
 import subprocess
 import sys
 
-from rocequiv.report import page, write_report
+from rocequiv.report import document, write_report
 from rocequiv.results import Results
 
 SVG = '<svg xmlns="http://www.w3.org/2000/svg" width="9" height="9"/>'
@@ -45,7 +45,7 @@ def test_the_example_is_credited_and_the_inputs_are_recorded(bigrams, tmp_path):
 
 def test_figures_are_embedded_unless_too_large(bigrams, tmp_path):
     (tmp_path / "small.svg").write_text(SVG)
-    (tmp_path / "large.svg").write_text(SVG + " " * page.MAX_FIGURE_BYTES)
+    (tmp_path / "large.svg").write_text(SVG + " " * document.MAX_FIGURE_BYTES)
     text = written(bigrams, tmp_path, {"roc": tmp_path / "small.svg", "proximity": tmp_path / "large.svg"})
     assert text.count("data:image/svg+xml;base64,") == 1
     assert "is too large for this page" in text

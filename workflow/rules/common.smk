@@ -98,7 +98,7 @@ def combining(run):
 
 
 def tables_for(stage):
-    """The tables that figures, LaTeX and the report are made from."""
+    """The tables of results."""
     return together(
         stage.needs("<results>/work/ingest-*/candidates.tsv"),
         stage.needs("<results>/work/collect-*/{name}", name=lambda _: SCORE_TABLES, when=labelled),
@@ -115,6 +115,11 @@ def tables_for(stage):
             when=comparing,
         ),
     )
+
+
+def shown_by(stage):
+    """What figures, LaTeX and the report are made from."""
+    return together(tables_for(stage), stage.needs("<results>/work/ingest-*/rows.tsv"))
 
 
 def published_names(stage):

@@ -7,7 +7,7 @@ FORMATS = sorted({kind for run in graph.plans for kind in run.settings["figures"
 rule figures:
     """Draw one figure, and write its numbers."""
     input:
-        tables=tables_for(FIGURES),
+        tables=shown_by(FIGURES),
     output:
         report(
             "<results>/work/figures-{digest}/figures/{figure}.svg",
@@ -36,7 +36,7 @@ rule latex:
     """Write one of the main tables as LaTeX."""
     input:
         tables=together(
-            tables_for(LATEX), LATEX.needs("<results>/work/combine-*/combined.tsv", when=combining)
+            shown_by(LATEX), LATEX.needs("<results>/work/combine-*/combined.tsv", when=combining)
         ),
     output:
         "<results>/work/latex-{digest}/tables/{table}",

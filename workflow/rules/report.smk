@@ -1,7 +1,7 @@
 REPORT = stage(
     "report",
     reads=[*ANALYSIS, "input", "extract", "contexts", "formulas", "combine", "figures.draw"],
-    facts=lambda run: {"about": run.inputs.about() | {"versions": versions()}},
+    facts=lambda run: {"about": run.inputs.about() | {"versions": versions(), "figures": run.figure_style}},
 )
 
 
@@ -9,7 +9,9 @@ rule report:
     """Write the findings as one page that needs no network."""
     input:
         tables=together(
-            tables_for(REPORT), REPORT.needs("<results>/work/combine-*/combined.tsv", when=combining)
+            shown_by(REPORT),
+            REPORT.needs("<results>/work/ingest-*/input_lines.txt"),
+            REPORT.needs("<results>/work/combine-*/combined.tsv", when=combining),
         ),
         figures=REPORT.needs("<results>/work/figures-*/figures/{figure}.svg", figure=lambda run: run.figures),
     output:

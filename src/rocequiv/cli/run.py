@@ -3,6 +3,7 @@
 import argparse
 import json
 import sys
+import textwrap
 from pathlib import Path
 
 from rocequiv.annotation.guidance import next_steps
@@ -69,18 +70,10 @@ def _failed() -> int:
 def _conclusion(plan: Plan, folder: Path) -> str:
     if not plan.is_labelled:
         return next_steps(plan.settings, folder)
+    from rocequiv.report.headline import sentences
     from rocequiv.results import Results
 
-    results = Results.open(folder)
-    best = results.measures.iloc[0]
-    if len(plan.scores) == 1:
-        return (
-            f"{best.name} is the only score, so there are no pairs, clusters or report. "
-            f"Its AUROC is {best['auroc']:.3f}.\nTables: {folder.absolute()}"
-        )
-    classes = int(results.clustering().table["class"].max())
-    return (
-        f"{len(results.measures)} measures fall into {classes} class{'es' * (classes > 1)} under "
-        f"{results.tests[0]}. The highest AUROC is {best['auroc']:.3f}, of {best.name}.\n"
-        f"Report: {(folder / 'report.html').absolute()}"
-    )
+    where = f"Report: {(folder / 'report.html').absolute()}"
+    if not plan.compares:
+        where = f"With one score there are no pairs, clusters or report.\nTables: {folder.absolute()}"
+    return f"{textwrap.fill(' '.join(sentences(Results.open(folder))), 100)}\n{where}"

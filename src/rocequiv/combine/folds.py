@@ -101,6 +101,20 @@ def assign_folds(y_true: ArrayLike, folds: int, seed: int = 0, *, dependence: An
     return assigned
 
 
+def describe_folds(assigned: NDArray[np.intp], units: Units) -> str:
+    """What the folds keep whole, as a sentence."""
+    count = int(assigned.max())
+    if not units:
+        return f"The {count} folds were stratified by class."
+    codes = units.ways[units.leading]
+    if len(np.unique(codes * (count + 1) + assigned)) > len(np.unique(codes)):
+        return (
+            f"The {count} folds were drawn by row, since too few values of {units.leading} hold each class."
+        )
+    others = "".join(f" They do not allow for {way}." for way in units.ways if way != units.leading)
+    return f"Each of the {count} folds kept the rows of one {units.leading} together.{others}"
+
+
 def _deal_units(units: Units, folds: int, seed: int) -> NDArray[np.intp]:
     """The largest unit first, each to the fold where it adds least to the imbalance of the classes."""
     codes = units.ways[units.leading]

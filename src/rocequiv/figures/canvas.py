@@ -155,7 +155,7 @@ class Canvas:
         return self.figure
 
     def _arrange_panels(self) -> None:
-        """Margins follow from the labels' texts. Matplotlib's layout engines would draw them several times."""
+        """Margins follow from the labels' texts, which Matplotlib's layout engines would draw repeatedly."""
         lefts = [
             max(self._left_of(row[column]) for row in self._grid if column < len(row))
             for column in range(len(self._grid[0]))

@@ -7,7 +7,15 @@ from rocequiv.equivalence.registry import TESTS
 from rocequiv.errors import InputError, did_you_mean
 
 DEFAULT_FIGURES = ("ranks", "dendrogram", "proximity", "roc")
-LATEX_TABLES = ("measures.tex", "classes.tex", "operating_points.tex", "n_best.tex", "pairs.tex")
+LATEX_TABLES = (
+    "measures.tex",
+    "classes.tex",
+    "operating_points.tex",
+    "n_best.tex",
+    "pairs.tex",
+    "ranks.tex",
+    "bundles.tex",
+)
 COMBINED_TABLE = "combined.tex"
 TAU_TESTS = tuple(name for name, test in TESTS.items() if test.tau)
 
@@ -35,7 +43,8 @@ _MATRIX = (
 FIGURES = {
     "ranks": FigureKind(
         "rocequiv.figures.ranks:ranks",
-        "Each measure's rank by each criterion, with its confidence interval. Filled dots mark the shortlist: "
+        "Each measure's rank by each criterion, with its confidence "
+        "interval. Filled dots mark the shortlist: "
         "the measures that could be the best.",
     ),
     "dendrogram": FigureKind("rocequiv.figures.trees:dendrogram", _TREE.replace("{axis}", "−log10 p")),
@@ -88,7 +97,8 @@ FIGURES = {
         "rocequiv.figures.lists:precision_recall", "Precision against recall for selected measures."
     ),
     "n_best": FigureKind(
-        "rocequiv.figures.lists:n_best", "The precision of the n best candidates for selected measures."
+        "rocequiv.figures.lists:n_best",
+        "The precision of the n best candidates for selected measures, with pointwise confidence intervals.",
     ),
     "auroc": FigureKind(
         "rocequiv.figures.ranks:auroc",

@@ -91,7 +91,8 @@ def _number_groups(ax: Axes, subject: Subject, lines: dict[str, np.ndarray], siz
         walked = 0.4 + 1.2 * (group - 0.5) / count
         x, y = (float(np.interp(walked, line.sum(axis=1), rate)) for rate in line.T)
         ring = {"boxstyle": "circle,pad=0.15", "fc": "white", "ec": subject.colour(members[0]), "lw": 0.8}
-        ax.text(*np.clip([x, y], 0.02, 0.98), str(group), size=size, ha="center", va="center", bbox=ring)
+        x, y = np.clip([x, y], 0.02, 0.98)
+        ax.text(x, y, str(group), size=size, ha="center", va="center", bbox=ring)
 
 
 def roc(subject: Subject) -> Drawn:

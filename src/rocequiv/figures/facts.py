@@ -46,9 +46,7 @@ class Facts:
 
     @cached_property
     def words(self) -> Words:
-        described = self.results.summary["measures"].values()
-        of_words = any(entry["kind"] != "column" for entry in described) or "w1" in self.results.candidates
-        return OF_WORDS if of_words else OF_SCORES
+        return OF_WORDS if self.results.about_words else OF_SCORES
 
     @property
     def confidence(self) -> str:

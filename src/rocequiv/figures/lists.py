@@ -7,10 +7,10 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.patches import Patch
+from matplotlib.ticker import EngFormatter
 
 from rocequiv.figures.canvas import Canvas
 from rocequiv.figures.curves import measure_key, points_table
-from rocequiv.figures.naming import capital
 from rocequiv.figures.subject import Drawn, Subject
 from rocequiv.plots.colours import GREY
 from rocequiv.plots.parts import padded
@@ -18,6 +18,7 @@ from rocequiv.plots.precision import log_lengths, plot_precision_recall
 from rocequiv.plots.style import AREA_ALPHA, GUIDE, plain
 from rocequiv.roc import Bootstrap, n_best_precision
 from rocequiv.roc.resampling import Resamples
+from rocequiv.wording import capital
 
 _MOST_BANDS = 3  # more in one panel cannot be told apart
 _LENGTHS = 150
@@ -51,7 +52,8 @@ def n_best(subject: Subject) -> Drawn:
     for index, (ax, own) in enumerate(zip(axes, panels, strict=True)):
         for name, rows in lists.items():
             if name in own:
-                style = styles[name] | ({"linestyle": "solid", "zorder": 3} if len(own) == 1 else {})
+                alone: dict[str, Any] = {"linestyle": "solid", "zorder": 3} if len(own) == 1 else {}
+                style = styles[name] | alone
                 (lines[name],) = ax.plot(rows["n"], rows["precision"], **style)
                 band: dict[str, Any] = {"color": style["color"], "alpha": AREA_ALPHA, "linewidth": 0}
                 ax.fill_between(rows["n"], rows["low"], rows["high"], **band)
@@ -97,3 +99,5 @@ def _lists(subject: Subject, names: list[str]) -> dict[str, pd.DataFrame]:
 def _frame(ax: Axes, lengths: pd.Series, top: float) -> None:
     log_lengths(ax, int(lengths.min()), int(lengths.max()))
     ax.set_ylim(padded(0, top))
+    if lengths.max() >= 10_000:  # in full, the last would run into the next panel's first
+        ax.xaxis.set_major_formatter(EngFormatter(sep=""))

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from rocequiv.choice import criteria
+from rocequiv.wording import capital
 
 # For the catalogue's long names, where a figure has no room for them.
 SHORT_NAMES = {
@@ -80,30 +81,15 @@ def well_known(ids: Iterable[str]) -> list[str]:
     return [alike[0] for alike in found if alike]
 
 
-def capital(text: str) -> str:
-    return text[:1].upper() + text[1:]
-
-
 def criterion_heading(criterion: str) -> str:
     return capital(criteria.title(criterion))
 
 
-def joined(items: Iterable[str], most: int = 6) -> str:
-    """Such as "a, b and c". Semicolons part names that hold commas."""
-    items = list(items)
-    if len(items) > most:
-        items[most - 1 :] = [f"{len(items) - most + 1:,} more"]
-    comma = "; " if any("," in item for item in items[:-1]) else ", "
-    return " and ".join(filter(None, [comma.join(items[:-1]), *items[-1:]]))
-
-
-def rounded_up(bound: float) -> str:
-    """An upper bound to three decimals, so that it is still one."""
-    return f"{max(math.ceil(1000 * bound - 1e-9), 0) / 1000:.3f}"
-
-
-def rule_text(point: Any) -> str:
+def rule_text(point: Any, digits: int = 4) -> str:
     """A row of operating_points.tsv as a rule to apply."""
+    if not point["tp"] + point["fp"]:
+        return "calling none positive"
     if math.isnan(point["threshold"]):
-        return "no threshold"
-    return f"score {'≥' if point['rule'] == '>=' else '≤'} {point['threshold']:.4g}".replace("-", "−")
+        return "calling all positive"
+    number = f"{point['threshold']:.{digits}g}".replace("inf", "∞")
+    return f"score {'≥' if point['rule'] == '>=' else '≤'} {number.replace('-', '−', number[0] == '-')}"

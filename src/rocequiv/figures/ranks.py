@@ -7,13 +7,14 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
 from rocequiv.figures.canvas import MARGIN, Canvas
-from rocequiv.figures.naming import criterion_heading, rounded_up
+from rocequiv.figures.naming import criterion_heading
 from rocequiv.figures.rows import MOST_FOR_A_COLUMN, Rows, dot
 from rocequiv.figures.subject import Drawn, Subject
 from rocequiv.figures.typography import heading
 from rocequiv.plots.colours import GREY
 from rocequiv.plots.ranks import SHORTLISTED, draw_intervals, plot_ranks
 from rocequiv.plots.style import GUIDE
+from rocequiv.wording import rounded_up
 
 _NARROWEST, _GAP, _LOSS = 5.0, 1.1, 3.6  # in ems: a panel, the gap after it, and the column of losses
 

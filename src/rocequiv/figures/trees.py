@@ -1,6 +1,7 @@
 """Figures of the measures' trees: the dendrogram, the proximity matrix and the bundles."""
 
 from functools import partial
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -173,7 +174,7 @@ def bundles(subject: Subject) -> Drawn:
         right -= across + 1.5 * em
     across = max(0.09 * canvas.width, 3.4 * em)
     support = canvas.place(right - across, top, across, rows.height)
-    bars = {"colors": "#A0A0A0", "linewidth": min(0.6 * rows.pitch, 0.7 * em)}
+    bars: dict[str, Any] = {"colors": "#A0A0A0", "linewidth": min(0.6 * rows.pitch, 0.7 * em)}
     support.hlines(np.arange(len(names)), 0, table["support"], **bars)
     rows.frame(support)
     support.set(xlim=(0, 1), xlabel="Support")

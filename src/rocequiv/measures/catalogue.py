@@ -10,7 +10,7 @@ from string import Template
 
 import pandas as pd
 
-from rocequiv.measures import formulas
+from rocequiv.measures import formulas, notation
 from rocequiv.measures.base import Measure
 from rocequiv.measures.registry import REGISTRY, SETS
 
@@ -68,6 +68,8 @@ def catalogue_page() -> str:
         {f"{name}_size": len(ids) for name, ids in SETS.items()},
         table_measures=_numbered(m for m in pecina if m.needs == "counts"),
         context_measures=_numbered(m for m in pecina if m.needs == "contexts"),
+        table_symbols=_markdown(("Symbol", "Meaning"), list(notation.OF_TABLES.items())),
+        context_symbols=_markdown(("Symbol", "Meaning"), list(notation.OF_CONTEXTS.items())),
         other_measures=_markdown(
             ("Id", "Name", "Formula", "Direction", "Source"),
             [(*_describe(m), m.source) for m in everything if m.id not in SETS["pecina"]],

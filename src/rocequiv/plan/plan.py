@@ -10,6 +10,7 @@ from rocequiv.errors import InputError
 from rocequiv.figures import COMBINED_TABLE, LATEX_TABLES, FigureOptions, figure_names
 from rocequiv.files import checksum
 from rocequiv.intake import carried_columns
+from rocequiv.measures.registry import REGISTRY
 from rocequiv.plan.inputs import Inputs, with_absolute_paths
 from rocequiv.plan.offer import offer
 from rocequiv.plan.pair_jobs import PairJobs
@@ -60,6 +61,9 @@ class Plan:
     def _plan_figures(self, style: dict[str, Any]) -> None:
         for key in ("measures", "pair"):
             style[key] = names_in_run(style[key] or [], self.scores, f"figures.{key}")
+        for name in self.settings["names"]:
+            if name not in REGISTRY:  # a shared file of names may cover measures that this run lacks
+                names_in_run([name], self.scores, "names")
         options = FigureOptions.from_config(style)
         if "png" in style.pop("formats"):
             options.require_room_for_png()

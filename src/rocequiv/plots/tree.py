@@ -101,7 +101,7 @@ def plot_bundles(
 def _draw_tree(
     ax: Axes, tree: "Hierarchy", heights: Any, cut: float, leaves: Any, leaf_size: float, linewidth: float
 ) -> Artists:
-    """`leaves` has, in leaf order: each `measure`, its shaded `part`, the `branch` that is drawn in its `ink`,
+    """`leaves` has, in order: each `measure`, its shaded `part`, the `branch` that is drawn in its `ink`,
     and whether it is a `representative`."""
     artists, inks, branch_of = Artists(), list(leaves["ink"]), list(leaves["branch"])
     row_of, ink_of = (

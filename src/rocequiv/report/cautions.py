@@ -1,4 +1,4 @@
-"""What a reader should know before trusting the findings."""
+"""Warnings, on which a reader should act, and remarks, which are only good to know."""
 
 from collections.abc import Iterator
 
@@ -7,24 +7,38 @@ from markupsafe import Markup
 from rocequiv.equivalence.registry import METHODS, TESTS
 from rocequiv.equivalence.result import SMALL_CLASS, STATUSES
 from rocequiv.report.overview import Overview
-from rocequiv.report.wording import Finding, apart, gathered, name, names, say, verb
+from rocequiv.report.wording import Finding, apart, code, gathered, joined, say, verb
 from rocequiv.wording import counted
 
 _UNUSUAL = ("one_direction", "fallback_nbest", "degenerate")
+_MOST_NAMED = 3
 
 
 def cautions(run: Overview) -> list[Finding]:
     parts = {
         "A small class": _small_class(run),
+        "Few units": _few_units(run),
         "The leading test": _leading_test(run),
-        "The input": _input(run),
-        "Chance": _chance(run),
+        "The input": (say("{}", warning) for warning in run.results.summary["warnings"]),
+        "A direction": _wrong_way(run),
+    }
+    return gathered(parts)
+
+
+def remarks(run: Overview) -> list[Finding]:
+    parts = {
+        "Below chance": _below_chance(run),
         "Missing scores": _missing(run),
         "Left out": _left_out(run),
-        "The tests disagree": _disagreement(run),
         "Unusual results": _statuses(run),
     }
     return gathered(parts)
+
+
+def _few_units(run: Overview) -> Iterator[Markup]:
+    """Where they leave everything open, the headline has said so."""
+    if run.advice.has_few_units and not run.advice.cannot_tell:
+        yield from run.headline.few_units()
 
 
 def _small_class(run: Overview) -> Iterator[Markup]:
@@ -41,8 +55,8 @@ def _small_class(run: Overview) -> Iterator[Markup]:
     if TESTS[run.leading].null != "permutation":
         yield say(
             "Prefer the permutation test {}: put it first in the setting {}.",
-            name("venkatraman"),
-            name("tests"),
+            code("venkatraman"),
+            code("tests"),
         )
 
 
@@ -50,7 +64,7 @@ def _leading_test(run: Overview) -> Iterator[Markup]:
     test = TESTS[run.leading]
     if test.caveat:
         yield say(
-            "The findings rest on {}, which {}. Prefer {}.", name(test.name), test.caveat, name(METHODS[0])
+            "The findings rest on {}, which {}. Prefer {}.", code(test.name), test.caveat, code(METHODS[0])
         )
     options = run.results.test_options
     if options.eigenvalues is not None and test.null == "quadratic":
@@ -63,32 +77,35 @@ def _leading_test(run: Overview) -> Iterator[Markup]:
         yield say(
             "The simulation's floor on p keeps {} from being rejected; raise {}.",
             counted(stuck, "pair"),
-            name("inference.permutations" if test.null == "permutation" else "inference.draws"),
+            code("inference.permutations" if test.null == "permutation" else "inference.draws"),
         )
 
 
-def _input(run: Overview) -> Iterator[Markup]:
-    summary = run.results.summary
-    yield from (say("{}", warning) for warning in summary["warnings"])
-    if unlabelled := summary["table"]["unlabelled"]:
+def _wrong_way(run: Overview) -> Iterator[Markup]:
+    """The user's own columns, but for one that the headline names."""
+    said = run.advice.best_if_reversed
+    columns = [m for m in run.advice.reversed if run.described[m]["kind"] == "column" and m not in said]
+    assumed = run.results.summary.get("assumed_directions", ())
+    for measure in columns[:_MOST_NAMED]:
         yield say(
-            "{} without a label {} left out.", counted(unlabelled, "row"), verb(unlabelled, "is", "are")
+            "{} is below chance in its {} direction; reversed, its AUROC would be {:.3f}.",
+            run.terms.name(measure),
+            "assumed" if measure in assumed else "declared",
+            run.advice.reversed[measure],
         )
+    if rest := columns[_MOST_NAMED:]:
+        yield say("So {} {}.", verb(len(rest), "is", "are"), run.terms.names(rest))
+    if columns:
+        yield say("If the other end marks {}, say so in {}.", run.terms.target, code("input.scores"))
 
 
-def _chance(run: Overview) -> Iterator[Markup]:
+def _below_chance(run: Overview) -> Iterator[Markup]:
     measures = run.results.measures
-    if not (measures["auroc_low"] > 0.5).any():
-        yield say("No {} is shown to beat chance: no AUROC's interval lies above 0.5.", run.noun)
     if below := measures.index[measures["below_chance"]].tolist():
         yield say(
-            "{} {} below chance in the declared direction, which is never flipped to suit the data: {}.",
-            counted(len(below), run.noun),
-            verb(len(below), "has an AUROC", "have AUROCs"),
-            names(below, 8),
+            "{} {} below 0.5. No direction is turned to suit the data.",
+            *(run.terms.names(below, 8), verb(len(below), "has an AUROC", "have AUROCs")),
         )
-        if any(run.described[measure]["kind"] == "column" for measure in below):
-            yield say("A column's direction is set in {}.", name("input.scores"))
 
 
 def _missing(run: Overview) -> Iterator[Markup]:
@@ -97,7 +114,7 @@ def _missing(run: Overview) -> Iterator[Markup]:
     parts = []
     for count in counts:
         members = missing.index[missing == count]
-        parts.append(say("{:,} in {}{}", count, "each of " * (len(members) > 1), names(members, 4)))
+        parts.append(say("{:,} in {}{}", count, "each of " * (len(members) > 1), run.terms.names(members, 4)))
     if parts:
         yield say(
             "Missing scores rank below all others, and their {}s are kept: {}.", run.item, apart(parts, 6)
@@ -105,32 +122,19 @@ def _missing(run: Overview) -> Iterator[Markup]:
 
 
 def _left_out(run: Overview) -> Iterator[Markup]:
-    left_out = run.results.summary["left_out"]
+    left_out, unlabelled = run.results.summary["left_out"], run.results.summary["table"]["unlabelled"]
+    if unlabelled:
+        yield say(
+            "{} without a label {} left out.", counted(unlabelled, "row"), verb(unlabelled, "is", "are")
+        )
     for reason in dict.fromkeys(left_out.values()):
         members = [measure for measure in left_out if left_out[measure] == reason]
         subject = verb(len(members), "is left out, as it", "are left out, as each")
-        yield say("{} {} {}.", names(members, 6), subject, reason)
-
-
-def _disagreement(run: Overview) -> Iterator[Markup]:
-    leading, total = run.against_best()["rejected"], len(run.better)
-    for test in run.tests[1:]:
-        if not (count := sum(run.disagreement(test))):
-            continue
-        own = run.against_best(test)["rejected"]
-        changes = [
-            say("{} {}", words, names(leading.index[which], 3))
-            for words, which in (("also rejects", own & ~leading), ("does not reject", leading & ~own))
-            if which.any()
-        ]
         yield say(
-            "{}{} decides {:,} of {} otherwise than {}; against the best it {}.",
-            name(test),
-            f" (which {TESTS[test].caveat})" if TESTS[test].caveat else "",
-            count,
-            counted(total, "pair"),
-            name(run.leading),
-            Markup(", and ").join(changes) or "agrees throughout",
+            "{} {} {}.",
+            joined(map(code, members[:6])) if len(members) <= 6 else counted(len(members), run.noun),
+            subject,
+            reason,
         )
 
 
@@ -138,4 +142,4 @@ def _statuses(run: Overview) -> Iterator[Markup]:
     counts = run.pairs[run.leading]["status"].value_counts()
     for status in _UNUSUAL:
         if count := int(counts.get(status, 0)):
-            yield say("For {} under {}, {}.", counted(count, "pair"), name(run.leading), STATUSES[status])
+            yield say("For {} under {}, {}.", counted(count, "pair"), code(run.leading), STATUSES[status])

@@ -10,11 +10,13 @@ from typing import Any
 import jinja2
 from markupsafe import Markup
 
+from rocequiv.choice.criteria import title
 from rocequiv.files import write_text
 from rocequiv.report import wording
-from rocequiv.wording import counted, p_text, percent
+from rocequiv.wording import capital, counted, p_text, percent, rounded_up
 
 _HERE = Path(__file__).parent
+TEMPLATES = _HERE / "templates"
 MAX_FIGURE_BYTES = 1_500_000
 
 
@@ -56,9 +58,15 @@ def assets(files: Iterable[str]) -> str:
     return "\n".join((_HERE / "assets" / file).read_text(encoding="utf-8") for file in files)
 
 
+def scripts(names: Iterable[str] = ()) -> str:
+    """These files of assets/, after those that every page needs, in one scope."""
+    files = (f"{name}.js" for name in ("dom", "copying", *names))
+    return f'(() => {{\n"use strict";\n{assets(files)}}})();\n'
+
+
 def _environment(folder: Path) -> jinja2.Environment:
     environment = jinja2.Environment(
-        loader=jinja2.FileSystemLoader([folder, _HERE / "templates"]),
+        loader=jinja2.FileSystemLoader([folder, TEMPLATES]),
         autoescape=True,
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,
@@ -66,6 +74,7 @@ def _environment(folder: Path) -> jinja2.Environment:
         keep_trailing_newline=True,
     )
     environment.globals.update(words=wording, counted=counted, p_text=p_text, percent=percent)
+    environment.filters.update(capital=capital, criterion=title, rounded_up=rounded_up)
     environment.filters.update(
         name=wording.name, code=wording.code, fixed="{:.3f}".format, whole="{:,}".format
     )

@@ -1,26 +1,23 @@
 """The answer to "what should I use?", in sentences for the console and the top of the page."""
 
-import math
 from collections.abc import Iterator
 
 from markupsafe import Markup
 
 from rocequiv.choice.criteria import list_length, title
+from rocequiv.figures.naming import rule_text
 from rocequiv.report.advice import Advice, Upset
 from rocequiv.report.terms import Terms
 from rocequiv.report.wording import code, joined, plain, say, verb
 from rocequiv.results import Results
-from rocequiv.wording import counted, percent
+from rocequiv.wording import counted, percent, rounded_up
+
+EXACT = 15  # digits of a cut-off: a rounded one would give other rates
 
 
 def sentences(results: Results) -> list[str]:
     """What to use, what else is as good, what one can lose, and where that does not hold; as plain text."""
     return [plain(sentence) for part in Headline(results).parts().values() for sentence in part]
-
-
-def at_most(bound: float) -> str:
-    """An upper bound, rounded up so that it stays one."""
-    return f"{math.ceil(bound * 1000 - 1e-9) / 1000:.3f}"
 
 
 class Headline:
@@ -38,6 +35,7 @@ class Headline:
             "reversed": self._reversed(),
             "choice": self._choice(),
             "others": self._others(),
+            "use": self._top_of_the_list() if self.terms.about_words else self._cut_off(),
             "criteria": self._criteria(),
             "levels": self._levels(),
             "dependence": self._dependence(),
@@ -97,7 +95,7 @@ class Headline:
             if loss > 0:
                 yield say(
                     "With {} confidence you lose at most {} of {} against whichever is truly the best.",
-                    *(self.confidence, at_most(loss), self.criterion),
+                    *(self.confidence, rounded_up(loss), self.criterion),
                 )
 
     def _cannot_tell(self) -> Iterator[Markup]:
@@ -159,13 +157,13 @@ class Headline:
             yield say(
                 "{} {} as good, {}at most {} behind the best.",
                 *(terms.names(good), verb(len(good), "is", "are"), verb(len(good), "", "each ")),
-                at_most(behind[good].max()),
+                rounded_up(behind[good].max()),
             )
         if undecided:
             yield say(
                 "{} {} not shown to be worse, but could be as much as {} behind.",
                 *(terms.names(undecided, 3), verb(len(undecided), "is", "are")),
-                at_most(behind[undecided].max()),
+                rounded_up(behind[undecided].max()),
             )
         if worse := len(advice.table) - len(advice.shortlist):
             which = f"other {worse:,} {terms.noun}s are" if worse > 1 else f"other {terms.noun} is"
@@ -175,6 +173,26 @@ class Headline:
                 "So no {} is ruled out{}.",
                 terms.noun,
                 f"; it would take more {terms.item}s to tell them apart" if undecided else "",
+            )
+
+    def _top_of_the_list(self) -> Iterator[Markup]:
+        table, labels = self.results.n_best, self.results.labels
+        lists = table[(table["measure"] == self.advice.leader) & (table["n"] <= len(labels) / 4)]
+        if len(lists):
+            shortest = lists.loc[lists["n"].idxmin()]
+            yield say(
+                "Of its {:,} best candidates {:.0%} are positive, against {:.0%} of all.",
+                *(shortest["n"], shortest["precision"], labels.mean()),
+            )
+
+    def _cut_off(self) -> Iterator[Markup]:
+        points = self.results.operating_points.set_index(["measure", "point"])
+        point = points.loc[self.advice.leader, "youden"]
+        if self.advice.beats_chance:
+            yield say(
+                "The cut-off “{}” gives {} a sensitivity of {:.0%} and a specificity of {:.0%}. It was "
+                "chosen on these cases, by Youden's index, so expect less on new ones.",
+                *(rule_text(point, EXACT), self.leader, point["tpr"], point["spc"]),
             )
 
     def _criteria(self) -> Iterator[Markup]:

@@ -1,33 +1,16 @@
 """The methods paragraph, from the run's own settings, and the works that it cites."""
 
 from collections.abc import Iterator
+from itertools import chain
 
+from rocequiv.choice.criteria import title
 from rocequiv.equivalence.registry import TESTS
+from rocequiv.report.materials import describe_data
 from rocequiv.report.overview import Overview
+from rocequiv.report.references import TALK, cited_in
 from rocequiv.report.wording import LEARNERS, SELECTIONS, joined, plain
-from rocequiv.wording import counted, percent
+from rocequiv.wording import percent
 
-_TALK = "Antoch et al. 2010"
-_REFERENCES = {
-    _TALK: "Antoch, Bětinec, Prchal and Sarda (2010). O testování shody ROC křivek. Talk, 4 February 2010.",
-    "Benjamini and Hochberg 1995": "Benjamini, Y. and Hochberg, Y. (1995). Controlling the false discovery "
-    "rate: a practical and powerful approach to multiple testing. Journal of the Royal Statistical "
-    "Society B 57, 289–300.",
-    "DeLong et al. 1988": "DeLong, E. R., DeLong, D. M. and Clarke-Pearson, D. L. (1988). Comparing the "
-    "areas under two or more correlated receiver operating characteristic curves: a nonparametric "
-    "approach. Biometrics 44, 837–845.",
-    "Holm 1979": "Holm, S. (1979). A simple sequentially rejective multiple test procedure. Scandinavian "
-    "Journal of Statistics 6, 65–70.",
-    "Pecina 2005": "Pecina, P. (2005). An extensive empirical study of collocation extraction methods. "
-    "Proceedings of the ACL Student Research Workshop.",
-    "Pecina and Schlesinger 2006": "Pecina, P. and Schlesinger, P. (2006). Combining association measures "
-    "for collocation extraction. Proceedings of the COLING/ACL 2006 Main Conference Poster Sessions.",
-    "Rice 1980": "Rice, S. O. (1980). Distribution of quadratic forms in normal random variables: "
-    "evaluation by numerical integration. SIAM Journal on Scientific and Statistical Computing 1, 438–448.",
-    "Venkatraman and Begg 1996": "Venkatraman, E. S. and Begg, C. B. (1996). A distribution-free procedure "
-    "for comparing receiver operating characteristic curves from a paired experiment. Biometrika 83, "
-    "835–848.",
-}
 _ADJUSTED = {
     "none": "without adjustment for multiple testing",
     "holm": "after Holm's adjustment over all pairs (Holm 1979)",
@@ -36,59 +19,53 @@ _ADJUSTED = {
 
 
 def methods(run: Overview, version: str | None) -> tuple[str, list[str]]:
-    """The paragraph as plain text, and its references."""
-    parts = _data(run, version), _tests(run), _classes(run), _combination(run)
-    text = " ".join(sentence for part in parts for sentence in part)
-    return text, [reference for key, reference in _REFERENCES.items() if key in text]
-
-
-def _data(run: Overview, version: str | None) -> Iterator[str]:
-    settings, total = run.settings, len(run.names)
-    if corpus := run.results.summary["corpus"]:
-        span = f" (span {settings['extract']['span']})" if corpus["bigrams"] == "window" else ""
-        yield (
-            f"Candidates were {corpus['bigrams']} bigrams{span} of {corpus['unit']}s with a frequency of at "
-            f"least {corpus['min_frequency']} in a corpus of {corpus['tokens']:,} tokens"
-            f"{_filters(run)}."
-        )
-    yield (
-        f"We compared {counted(total, 'association measure' if run.has_formulas else run.noun)} on the same "
-        f"{counted(run.positives + run.negatives, run.item)} ({run.positives:,} positive, "
-        f"{run.negatives:,} negative) with rocequiv{f' {version}' if version else ''}."
+    """Paragraphs of plain text with an empty line between them, and their references."""
+    paragraphs = (
+        describe_data(run, version),
+        chain(_intervals(run), _ranks(run)),
+        chain(_tests(run), _classes(run)),
+        _combination(run),
     )
-    if listed := sum(entry["source"].startswith("Pecina") for entry in run.described.values()):
-        share = "All" if listed == total else f"Of these, {listed}"
-        yield (
-            f"{share} {'comes' if listed == 1 else 'come'} from Pecina's inventory (Pecina 2005; Pecina and "
-            "Schlesinger 2006)."
-        )
-    if any(entry["kind"] == "contexts" for entry in run.described.values()):
-        contexts = settings["contexts"]
-        yield (
-            f"Contexts reached {counted(contexts['window'], 'sentence')} to either side of an occurrence's "
-            f"own (smoothing {contexts['smoothing']:g}, skew {contexts['skew']:g})."
-        )
-    if votes := run.results.summary["table"]["agreement"]:
-        kappa = "" if votes["fleiss"] is None else f" (Fleiss's kappa {votes['fleiss']:.3f})"
-        yield (
-            f"The labels of {len(votes['annotators'])} annotators{kappa} were merged by the "
-            f"“{votes['rule']}” rule."
-        )
+    text = "\n\n".join(filter(None, map(" ".join, paragraphs)))
+    return text, cited_in(text)
+
+
+def _intervals(run: Overview) -> Iterator[str]:
+    described = run.results.dependence
     yield (
-        "The direction of each score was declared, not estimated; tied scores moved together, and missing "
-        f"scores ranked lowest. Areas under the ROC curve (AUROC) have {percent(settings['confidence'])} "
-        "intervals from DeLong's variance (DeLong et al. 1988)."
+        f"Areas under the ROC curve (AUROC) have {percent(run.settings['confidence'])} intervals from "
+        "DeLong's variance (DeLong et al. 1988)."
     )
+    if not (ways := described["ways"]):
+        yield f"The {run.item}s were taken as independent."
+        return
+    shared = " or ".join(
+        f"{run.terms.way(way)} ({entry['units']:,} different)" for way, entry in ways.items()
+    )
+    source = "; Cameron et al. 2011" * (len(ways) > 1)
+    yield (
+        f"{run.item.capitalize()}s that share their {shared} were taken as dependent: variances and "
+        f"covariances were cluster-robust (Obuchowski 1997{source}), p-values and intervals were referred to "
+        f"Student's t with {described['df']:.1f} degrees of freedom, and resamples drew whole units"
+        f"{' (Owen 2007)' * (len(ways) > 1)}."
+    )
+    if "antoch" in run.tests:
+        yield "The test antoch alone makes no such allowance."
+    if "venkatraman" in run.tests and len(ways) > 1:
+        yield f"The test venkatraman allows for the {run.terms.way(described['leading'])} only."
 
 
-def _filters(run: Overview) -> str:
-    extract = run.settings["extract"]
-    used = [
-        extract["pos_patterns"] and f"part of speech ({', '.join(extract['pos_patterns'])})",
-        extract["relations"] and f"relation ({', '.join(extract['relations'])})",
-        (extract["stop_words"] or extract.get("stop_list")) and "a stop list",
-    ]
-    return f", filtered by {plain(joined(filter(None, used)))}" if any(used) else ""
+def _ranks(run: Overview) -> Iterator[str]:
+    first, *others = map(title, run.results.criteria)
+    yield (
+        f"The {run.noun}s were ranked by "
+        f"{first}{f', and also by {plain(joined(others))}' if others else ''}. "
+        f"Intervals for the ranks, and the shortlist that holds the best {run.noun} with "
+        f"{percent(run.settings['confidence'])} confidence, come from simultaneous intervals for each "
+        f"{run.noun}'s differences from all others (Mogstad et al. 2024)."
+    )
+    if columns := list(run.results.breakdown["by"].unique()):
+        yield f"The ranking was repeated within the levels of {plain(joined(columns))}."
 
 
 def _tests(run: Overview) -> Iterator[str]:
@@ -112,12 +89,13 @@ def _tests(run: Overview) -> Iterator[str]:
 def _classes(run: Overview) -> Iterator[str]:
     settings, options = run.settings, run.results.test_options
     yield (
-        f"Following the talk ({_TALK}), the {run.noun}s were clustered on 1 − p. We used the p-values of "
+        f"Following the talk ({TALK}), the {run.noun}s were clustered on 1 − p. We used the p-values of "
         f"{run.leading} and {settings['clustering']['linkage']} linkage, and cut the tree into classes at "
         f"level {settings['alpha']:g}, {_ADJUSTED[run.adjust]}. Since failure to reject does not show "
         f"equivalence, we called two curves equivalent only if the {percent(options.confidence)} upper "
-        f"bound on the area between them, from {options.resamples:,} bootstrap resamples within the "
-        f"positives and the negatives (seed {options.seed}), was below {settings['margin']:g}."
+        f"bound on the area between them, from {options.resamples:,} bootstrap resamples (seed "
+        f"{options.seed}), was below {settings['margin']:g}. Bundles are the clusters, by complete linkage, "
+        "within which no observed area between two curves exceeds that margin."
     )
     own = dict.fromkeys(choice for test in run.tests for choice in TESTS[test].own_choices)
     listed = "; ".join([*own, "the linkage and the cut"])
@@ -128,6 +106,7 @@ def _combination(run: Overview) -> Iterator[str]:
     if run.results.combined is None:
         return
     from rocequiv.combine import CombineOptions
+    from rocequiv.combine.folds import assign_folds, describe_folds
 
     options = CombineOptions(**run.settings["combine"])
     model = run.results.combined.set_index("model").loc["combined"]
@@ -137,6 +116,8 @@ def _combination(run: Overview) -> Iterator[str]:
         f"{run.noun.capitalize()}s ({SELECTIONS[model['selection']]}) were turned into {scale} and combined "
         f"by {LEARNERS[model['learner']]} ({size}L2 penalty {options.penalty:g}; compare Pecina and "
         "Schlesinger 2006). "
-        f"The combination was evaluated by stratified {options.folds}-fold cross-validation, with the "
+        f"The combination was evaluated by cross-validation, with the "
         f"clustering and every choice of {run.noun}s made inside the training folds."
     )
+    labels, units = run.results.labels, run.results.units
+    yield describe_folds(assign_folds(labels, options.folds, run.settings["seed"], dependence=units), units)

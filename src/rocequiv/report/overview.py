@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from rocequiv.equivalence.multiplicity import rejected
 from rocequiv.equivalence.registry import TESTS
 from rocequiv.equivalence.result import LOG10_FLOOR
+from rocequiv.report.headline import Headline
 from rocequiv.results import Results
 
 Flags = NDArray[np.bool_]
@@ -24,16 +25,15 @@ class Overview:
     def __init__(self, results: Results) -> None:
         self.results, self.settings = results, results.settings
         self.names: list[str] = results.measures.index.tolist()
-        self.best = self.names[0]
+        self.headline = Headline(results)
+        self.advice, self.terms = self.headline.advice, self.headline.terms
         self.tests = results.tests
         self.leading = self.tests[0]
         self.adjust: str = self.settings["clustering"]["adjust"]
         self.positives = int(results.labels.sum())
         self.negatives = len(results.labels) - self.positives
         self.described = results.summary["measures"]
-        self.has_formulas = any(entry["kind"] != "column" for entry in self.described.values())
-        self.about_words = self.has_formulas or "w1" in results.candidates
-        self.noun, self.item = ("measure", "candidate") if self.about_words else ("scorer", "case")
+        self.noun, self.item = self.terms.noun, self.terms.item
         self.worse, self.better = np.tril_indices(len(self.names), -1)
 
     @cached_property
@@ -61,9 +61,11 @@ class Overview:
         # The talk's own test allows for no dependence, and so takes no Student's step.
         return least if test == "antoch" else self.results.units.students_step(least)
 
-    def against_best(self, test: str | None = None) -> pd.DataFrame:
-        """The pairs of the best measure, indexed by the other one."""
-        return self.pairs[test or self.leading][self.better == 0].set_axis(self.names[1:])
+    def against_leader(self) -> pd.DataFrame:
+        """The leading test's pairs of the recommended measure, indexed by the other one."""
+        place = self.names.index(self.advice.leader)
+        own = (self.better == place) | (self.worse == place)
+        return self.pairs[self.leading][own].set_axis(self.names[:place] + self.names[place + 1 :])
 
     @cached_property
     def clusters(self) -> pd.DataFrame:
@@ -93,12 +95,10 @@ class Overview:
         return [members for members in sets.values() if len(members) > 1]
 
     @cached_property
-    def list_precision(self) -> tuple[int, pd.Series] | None:
-        """The shortest tabulated list, if it is short, and each measure's precision in it."""
-        table = self.results.n_best
-        if table.empty or (length := int(table["n"].min())) > len(self.results.labels) / 4:
-            return None
-        return length, table[table["n"] == length].set_index("measure")["precision"].loc[self.names]
+    def bundles(self) -> list[list[str]]:
+        """The members of each bundle, by falling AUROC."""
+        number = self.results.bundles.set_index("measure").loc[self.names, "bundle"]
+        return [members.index.tolist() for _, members in number.groupby(number)]
 
     def disagreement(self, test: str) -> tuple[int, int]:
         """How many pairs only this test rejects, and how many only the leading one does."""

@@ -11,8 +11,9 @@ from numpy.typing import NDArray
 from rocequiv.equivalence.multiplicity import adjusted
 from rocequiv.equivalence.registry import TESTS
 from rocequiv.equivalence.result import STATUSES
+from rocequiv.figures.naming import display_names
 from rocequiv.plots.colours import group_colour
-from rocequiv.report import digits
+from rocequiv.report import cases, digits
 from rocequiv.report.overview import Overview, at_floor
 from rocequiv.report.wording import ADJUSTMENTS, level
 from rocequiv.roc.curve import RocCurve
@@ -20,7 +21,6 @@ from rocequiv.wording import percent
 
 # How many of the best measures have, for the pairs among them, every number; and every test's p.
 DETAILED, EVERY_TEST = 300, 1000
-TOP = 20
 _CURVE_POINTS, _FEWEST_POINTS, _MOST_POINTS = 100_000, 150, 2000
 _RECORD = ("symbol", "compares", "null")
 _DETAILS = ("statistic", "critical_value", "statistic_ba", "fpr_low", "fpr_high")
@@ -31,40 +31,46 @@ _FLAGS = {"rejected": 8, "equivalent": 16, "at_most": 32, "ab_at_most": 64, "ba_
 
 def payload(run: Overview) -> dict[str, Any]:
     """Everything as JSON values. Names are never keys, which JavaScript could take for its own."""
-    measures, clusters = run.results.measures, run.clusters.loc[run.names]
-    by_name = {measure: place for place, measure in enumerate(sorted(run.names))}
-    curves, tops = zip(*(_curve_and_top(run, measure) for measure in run.names), strict=True)
-    bands = run.results.bands.groupby("measure", sort=False)
+    results, terms = run.results, run.terms
+    curves, tops = [], []
+    ranks: list[NDArray[np.int32]] = []
+    for measure in run.names:
+        curve, sign = results.curve(measure), -1 if results.directions[measure] == "lower" else 1
+        curves.append(_points(curve, sign, len(run.names)))
+        tops.append(cases.top(curve.ranking, sign))
+        if len(ranks) < cases.parting_limit(len(results.labels)):
+            ranks.append(cases.ranks_from_the_top(curve.ranking))
+    parting, high, low = cases.partings(ranks, results.labels).reshape(3, -1)
+    listed = np.unique(np.concatenate([parting[parting >= 0], *(top["rows"] for top in tops)])).astype(
+        np.intp
+    )
+    bands = results.bands.groupby("measure", sort=False)
     return {
         "noun": run.noun,
         "item": run.item,
+        "aboutWords": terms.about_words,
+        "labels": [terms.label("negative"), terms.label("positive")],
         "positives": run.positives,
         "negatives": run.negatives,
         "margin": run.settings["margin"],
         "level": level(run.settings),
         "adjust": run.adjust,
-        "criticalLevel": run.results.test_options.level,
-        "groupColours": [group_colour(group + 1) for group in range(clusters["group"].max())],
+        "criticalLevel": results.test_options.level,
+        "groupColours": [group_colour(group + 1) for group in range(run.clusters["group"].max())],
         "confidence": percent(run.settings["confidence"]),
         "statuses": list(STATUSES.items()),
         "flags": _FLAGS,
         "measures": [
-            {"name": measure, "byName": by_name[measure], "auroc": f"{auroc:.4f}", "lower": way == "lower"}
-            | {"class": int(number), "group": int(group), "top": top}
-            for measure, auroc, way, number, group, top in zip(
-                run.names,
-                measures["auroc"],
-                measures["direction"],
-                clusters["class"],
-                clusters["group"],
-                tops,
-                strict=True,
-            )
+            entry | {"top": top | {"rows": np.searchsorted(listed, top["rows"]).tolist()}}
+            for entry, top in zip(_measures(run), tops, strict=True)
         ],
-        "order": measures.index.get_indexer(run.clusters.index).tolist(),
+        "leader": run.names.index(run.advice.leader),
+        "listed": cases.described(results, listed),
+        "parting": cases.PARTING,
+        "order": results.measures.index.get_indexer(run.clusters.index).tolist(),
         "tests": run.tests,
         "records": [[test.name, {key: getattr(test, key) for key in _RECORD}] for test in TESTS.values()],
-        "grid": bands.get_group(run.best)["fpr"].tolist(),
+        "grid": bands.get_group(run.names[0])["fpr"].tolist(),
         "thinned": any(curve["thinned"] for curve in curves),
         "arrays": {
             "ends": pack(np.cumsum([len(curve["fp"]) for curve in curves], dtype=np.int32)),
@@ -73,9 +79,22 @@ def payload(run: Overview) -> dict[str, Any]:
                 for key in ("fp", "tp", "threshold")
             },
             "gridTpr": pack(np.concatenate([bands.get_group(m)["tpr"] for m in run.names], dtype=np.float32)),
+            "partingRow": pack(np.where(parting < 0, -1, np.searchsorted(listed, parting)).astype(np.int32)),
+            "partingHigh": pack(high),
+            "partingLow": pack(low),
             **_pair_arrays(run),
         },
     }
+
+
+def _measures(run: Overview) -> list[dict[str, Any]]:
+    by_id = {measure: place for place, measure in enumerate(sorted(run.names))}
+    titles = display_names(run.names, run.results.name)
+    return [
+        {"id": measure, "name": titles[measure], "byId": by_id[measure], "lower": row["direction"] == "lower"}
+        | {"auroc": f"{row['auroc']:.4f}", "class": int(row["class"]), "group": int(row["group"])}
+        for measure, row in run.results.measures.join(run.clusters).iterrows()
+    ]
 
 
 def pack(values: NDArray[Any]) -> list[str]:
@@ -127,39 +146,12 @@ def thin(curve: RocCurve, points: int) -> NDArray[np.intp]:
     return np.flatnonzero(keep)
 
 
-def _curve_and_top(run: Overview, measure: str) -> tuple[dict[str, Any], dict[str, Any]]:
-    curve = run.results.curve(measure)
-    sign = -1 if run.results.measures.at[measure, "direction"] == "lower" else 1
-    kept = thin(curve, min(max(_CURVE_POINTS // len(run.names), _FEWEST_POINTS), _MOST_POINTS))
-    points = {
+def _points(curve: RocCurve, sign: int, curves: int) -> dict[str, Any]:
+    kept = thin(curve, min(max(_CURVE_POINTS // curves, _FEWEST_POINTS), _MOST_POINTS))
+    return {
         # Steps, not counts: they are small numbers.
         "fp": np.diff(curve.fp[kept], prepend=0).astype(np.int32),
         "tp": np.diff(curve.tp[kept], prepend=0).astype(np.int32),
         "threshold": sign * curve.thresholds[kept] + 0.0,
         "thinned": len(kept) < len(curve.fp),
-    }
-    return points, _top(run, curve, sign)
-
-
-def _top(run: Overview, curve: RocCurve, sign: int) -> dict[str, Any]:
-    """The best candidates as (rank, text, positive, score, f), and the tie that the list cuts, if any."""
-    ranking, passed = curve.ranking, curve.fp + curve.tp
-    last = int(np.searchsorted(passed, min(TOP, ranking.n)))
-    place = len(ranking.values) - 1 - ranking.block
-    rows = np.flatnonzero(place < last)
-    rows = rows[np.argsort(place[rows], kind="stable")[:TOP]]
-    shown = run.results.candidates.iloc[rows]
-    if "w1" in shown and "w2" in shown:
-        texts = (shown["w1"] + " " + shown["w2"]).tolist()
-    else:
-        texts = shown["id"].tolist() if "id" in shown else [f"row {row + 1:,}" for row in rows]
-    scores = [
-        "missing" if np.isnan(x) else f"{x:.6g}" for x in sign * ranking.values[ranking.block[rows]] + 0.0
-    ]
-    frequencies = [f"{f:,.0f}" for f in shown["f"]] if "f" in shown else [None] * len(rows)
-    ranks, labels = (passed[place[rows]] + 1).tolist(), ranking.labels[rows].tolist()
-    tie = [int(passed[last] - passed[last - 1]), int(curve.tp[last] - curve.tp[last - 1])]
-    return {
-        "rows": list(zip(ranks, texts, labels, scores, frequencies, strict=True)),
-        "cutTie": tie if passed[last] > len(rows) else None,
     }

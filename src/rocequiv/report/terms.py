@@ -1,7 +1,7 @@
 """The words in which one run is spoken of: its scorers' names, its rows, and its outcome."""
 
 from collections.abc import Iterable
-from urllib.parse import quote
+from urllib.parse import quote, urlencode
 
 from markupsafe import Markup
 
@@ -19,13 +19,17 @@ def anchor(measure: str) -> str:
     return f"measure-{quote(measure, safe='')}"
 
 
+def pair_address(first: str, second: str) -> str:
+    return f"#compare?{urlencode({'first': first, 'second': second})}"
+
+
 class Terms:
     """Word pairs are candidates, ranked by measures. Any other rows are cases, ranked by scorers."""
 
     def __init__(self, results: Results) -> None:
         self._results = results
         self.has_formulas = any(entry["kind"] != "column" for entry in results.summary["measures"].values())
-        self.about_words = self.has_formulas or not {"w1", "expression"}.isdisjoint(results.candidates)
+        self.about_words = results.about_words
         self.noun, self.item = ("measure", "candidate") if self.about_words else ("scorer", "case")
         table = results.summary["table"]
         columns = [column["name"] for column in table["columns"] if column["role"] == "label"]

@@ -60,12 +60,6 @@ def joined(parts: Iterable[str], separator: str = ", ") -> Markup:
     return say("{} and {}", Markup(separator).join(others), last) if others else say("{}", last)
 
 
-def names(texts: Iterable[str], most: int = 12) -> Markup:
-    """The first few names, then how many more there are."""
-    parts = list(map(name, texts))
-    return joined(parts if len(parts) <= most + 1 else [*parts[:most], f"{len(parts) - most:,} more"])
-
-
 def apart(lists: list[Markup], most: int) -> Markup:
     """The first few lists, parted by semicolons."""
     rest = [f"and {len(lists) - most:,} more"] if len(lists) > most else []
@@ -84,9 +78,14 @@ def level(settings: Mapping[str, Any]) -> str:
 
 
 def standing(status: str, rejected: bool, equivalent: bool) -> tuple[str, str]:
-    """A pair's verdict as a key and in words. Unlike pairs.tsv's, it keeps both facts."""
+    """A pair's verdict as a class of page.css and in words. Unlike pairs.tsv's, it keeps both facts."""
     if status == "identical":
-        return "identical", "same ranking"
+        return "good", "same ranking"
     if equivalent:
-        return ("close", "equivalent, yet differs") if rejected else ("equivalent", "equivalent")
-    return ("differ", "differs") if rejected else ("undecided", "undecided")
+        return ("near", "equivalent, yet differs") if rejected else ("good", "equivalent")
+    return ("plain", "differs") if rejected else ("open", "undecided")
+
+
+def with_code(text: str) -> Markup:
+    """Our own text, whose backticks mark code."""
+    return Markup().join(code(part) if at % 2 else part for at, part in enumerate(text.split("`")))

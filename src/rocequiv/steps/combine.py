@@ -1,6 +1,7 @@
 """The folds into the table that compares the models."""
 
 from rocequiv.combine import FoldResult, merge_folds
+from rocequiv.combine.folds import describe_folds
 from rocequiv.steps.arrays import load_units
 from rocequiv.steps.job import Job
 from rocequiv.tables import TEXT_COLUMNS, read_tsv, write_tsv
@@ -17,4 +18,6 @@ def run(job: Job) -> None:
     write_tsv(found.predictions.join(candidates[naming]), job.output("combined_predictions.tsv"))
     write_tsv(found.selections, job.output("combined_selections.tsv"))
     auroc = found.table.set_index("model")["auroc"]
+    if units:
+        job.tell(describe_folds(found.predictions["fold"].to_numpy(), units))
     job.tell(f"Out-of-fold AUROC: {auroc['combined']:.3f} combined, {auroc['best_single']:.3f} best single.")

@@ -4,9 +4,10 @@ const SIDES = ["first", "second"];
 const RATE_TICKS = [0, 0.2, 0.4, 0.6, 0.8, 1];
 const MARGIN = { left: 58, right: 10, top: 8, bottom: 36 };
 const KEY_STEP = 0.02;
+const tprName = (run) => (run.aboutWords ? "true positive rate" : "sensitivity");
 
 /** Clear a chart and draw its axes, with the untested false positive rates shaded. */
-function frame(svg, aspect, yTicks, yLabel, tested) {
+function frame(run, svg, aspect, yTicks, yLabel, tested) {
   const width = Math.max(svg.clientWidth, 260);
   const height = Math.round(Math.max(Math.min(width, 520) * aspect, 140));
   const [low, high] = [yTicks[0], yTicks.at(-1)];
@@ -23,7 +24,7 @@ function frame(svg, aspect, yTicks, yLabel, tested) {
     untested.map(([from, to]) => line("untested", [from, low], [to, low], [to, high], [from, high])),
     RATE_TICKS.map((t) => [line("grid", [t, low], [t, high]), label(t, "middle", { x: x(t), y: bottom + 15 })]),
     yTicks.map((t) => [line("grid", [0, t], [1, t]), label(t, "end", { x: MARGIN.left - 5, y: y(t) + 4 })]),
-    label("False positive rate", "middle", { x: x(0.5), y: height - 4 }),
+    label(run.aboutWords ? "False positive rate" : "1 − specificity", "middle", { x: x(0.5), y: height - 4 }),
     label(yLabel, "middle", { transform: `translate(10 ${y((low + high) / 2)}) rotate(-90)` }),
   );
   return { x, y, path, line };
@@ -40,11 +41,11 @@ function drawDifference(run, [first, second], tested) {
   const gaps = run.grid.map((fpr, i) => [fpr, one[i] - other[i]]);
   const reach = roundedUp(Math.max(0.001, ...gaps.map(([, gap]) => Math.abs(gap))));
   const svg = byId("difference");
-  const { line } = frame(svg, 0.3, [-reach, 0, reach], "First − second", tested);
+  const { line } = frame(run, svg, 0.3, [-reach, 0, reach], "First − second", tested);
   svg.append(line("guide", [0, 0], [1, 0]), line("gap", [0, 0], ...gaps, [1, 0]));
   fill(
     byId("difference-note"),
-    `The difference in true positive rate is taken at ${run.grid.length} false positive rates; its scale changes.`,
+    `The difference in ${tprName(run)} is taken at ${run.grid.length} points; its scale changes.`,
     tested && ` The statistic of ${run.tests[0]} given below leaves out the shaded rates.`,
   );
 }
@@ -56,9 +57,11 @@ function ruleText(run, measure, point) {
   return `score ${run.measures[measure].lower ? "≤" : "≥"} ${String(point.threshold).replace("Infinity", "∞")}`;
 }
 
-function ratesText({ fp, tp, fpr, tpr }) {
-  const rates = `TPR ${tpr.toFixed(4)}, FPR ${fpr.toFixed(4)}`;
-  return fp + tp ? `${rates}, precision ${(tp / (fp + tp)).toFixed(4)} (${whole(tp)} of ${whole(fp + tp)})` : rates;
+function ratesText(run, { fp, tp, fpr, tpr }) {
+  const [rates, precision] = run.aboutWords
+    ? [`TPR ${tpr.toFixed(4)}, FPR ${fpr.toFixed(4)}`, "precision"]
+    : [`sensitivity ${tpr.toFixed(4)}, specificity ${(1 - fpr).toFixed(4)}`, "PPV"];
+  return fp + tp ? `${rates}, ${precision} ${(tp / (fp + tp)).toFixed(4)} (${whole(tp)} of ${whole(fp + tp)})` : rates;
 }
 
 /** Returns a function that draws a pair. A place on the curves is given by FPR + TPR, from 0 to 2. */
@@ -72,13 +75,13 @@ function setUpCharts(run) {
       const point = curve.reduce((a, b) => (Math.abs(b.along - along) < Math.abs(a.along - along) ? b : a));
       filled(markers[side], { cx: scale.x(point.fpr), cy: scale.y(point.tpr) }, []);
       const rule = [named(run.name(chosen[side])), ": ", ruleText(run, chosen[side], point)];
-      return element("p", { class: SIDES[side] }, element("span", { class: "key" }), rule, under(ratesText(point)));
+      return element("p", { class: SIDES[side] }, element("span", { class: "key" }), rule, under(ratesText(run, point)));
     });
     fill(byId("curves-readout"), lines);
   }
 
   function draw() {
-    scale = frame(svg, 0.72, RATE_TICKS, "True positive rate", tested);
+    scale = frame(run, svg, 0.72, RATE_TICKS, capitalised(tprName(run)), tested);
     markers = SIDES.map((side) => shape("circle", { class: side, r: 4 }));
     const lines = curves.map((curve, side) =>
       shape("path", { class: `curve ${SIDES[side]}`, d: scale.path(curve.map(({ fpr, tpr }) => [fpr, tpr])) }),

@@ -98,7 +98,13 @@ class Run {
   }
 }
 
-/** The same keys as wording.standing gives. */
+/** A measure's name, as a link to its row. The address is that of terms.anchor. */
+function linked(run, measure) {
+  const escaped = (sign) => `%${sign.charCodeAt(0).toString(16).toUpperCase()}`;
+  const id = encodeURIComponent(run.measures[measure].id).replace(/[!'()*]/g, escaped);
+  return element("a", { class: "name", href: `#measure-${id}` }, element("bdi", {}, run.name(measure)));
+}
+
 function standing({ status, rejected, equivalent }) {
   if (status === "identical") return "identical";
   if (equivalent) return rejected ? "close" : "equivalent";

@@ -1,51 +1,48 @@
-// One chosen pair drives the matrix, the curves, the numbers and the lists.
+// One view drives the table, the matrix, the curves, the numbers and the lists.
 
-function setUpCopying() {
-  byId("copy").addEventListener("click", async () => {
-    const source = byId("methods-text");
-    try {
-      await navigator.clipboard.writeText(source.innerText);
-      fill(byId("copied"), "Copied.");
-    } catch {
-      getSelection().selectAllChildren(source);
-      fill(byId("copied"), "The browser refused; the text is selected for you to copy.");
-    }
-  });
+/** The leader, and the next best that is not shown to be equivalent to it. */
+function tellingPair(run) {
+  const others = [...run.measures.keys()].filter((measure) => measure !== run.leader);
+  const differs = (other) => !run.outcome(run.tests[0], run.pairIndex(run.leader, other)).equivalent;
+  return [run.leader, others.find(differs) ?? others[0]];
 }
 
 async function start() {
   const run = await Run.load();
   for (const part of document.querySelectorAll(".scripted")) part.hidden = false;
   byId("unscripted").hidden = true;
-  const pickers = SIDES.map((side) => [byId(side), byId(`top-${side}`)]);
-  const markCell = setUpMatrix(run, choose);
+  const [usual, ids] = [tellingPair(run), run.measures.map(({ id }) => id)];
+  const viewOf = ([first, second]) => ({ first: ids[first], second: ids[second] });
+  const address = new Address({ ...viewOf(usual), test: run.tests[0], shade: "p", search: "", sort: "" }, show);
+  const choose = (...pair) => address.set(viewOf(pair), "compare");
+  const showTable = setUpTable((changes) => address.set(changes, "measures"));
+  const showMatrix = setUpMatrix(run, choose, (changes) => address.set(changes, "compare"));
   const drawCurves = setUpCharts(run);
-  let chosen;
+  let pair;
 
-  function choose(...pair) {
-    chosen = pair;
-    pair.forEach((measure, side) => {
-      for (const picker of pickers[side]) picker.value = measure;
-      showTop(run, measure, byId(`top-${SIDES[side]}-list`));
-    });
-    showPair(run, pair);
-    drawCurves(pair);
-    markCell(pair);
+  function show(view, changed) {
+    if (changed.has("search") || changed.has("sort")) showTable(view);
+    pair = SIDES.map((side, at) => (ids.includes(view[side]) ? ids.indexOf(view[side]) : usual[at]));
+    if (SIDES.some((side) => changed.has(side))) {
+      SIDES.forEach((side, at) => {
+        byId(side).value = pair[at];
+        showTop(run, pair[at], byId(`top-${side}-list`));
+        showParting(run, pair[at], pair[1 - at], byId(`parting-${side}`));
+      });
+      showPair(run, pair, SIDES.map((side) => view[side]).filter((id) => !ids.includes(id)));
+      drawCurves(pair);
+    }
+    showMatrix(pair, view);
   }
 
-  const byName = [...run.measures.keys()].sort((i, j) => run.measures[i].byName - run.measures[j].byName);
-  pickers.forEach((ofSide, side) => {
-    for (const picker of ofSide) {
-      fill(picker, byName.map((measure) => new Option(run.name(measure), measure)));
-      picker.addEventListener("change", () => choose(...chosen.with(side, Number(picker.value))));
-    }
+  const byName = [...ids.keys()].sort((one, other) => COLLATOR.compare(run.name(one), run.name(other)));
+  SIDES.forEach((side, at) => {
+    fill(byId(side), byName.map((measure) => new Option(run.name(measure), measure)));
+    byId(side).addEventListener("change", ({ target }) => choose(...pair.with(at, Number(target.value))));
   });
-  setUpTable();
-  linkVerdicts(run, choose);
-  setUpCopying();
-  // The best, and the next best that is not shown to be equivalent to it.
-  const rival = run.measures.findIndex((_, i) => i > 0 && !run.outcome(run.tests[0], run.pairIndex(0, i)).equivalent);
-  choose(0, Math.max(rival, 1));
+  byId("swap").addEventListener("click", () => choose(pair[1], pair[0]));
+  addEventListener("hashchange", () => address.follow());
+  address.follow();
 }
 
 start();

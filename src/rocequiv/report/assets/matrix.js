@@ -11,7 +11,7 @@ const P_SHADES = [
 ];
 const VERDICT_SHADES = {
   identical: ["#08402a", "same ranking"],
-  equivalent: ["#1f9468", "equivalent"],
+  equivalent: ["#17805a", "equivalent"],
   close: ["#7db9e3", "equivalent, yet differ"],
   undecided: ["#eeb03c", "undecided"],
   differ: ["#eceff3", "differ"],
@@ -93,7 +93,7 @@ function drawMatrix(run, canvas, image, [row, column]) {
     context.fillRect(start - STRIP, at, STRIP - 3, cell + 0.5);
     context.fillRect(at, start - STRIP, cell + 0.5, STRIP - 3);
     if (!labelled) return;
-    context.fillStyle = "#1b2430";
+    context.fillStyle = getComputedStyle(canvas).color;
     context.textAlign = "right";
     context.fillText(labels[place], start - STRIP - 4, at + cell / 2);
     context.save();
@@ -102,6 +102,12 @@ function drawMatrix(run, canvas, image, [row, column]) {
     context.fillText(labels[place], STRIP + 4 - start, at + cell / 2);
     context.restore();
   });
+  const groups = run.order.map((measure) => run.measures[measure].group);
+  for (const group of new Set(groups)) {
+    const [from, to] = [groups.indexOf(group), groups.lastIndexOf(group) + 1];
+    Object.assign(context, { strokeStyle: "#1b2430", lineWidth: 1 });
+    context.strokeRect(start + from * cell, start + from * cell, (to - from) * cell, (to - from) * cell);
+  }
   const [x, y] = [column, row].map((place) => start + (place + 0.5) * cell);
   const half = Math.max(cell / 2, 3.5);
   context.fillStyle = "#d55e0080";
@@ -114,11 +120,11 @@ function drawMatrix(run, canvas, image, [row, column]) {
   return { start, cell };
 }
 
-/** Returns a function that marks a pair: the first measure is the row. */
-function setUpMatrix(run, choose) {
+/** Returns a function that shows a view's `test` and `shade`, and marks a pair: the first measure is the row. */
+function setUpMatrix(run, choose, change) {
   const [canvas, test, mode] = ["matrix", "matrix-test", "matrix-mode"].map(byId);
   const last = run.order.length - 1;
-  let image, layout, places;
+  let image, layout, places, coloured;
 
   function describe([row, column]) {
     const [one, other] = [run.order[row], run.order[column]];
@@ -133,12 +139,6 @@ function setUpMatrix(run, choose) {
   function draw() {
     layout = drawMatrix(run, canvas, image, places);
     describe(places);
-  }
-
-  function recolour() {
-    image = cellImage(run, test.value, mode.value);
-    drawLegend(run, test.value, mode.value);
-    if (places) draw();
   }
 
   function placesAt(event) {
@@ -169,11 +169,20 @@ function setUpMatrix(run, choose) {
     select([places[0] + move[0], places[1] + move[1]]);
   });
   fill(test, run.tests.map((name) => new Option(name)));
-  for (const control of [test, mode]) control.addEventListener("change", recolour);
+  test.addEventListener("change", () => change({ test: test.value }));
+  mode.addEventListener("change", () => change({ shade: mode.value }));
   onResize(canvas.parentElement, draw);
-  recolour();
+  // The names are painted, and so do not follow a change of theme or paper by themselves.
+  for (const medium of ["(prefers-color-scheme: dark)", "print"]) matchMedia(medium).addEventListener("change", draw);
 
-  return (pair) => {
+  return (pair, view) => {
+    test.value = run.tests.includes(view.test) ? view.test : run.tests[0];
+    mode.value = view.shade === "verdict" ? "verdict" : "p";
+    if (coloured !== test.value + mode.value) {
+      coloured = test.value + mode.value;
+      image = cellImage(run, test.value, mode.value);
+      drawLegend(run, test.value, mode.value);
+    }
     places = pair.map((measure) => run.order.indexOf(measure));
     draw();
   };
