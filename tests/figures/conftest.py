@@ -10,6 +10,7 @@ from matplotlib.text import Text
 from rocequiv.clustering import cluster
 from rocequiv.equivalence import Comparison
 from rocequiv.results import Results
+from rocequiv.settings import resolve
 
 AWKWARD = ["<b>x</b>", "$a_{$", "50%", "=A1", "../up", "_x", "příliš", "$1 or $2"]
 LONG = "a measure with a very long name, " * 6
@@ -32,18 +33,21 @@ def crowd(count):
     """Results with invented p-values down to the floor: testing so many pairs would take too long."""
     rng = np.random.default_rng(0)
     names, labels = [f"reverse_conditional_measure_{i:04}" for i in range(count)], np.arange(200) < 80
-    results = Results({}, {"tests": ["nbest"], "confidence": 0.95, "clustering": {"adjust": "none"}})
+    results = Results({}, resolve({"tests": ["nbest"], "inference": QUICK, "criteria": ["auroc"]}))
+    results.rows, results.n_best = pd.DataFrame({"label": labels * 1}), pd.DataFrame({"n": [100]})
+    results.summary = {"measures": {name: {"title": name, "kind": "column"} for name in names}}
     results.labels, results.directions = labels, dict.fromkeys(names, "higher")
     results.scores = pd.DataFrame(
         rng.normal(labels[:, None] * np.linspace(2, 0, count), size=(200, count)), columns=names
     )
     area = np.linspace(0.9, 0.5, count)
     columns = {"auroc": area, "auroc_low": area - 0.02, "auroc_high": area + 0.02, "direction": "higher"}
+    columns["average_precision"] = area - 0.1
     results.measures = pd.DataFrame(columns, index=pd.Index(names, name="measure"))
     a, b = np.triu_indices(count, 1)
     log10_p = np.maximum(-(((b - a) / count * 40) ** 4) * rng.uniform(0.5, 1, len(a)), -1e6)
     pairs = {"test": "nbest", "a": np.take(names, a), "b": np.take(names, b), "log10_p": log10_p}
-    pairs = pd.DataFrame({**pairs, "p_value": 10**log10_p, "status": "ok"})
+    pairs = pd.DataFrame({**pairs, "p_value": 10**log10_p, "status": "ok", "area": area[a] - area[b]})
     results.comparison = Comparison(pairs, results.measures["auroc"])
     clustering = cluster(results.comparison)
     results.clustering = lambda test=None: clustering

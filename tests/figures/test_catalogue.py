@@ -23,16 +23,16 @@ def test_names_options_and_colours_load_no_heavy_library():
 
 
 def test_the_default_figures_always_come_first_and_once():
-    assert figure_names([], TESTS) == ["dendrogram", "proximity", "roc"]
-    assert figure_names("tau", TESTS)[3:] == ["tau"]
-    assert figure_names(["roc", "groups-nbest", "groups-nbest"], TESTS)[3:] == ["groups-nbest"]
+    assert figure_names([], TESTS) == ["ranks", "dendrogram", "proximity", "roc"]
+    assert figure_names("tau", TESTS)[4:] == ["tau"]
+    assert figure_names(["roc", "groups-nbest", "groups-nbest"], TESTS)[4:] == ["groups-nbest"]
 
 
 def test_all_adds_the_talks_test_unless_it_leads_or_was_not_run():
     names = figure_names("all", TESTS)
     assert {"dendrogram_linear-antoch", "proximity-antoch", "classes-antoch", "groups-antoch"} < set(names)
     assert all(re.fullmatch(r"[\w-]+", name) for name in names)
-    assert len({caption(name) for name in names}) == len(names) == 20
+    assert len({caption(name) for name in names}) == len(names) == 23
     for tests in (["antoch", "nbest"], ["delong"]):
         assert figure_names(["all"], tests) == [name for name in names if "-" not in name]
 

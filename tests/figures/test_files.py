@@ -100,7 +100,7 @@ def test_tables_hold_the_runs_numbers(runs):
 
 def test_every_measure_is_in_one_class(runs):
     rows = body(latex_table("classes.tex", runs.twelve))
-    assert sorted([rows[0][2], *rows[0][4].split(", ")]) == sorted(map(escape, runs.awkward[:3]))
+    assert sorted([rows[0][2], *rows[0][4].split("; ")]) == sorted(map(escape, runs.awkward[:3]))
     assert [int(row[0]) for row in rows] == sorted(set(runs.twelve.clustering().table["class"]))
 
 

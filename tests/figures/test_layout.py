@@ -47,7 +47,7 @@ def test_a_crowd_loses_names_rather_than_legibility(runs, look, name):
     assert look.faults(figure) == []
     assert min(look.sizes(figure)) >= 5
     assert millimetres(figure)[1] <= 230.01
-    assert {runs.crowd.measures.index[0], "Only some of the 272 measures are named."} <= set(texts)
+    assert {runs.crowd.measures.index[0], "Only some of the 272 scorers are named."} <= set(texts)
     assert len(numbers) == 272
 
 

@@ -64,7 +64,7 @@ def bigrams(tmp_path_factory):
 def example(tmp_path_factory):
     """The bundled example, with the measures that readers look for."""
     measures = ["fifth_sokal_sneath", "pmi", "log_likelihood_ratio", "chi_squared", "z_score", "log_dice"]
-    measures += ["t_test", "joint_probability", "fisher_exact_test", "u_cost", "cosine_context_tfidf"]
+    measures += ["t_test", "joint_probability", "fisher_p", "u_cost", "cosine_context_tfidf"]
     table = ROOT / "data/wordnet-glosses.tsv"
     contexts = {"contexts": str(table.with_suffix(".contexts.npz"))}
     return analyse(tmp_path_factory.mktemp("example"), table, input=contexts, measures=measures)

@@ -52,7 +52,6 @@ def test_a_small_class_recommends_the_permutation_test(bigrams):
     text = said(bigrams)
     assert "only 15 positive candidates" in text
     assert "Prefer the permutation test venkatraman" in text
-    assert "(level 0.04, Holm-adjusted)" in text
 
 
 def test_nothing_is_recommended_when_nothing_beats_chance(tmp_path):

@@ -54,7 +54,7 @@ def test_a_leader_with_no_positive_at_its_top_is_not_recommended_in_silence(tmp_
     results = make_results(
         tmp_path, {"overall": overall, "sharp": rng.normal(size=4000) + 1.3 * labels}, labels, **QUICK
     )
-    sharp = labels[np.argsort(-results.scores["sharp"].to_numpy())[:100]].mean()
+    sharp = results.labels[np.argsort(-results.scores["sharp"].to_numpy())[:100]].mean()
     assert results.measures.index[0] == "overall"
     expected = (
         f"by precision in the top 100, sharp leads with {sharp:.3f} "
@@ -95,7 +95,7 @@ def test_a_level_that_reverses_the_order_is_named(tmp_path):
         pd.DataFrame({"label": labels, "age": np.where(young, "young", "old"), **scores}), tmp_path / "t.tsv"
     )
     results = analyse(tmp_path, tmp_path / "t.tsv", breakdown=["age"], **QUICK)
-    value = results.breakdown.set_index(["criterion", "level", "measure"])["value"]["auroc", "young"]
+    value = results.breakdown.set_index(["criterion", "level", "measure"])["value"].sort_index()["auroc", "young"]
     expected = (
         f"where age is young (400 cases): the AUROC of a is {value['a']:.3f} "
         f"there, and that of b is {value['b']:.3f}."

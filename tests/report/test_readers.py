@@ -188,8 +188,11 @@ def test_both_themes_pass_axe_and_the_matrix_follows_them(either):
     page.evaluate("document.querySelectorAll('details').forEach((part) => (part.open = true))")
     assert serious_findings(page) == []
     lightest = """() => {
-      const { data } = matrix.getContext("2d").getImageData(0, 0, 60, matrix.height);
-      return data.reduce((most, red, at) => (at % 4 === 0 && data[at + 3] > 200 ? Math.max(most, red) : most), 0);
+      const copy = new OffscreenCanvas(60, matrix.height).getContext("2d");
+      copy.drawImage(matrix, 0, 0);
+      const { data } = copy.getImageData(0, 0, 60, matrix.height);
+      const reds = data.filter((_, at) => at % 4 === 0 && data[at + 3] > 200);
+      return reds.reduce((one, other) => Math.max(one, other), 0);
     }"""
     page.wait_for_function(f"() => ({lightest})() < 100")
     page.emulate_media(color_scheme="dark")

@@ -80,7 +80,8 @@ def value_axis(ax: Axes, criterion: str, low: float, high: float, ticks: float) 
 
 
 def auroc(subject: Subject) -> Drawn:
-    canvas, names = Canvas(subject.options, "column"), subject.names
+    names = subject.names
+    canvas = Canvas(subject.options, "column" if len(names) <= MOST_FOR_A_COLUMN else "page")
     em = canvas.em
     top, below = MARGIN + 1.3 * em, 3 * em
     rows = subject.rows(canvas, names, top + below, 0.42, 1.4 * em)
