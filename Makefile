@@ -1,13 +1,16 @@
 PYTHON ?= python3
 ARGS ?=
 
-.PHONY: all paper test test-slurm test-conda lint bench docs example lock
+.PHONY: all paper study test test-slurm test-conda lint bench docs example lock
 
 all: .venv/.run
 	@.venv/bin/rocequiv run $(ARGS)
 
 paper: .venv/.run
 	@.venv/bin/rocequiv run --preset paper $(ARGS)
+
+study: .venv/.run
+	@.venv/bin/rocequiv run --preset study -o results-study $(ARGS)
 
 test: .venv/.dev
 	.venv/bin/pytest -n auto --dist worksteal $(ARGS)

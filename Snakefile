@@ -25,6 +25,13 @@ include: "workflow/rules/cluster.smk"
 include: "workflow/rules/combine.smk"
 include: "workflow/rules/figures.smk"
 include: "workflow/rules/report.smk"
+
+
+if graph.is_study:
+
+    include: "workflow/rules/study.smk"
+
+
 include: "workflow/rules/publish.smk"
 include: "workflow/rules/housekeeping.smk"
 

@@ -145,7 +145,7 @@ clustering:
   adjust: none  # holm or bh cut at adjusted p-values, which gives fewer classes
 
 figures:
-  draw: [dendrogram, proximity, roc]  # or all; docs/figures.md lists them
+  draw: [ranks, dendrogram, proximity, roc]  # or all; docs/figures.md lists them
   formats: [pdf, svg, png]
   width: null  # column, page, or millimetres. null: what suits each figure
   font: DejaVu Sans
@@ -166,6 +166,12 @@ combine:
   hidden_units: 5
   penalty: 1.0  # the weight of the L2 penalty; raise it for small lists
   iterations: 300  # the most steps in fitting the network
+
+# Several data sets or settings in one run, with one pooled answer; see docs/studies.md.
+study:
+  datasets: null  # such as {de: {input: {corpus: de.cupt}}, fr: fr.tsv}, or the path of a sheet
+  vary: {}  # such as {extract.min_frequency: [2, 4]}: every combination, on every data set
+  reports: true  # figures and a report for each analysis too
 
 # 1 gives a job a pair. A block size such as 100 is faster, with the same results. auto sizes blocks
 # to hpc.minutes_per_job. null: 1 on this machine, and auto on a cluster.

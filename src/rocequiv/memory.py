@@ -4,6 +4,7 @@ import math
 import os
 import tempfile
 from contextlib import suppress
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
@@ -54,3 +55,24 @@ def scratch(shape: tuple[int, ...], dtype: DTypeLike = np.float64) -> NDArray:
         if hasattr(os, "posix_fallocate"):  # a full disk is then an error here, and no crash later
             os.posix_fallocate(file.fileno(), 0, size)
         return np.asarray(np.memmap(file, dtype, "r+", shape=shape))
+
+
+@dataclass(frozen=True)
+class StoredColumns:
+    """Columns of doubles, one after another in a file, of which only what is asked for is read."""
+
+    path: Path
+    names: list[str]
+    rows: int
+
+    def column(self, name: str) -> np.ndarray:
+        return np.fromfile(self.path, "<f8", self.rows, offset=8 * self.rows * self.names.index(name))
+
+    def between(self, start: int, stop: int) -> list[np.ndarray]:
+        """These rows of every column."""
+        count, parts = min(stop, self.rows) - start, []
+        with self.path.open("rb", buffering=0) as file:
+            for at in range(len(self.names)):
+                file.seek(8 * (self.rows * at + start))
+                parts.append(np.frombuffer(file.read(8 * count), "<f8"))
+        return parts

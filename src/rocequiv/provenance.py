@@ -56,6 +56,8 @@ def recorded_settings(
     """The settings of an earlier run, provided that the files it read are unchanged."""
     if document["rocequiv_provenance"] != FORMAT:
         raise InputError(f"{source}: this record was written by a later release of rocequiv. Please upgrade.")
+    if "compared" in document:
+        raise InputError(f"{source}: this records `rocequiv compare`. Repeat that command on the same runs.")
     try:
         inputs = [(Path(item["path"]), item["sha256"]) for item in document["inputs"]]
         differing = [f"{k} {v}" for k, v in document["versions"].items() if versions.get(k, v) != v]
@@ -70,8 +72,11 @@ def recorded_settings(
             raise InputError(f"{path}: the file has changed since the run that {source} records.")
     if differing:
         print(f"The recorded run used other software: {', '.join(differing)}.", file=sys.stderr)
-    # Version 0.1.0 took all rows as independent.
-    return {"dependence": "none", **settings} if isinstance(settings, Mapping) else settings
+    if isinstance(settings, dict) and "dependence" not in settings:
+        # Version 0.1.0 took all rows as independent, and recorded a local run's default as 1.
+        size = settings.get("pairs_per_job")
+        settings |= {"dependence": "none", "pairs_per_job": None if size == 1 else size}
+    return settings
 
 
 def encodings_in(summary: Mapping[str, Any]) -> dict[str, Any]:

@@ -1,9 +1,7 @@
 """A run's results as objects, for figures, the report and your own analysis."""
 
 import json
-from collections.abc import Mapping
 from functools import cached_property
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -17,60 +15,22 @@ from rocequiv.choosing import Ranks, ranks_of
 from rocequiv.clustering import Clustering, Tree
 from rocequiv.clustering.tree import AreaTree
 from rocequiv.equivalence import Comparison, TestOptions
-from rocequiv.errors import InputError
-from rocequiv.files import checksum
+from rocequiv.folder.reading import ResultFiles
+from rocequiv.memory import StoredColumns
 from rocequiv.roc.curve import RocCurve
 from rocequiv.roc.ranking import Ranking
 from rocequiv.roc.resampling import Resamples
 from rocequiv.roc.units import Units
-from rocequiv.tables import TEXT_COLUMNS, read_tsv
+from rocequiv.tables import TEXT_COLUMNS
 
 __all__ = ["Results"]
 
 
-class Results:
+class Results(ResultFiles):
     """The tables of one run, each read on first use. `Results.open(folder)` reads a results folder.
 
-    `files` maps names such as "pairs.tsv" to paths, and `settings` holds the run's settings. A file that
-    does not have its entry in `checksums` was edited, and reading it is an InputError.
+    `files` maps names such as "pairs.tsv" to paths, and `settings` holds the run's settings.
     """
-
-    def __init__(
-        self,
-        files: Mapping[str, str | Path],
-        settings: Mapping[str, Any],
-        checksums: Mapping[str, str] | None = None,
-    ) -> None:
-        self._checksums = dict(checksums or {})
-        self.files = {name: Path(path) for name, path in files.items()}
-        self.settings = settings
-
-    @classmethod
-    def open(cls, folder: str | Path) -> "Results":
-        try:
-            record = json.loads(Path(folder, "provenance.json").read_bytes())
-            return cls(
-                {name: Path(folder, name) for name in record["files"]},
-                record["settings"],
-                record.get("checksums"),
-            )
-        except (OSError, ValueError, KeyError, TypeError):
-            raise InputError(
-                f"{folder}: there is no finished run here (no readable provenance.json)."
-            ) from None
-
-    def table(self, name: str, *text_columns: str) -> pd.DataFrame:
-        return read_tsv(self.file(name), text_columns)
-
-    def file(self, name: str) -> Path:
-        """The path of one result."""
-        if name not in self.files:
-            raise InputError(f"This run did not produce {name}.")
-        if name in self._checksums and checksum(self.files[name]) != self._checksums[name]:
-            raise InputError(
-                f"{self.files[name]}: this result was edited. Repeat the run, which sets yours aside."
-            )
-        return self.files[name]
 
     @property
     def tests(self) -> list[str]:
@@ -148,7 +108,12 @@ class Results:
 
     def oriented(self, measure: str) -> np.ndarray:
         """The measure's scores, turned so that larger means positive."""
-        scores = self.scores[measure].to_numpy()
+        if "scores.bin" in self.files:  # within a run, so that no step need hold all scores
+            scores = StoredColumns(self.file("scores.bin"), list(self.directions), len(self.labels)).column(
+                measure
+            )
+        else:
+            scores = self.scores[measure].to_numpy()
         return -scores if self.directions[measure] == "lower" else scores
 
     def curve(self, measure: str) -> RocCurve:

@@ -43,6 +43,11 @@ def versions() -> dict[str, str]:
     }
 
 
+def versions_in_brief() -> dict[str, str]:
+    """For a page, which a cluster's node must plan just as the submitting host does."""
+    return versions() | {"python": ".".join(platform.python_version_tuple()[:2])}
+
+
 def environment(in_conda: bool) -> dict[str, str]:
     return {"conda_environment": checksum(CONDA_ENVIRONMENT)} if in_conda else {}
 

@@ -95,7 +95,9 @@ def test_a_level_that_reverses_the_order_is_named(tmp_path):
         pd.DataFrame({"label": labels, "age": np.where(young, "young", "old"), **scores}), tmp_path / "t.tsv"
     )
     results = analyse(tmp_path, tmp_path / "t.tsv", breakdown=["age"], **QUICK)
-    value = results.breakdown.set_index(["criterion", "level", "measure"])["value"].sort_index()["auroc", "young"]
+    value = results.breakdown.set_index(["criterion", "level", "measure"])["value"].sort_index()[
+        "auroc", "young"
+    ]
     expected = (
         f"where age is young (400 cases): the AUROC of a is {value['a']:.3f} "
         f"there, and that of b is {value['b']:.3f}."

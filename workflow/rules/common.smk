@@ -1,6 +1,6 @@
 # Above each rule stands its stage, which lists the settings that the rule reads. A stage works in
 # work/NAME-DIGEST, and an input written NAME-* lies in the folder of that stage in the same analysis.
-# Those inputs are the whole job graph. `run` is that analysis, a rocequiv.plan.Plan.
+# Those inputs are the whole job graph. `run` is that analysis, a rocequiv.plan.Plan; a study has many.
 import inspect
 import json
 import os
@@ -9,16 +9,15 @@ import sys
 import tempfile
 from contextlib import contextmanager
 
-from snakemake.settings.types import DeploymentMethod
-
 from rocequiv.errors import BAD_INPUT, InputError
 from rocequiv.figures import caption, catalogue
 from rocequiv.folder.access import ResultsFolder
-from rocequiv.locations import PACKAGE, PIPELINE
-from rocequiv.plan import Plan
+from rocequiv.folder.work import published_name
+from rocequiv.locations import CACHE_VARIABLE, PACKAGE, PIPELINE
+from rocequiv.plan import plan_of
 from rocequiv.plan.graph import Graph, Stage
-from rocequiv.software import versions
-from rocequiv.steps import run_step, workers
+from rocequiv.software import versions_in_brief
+from rocequiv.steps import run_step
 from rocequiv.steps.publish import by_name
 
 
@@ -47,6 +46,7 @@ def when_asked(mode):
 
 def perform(inputs, outputs, key, log, conda_env=None):
     """Run rocequiv/steps/NAME.py: in the rule's conda environment, in a worker, or in a job's own process."""
+    key = graph.with_context(key, outputs[0])
     if not conda_env:
         return (workers.run_in_worker if workflow.is_main_process else run_step)(inputs, outputs, key, log)
     with tempfile.NamedTemporaryFile("w", suffix=".json") as request:
@@ -54,7 +54,8 @@ def perform(inputs, outputs, key, log, conda_env=None):
         json.dump({"job": job, "package": str(PACKAGE.parent), "parent": os.getpid()}, request)
         request.flush()
         script, conda_base_path = PIPELINE / "scripts" / "run_step.py", workflow.conda_base_path
-        shell("python {script:q} {request.name:q}")
+        with workers.pool.turn():
+            shell("python {script:q} {request.name:q}")
 
 
 def each_measure(run):
@@ -93,6 +94,10 @@ def comparing(run):
     return run.compares
 
 
+def presenting(run):
+    return run.presents
+
+
 def combining(run):
     return run.combines
 
@@ -119,11 +124,19 @@ def tables_for(stage):
 
 def shown_by(stage):
     """What figures, LaTeX and the report are made from."""
-    return together(tables_for(stage), stage.needs("<results>/work/ingest-*/rows.tsv"))
+    return together(
+        tables_for(stage),
+        stage.needs("<results>/work/ingest-*/rows.tsv"),
+        stage.needs("<results>/work/collect-*/scores.bin"),
+    )
 
 
 def published_names(stage):
-    return [*by_name(stage.inputs(plan), plan.tests[0]).keys() - {"input.json"}, "provenance.json"]
+    names = ["provenance.json", *(map(published_name, stage.inputs(plan)) if graph.is_study else ())]
+    for run in graph.plans:
+        own = [*by_name(stage.inputs(run), run.tests[0]).keys() - {"input.json"}, "provenance.json"]
+        names += [f"analyses/{run.analysis.name}/{name}" for name in own] if graph.is_study else own
+    return set(names)
 
 
 # Results that a run has only under some setting.
@@ -136,7 +149,7 @@ ON_REQUEST = {
 
 def what_brings(name):
     if name not in PUBLISHED:
-        keys = next(keys for pattern, keys in ON_REQUEST.items() if re.fullmatch(pattern, name))
+        keys = next((keys for kind, keys in ON_REQUEST.items() if re.fullmatch(kind, name)), "study")
         sys.exit(f"{BAD_INPUT}{name} is not among the results of these settings. Ask for it under {keys}.")
     # Snakemake lets a file stand whose input is only missing, but not one whose input is newer.
     return [STAMP, *["<results>/work/outdated"] * (folder.work.path / "outdated").exists()]
@@ -145,13 +158,15 @@ def what_brings(name):
 RESULTS = workflow.modifier.pathvars.apply(workflow.modifier.path_modifier.replace_prefix("<results>"))
 folder = ResultsFolder(RESULTS)
 with one_message():
-    plan = Plan(
+    plan = plan_of(
         config,
-        on_cluster=submits_jobs(),
-        in_conda=DeploymentMethod.CONDA in workflow.deployment_settings.deployment_method,
+        on_cluster=submits_jobs,
+        in_conda=uses_conda(),
         checksum=folder.checksum,
     )
-graph = Graph([plan])
+graph = Graph(plan)
+if workflow.workflow_settings.cache is not None and CACHE_VARIABLE in os.environ:
+    workflow.register_envvars(CACHE_VARIABLE)  # qsub passes on no variable unasked
 
 
 wildcard_constraints:

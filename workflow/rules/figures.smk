@@ -35,9 +35,7 @@ LATEX = stage("latex", reads=ANALYSIS)
 rule latex:
     """Write one of the main tables as LaTeX."""
     input:
-        tables=together(
-            shown_by(LATEX), LATEX.needs("<results>/work/combine-*/combined.tsv", when=combining)
-        ),
+        tables=together(shown_by(LATEX), LATEX.needs("<results>/work/combine-*/combined.tsv", when=combining)),
     output:
         "<results>/work/latex-{digest}/tables/{table}",
     log:

@@ -8,6 +8,7 @@ from rocequiv.files import write_text
 from rocequiv.folder import work
 
 KEPT_LOGS = 5
+MANY_SUBMISSIONS, MANY_JOBS = 200, 10_000
 
 
 def prepare_folder():
@@ -36,6 +37,15 @@ def discard_damaged_cache_entries():
                     entry.unlink(missing_ok=True)
 
 
+def warn_of_many_submissions():
+    pairs = sum(job.rule.name == "pair" for job in workflow.dag.needrun_jobs())
+    singly = (plan.settings["pairs_per_job"] or ("auto" if submits_jobs() else 1)) == 1
+    if singly and pairs > (MANY_SUBMISSIONS if submits_jobs() else MANY_JOBS):
+        logger.warning(
+            f"There are {pairs:,} jobs of pairs. With pairs_per_job=auto, a few give the same results."
+        )
+
+
 def forget_earlier_runs():
     """Snakemake keeps a record of every file that it ever made, and a log of every run."""
     for file in folder.work.files(folder.work.stages() - graph.folders()):
@@ -49,12 +59,13 @@ if workflow.is_main_process:
         with suppress(InputError), folder.locked():  # one that is in use or read-only is left alone
             prepare_folder()
     with one_message():
-        folder.require_free(PUBLISHED, plan.inputs.paths())
+        folder.require_free(PUBLISHED, [file["path"] for file in plan.question()["inputs"]])
 
 
 onstart:
     with one_message():
         folder.lock()
     tune_process()
+    warn_of_many_submissions()
     discard_damaged_cache_entries()
     forget_earlier_runs()

@@ -23,13 +23,17 @@ rule pair:
         perform(input, output, params.key, log)
 
 
+def pair_jobs(run):
+    return run.pairs.jobs(folder.work.path / PAIR.folder(run))
+
+
 GATHER = stage("gather", reads=["tests", "alpha", "margin", "clustering.adjust"])
 
 
 rule gather:
     """Collect the pairs, and adjust their p-values for their number."""
     input:
-        pairs=GATHER.needs("<results>/work/pair-*/{job}.json", job=lambda run: run.pairs.jobs()),
+        pairs=GATHER.needs("<results>/work/pair-*/{job}.json", job=pair_jobs),
         summary=GATHER.needs("<results>/work/collect-*/summary.json"),
     output:
         report("<results>/work/gather-{digest}/pairs.tsv", caption="../report/pairs.rst", category="Tables"),

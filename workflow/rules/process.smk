@@ -1,5 +1,4 @@
 # Changes to Snakemake's own process, each for a measured cost.
-import gc
 import re
 import signal
 from collections import UserList
@@ -7,6 +6,11 @@ from contextlib import suppress
 from functools import cached_property
 
 import psutil
+from snakemake.settings.types import DeploymentMethod
+
+from rocequiv.steps import workers
+
+READING = ("index", "extract", "ingest")
 
 
 def stop_on_signals():
@@ -55,19 +59,55 @@ def list_remaining_jobs_on_use():
         workflow.scheduler.__class__ = type(usual.__name__, (usual,), {"remaining_jobs": lazily})
 
 
+def read_every_input_first():
+    """So that a study's one bad file stops it before the long work. A priority would not: few jobs are seen."""
+    usual, dag = type(workflow.scheduler), workflow.dag
+    unread = [job for job in dag.needrun_jobs() if job.rule.name in READING]
+
+    def open_jobs(self):
+        unread[:] = [job for job in unread if not dag.finished(job)]
+        ready = listing.fget(self)
+        return [job for job in ready if job.rule.name in READING] if unread and not self.failed else ready
+
+    if isinstance(listing := getattr(usual, "open_jobs", None), property):
+        workflow.scheduler.__class__ = type(usual.__name__, (usual,), {"open_jobs": property(open_jobs)})
+
+
+def size_the_pool():
+    """Snakemake reads --local-cores nowhere, so the pool keeps to it."""
+    from rocequiv.plan.resources import most_workers
+
+    cores = workflow.resource_settings.local_cores if submits_jobs() else workflow.cores
+    most = most_workers([run.resources for run in graph.plans], cores or 1)
+    workers.pool.most = most or int(uses_conda() or not IS_MAIN)
+
+
 def tune_process():
     """Called when the jobs are about to start."""
+    size_the_pool()
+    if graph.is_study:
+        read_every_input_first()
     stop_on_signals()
     drop_idle_rate_limit()
     list_remaining_jobs_on_use()
 
 
 def submits_jobs():
-    return workflow.resource_settings.nodes is not None  # a local executor unsets it
+    """Known only once the jobs are listed. A dry run has no executor, but our local profile sets the cores."""
+    if workflow.dryrun:
+        return workflow.resource_settings.nodes is not None and NO_CORES_GIVEN
+    return workflow.non_local_exec
 
 
-if workflow.modifier.is_main_snakefile():  # a workflow that imports ours keeps its own process as it is
-    # The graph of jobs is millions of long-lived objects, which the collector would search again and again.
-    gc.set_threshold(200_000)
+def uses_conda():
+    return DeploymentMethod.CONDA in workflow.deployment_settings.deployment_method
+
+
+NO_CORES_GIVEN = workflow.resource_settings.cores is None
+
+IS_MAIN = workflow.modifier.is_main_snakefile()
+
+if IS_MAIN:  # a workflow that imports ours keeps its own process as it is
+    workers.prepare_process()
     # With "." as the results folder Snakemake would warn of every path, and of each result asked for by name.
     logger.addFilter(lambda record: not re.search("starts with './'|rule result were not", str(record.msg)))

@@ -1,8 +1,21 @@
-PUBLISH = stage(
-    "publish",
-    facts=lambda run: {"question": run.question()},
-    job=lambda run: {"folders": sorted(graph.folders())},
-)
+def layout(whole):
+    """Which files are whose."""
+
+    def files(run):
+        return [path.removeprefix("<results>/") for path in PUBLISH.inputs(run)]
+
+    analyses = [
+        {"name": run.analysis and run.analysis.name, "question": run.question(), "files": files(run)}
+        for run in graph.plans
+    ]
+    return {
+        "folders": sorted(graph.folders()),
+        "analyses": analyses,
+        "study": graph.is_study and files(whole),
+    }
+
+
+PUBLISH = stage("publish", whole=True, facts=lambda whole: {"question": whole.question()}, job=layout)
 
 
 rule publish:
@@ -21,15 +34,16 @@ rule publish:
                 "<results>/work/figures-*/figures/{figure}.{kind}",
                 figure=lambda run: run.figures,
                 kind=lambda run: [*run.settings["figures"]["formats"], "tsv"],
-                when=comparing,
+                when=presenting,
             ),
             PUBLISH.needs(
-                "<results>/work/latex-*/tables/{table}", table=lambda run: run.latex, when=comparing
+                "<results>/work/latex-*/tables/{table}", table=lambda run: run.latex, when=presenting
             ),
             PUBLISH.needs("<results>/work/combine-*/{name}", name=lambda _: COMBINED_TABLES, when=combining),
             PUBLISH.needs("<results>/work/model-*/combined_model.json", when=combining),
-            PUBLISH.needs("<results>/work/report-*/report.html", when=comparing),
+            PUBLISH.needs("<results>/work/report-*/report.html", when=presenting),
         ),
+        study=study_results(PUBLISH) if graph.is_study else [],
         summary=PUBLISH.needs("<results>/work/ingest-*/input.json"),
     output:
         "<results>/work/publish-{digest}/done",
@@ -55,5 +69,11 @@ rule result:
     output:
         "<results>/{result}",
     wildcard_constraints:
-        result="|".join([*map(re.escape, PUBLISHED), *ON_REQUEST]),
+        result="|".join(
+            [
+                *(re.escape(name) for name in sorted(PUBLISHED) if not name.startswith("analyses/")),
+                *ON_REQUEST,
+                *["analyses/.+"] * graph.is_study,
+            ]
+        ),
     localrule: True

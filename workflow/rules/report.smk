@@ -1,7 +1,9 @@
 REPORT = stage(
     "report",
     reads=[*ANALYSIS, "input", "extract", "contexts", "formulas", "combine", "figures.draw"],
-    facts=lambda run: {"about": run.inputs.about() | {"versions": versions(), "figures": run.figure_style}},
+    facts=lambda run: {
+        "about": run.inputs.about() | {"versions": versions_in_brief(), "figures": run.figure_style}
+    },
 )
 
 

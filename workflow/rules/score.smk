@@ -58,7 +58,7 @@ rule collect:
         scores=COLLECT.needs("<results>/work/score-*/{measure}.npy", measure=each_measure),
         summary=COLLECT.needs("<results>/work/ingest-*/input.json"),
     output:
-        expand("<results>/work/collect-{{digest}}/{name}", name=SCORE_TABLES),
+        expand("<results>/work/collect-{{digest}}/{name}", name=[*SCORE_TABLES, "scores.bin"]),
     log:
         "<results>/work/logs/collect-{digest}/collect.log",
     localrule: graph.is_small

@@ -8,7 +8,7 @@ from functools import partial
 import numpy as np
 from numpy.typing import NDArray
 
-from rocequiv.errors import InputError, did_you_mean
+from rocequiv.errors import InputError, TooFew, did_you_mean
 from rocequiv.roc import RocCurve, partial_auroc
 from rocequiv.roc.intervals import newcombe, wilson
 from rocequiv.roc.ranking import Ranking
@@ -87,9 +87,7 @@ def _average_precision(ranking: Ranking) -> tuple[float, Floats]:
 
 def _precision_at(length: int, ranking: Ranking) -> tuple[float, Floats]:
     if length > ranking.n:
-        raise InputError(
-            f"criteria: precision_at_{length} needs that many rows, but there are {ranking.n:,}."
-        )
+        raise TooFew(f"criteria: precision_at_{length} needs that many rows, but there are {ranking.n:,}.")
     edges, cut, reach = ranking.edges, ranking.n - length, length ** (2 / 3)
     low, high = max(cut - reach, 0), min(cut + reach, ranking.n)
     below_low, below_cut, below_high = np.interp([low, cut, high], edges, ranking.below[1])

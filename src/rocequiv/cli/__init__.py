@@ -8,6 +8,7 @@ from importlib import import_module
 
 from rocequiv.cli.arguments import parse_arguments
 from rocequiv.errors import InputError, explanation
+from rocequiv.steps.workers import prepare_process
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -17,6 +18,8 @@ def main(argv: Sequence[str] | None = None) -> int:
             errors="backslashreplace"
         )  # as standard error, where the locale lacks a letter
     arguments = parse_arguments(sys.argv[1:] if argv is None else argv)
+    if argv is None:  # the process is ours alone
+        prepare_process()
     try:
         status = import_module(f"rocequiv.cli.{arguments.command}").main(arguments)
         sys.stdout.flush()

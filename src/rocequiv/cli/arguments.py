@@ -19,7 +19,8 @@ def _add_settings(command: argparse.ArgumentParser) -> None:
     command.add_argument(
         "--preset",
         metavar="NAME",
-        help="paper: all figures, LaTeX and the classifier; annotate: a blind sample to label",
+        help="paper: all figures, LaTeX and the classifier; annotate: a blind sample to label; "
+        "study: a study on the example",
     )
     command.add_argument(
         "--set",
@@ -56,6 +57,14 @@ def parse_arguments(argv: Sequence[str]) -> argparse.Namespace:
         "--executor", metavar="NAME", help="slurm, cluster-generic or another Snakemake executor"
     )
 
+    compare = commands.add_parser("compare", help="pool finished runs into a study")
+    compare.add_argument("runs", nargs="+", type=Path, metavar="DIR", help="the results of a run or a study")
+    compare.add_argument(
+        "-o", "--output", type=Path, default=Path("study"), metavar="DIR", help="default: study"
+    )
+    compare.set_defaults(tables=[])
+    _add_settings(compare)
+
     check = commands.add_parser("check", help="show what is understood of a table or a corpus, without a run")
     check.add_argument("tables", nargs=1, metavar="TABLE")
     _add_settings(check)
@@ -79,7 +88,7 @@ def parse_arguments(argv: Sequence[str]) -> argparse.Namespace:
 
 def given_settings(arguments: argparse.Namespace) -> dict[str, Any]:
     """The file, then the preset, then each --set, then TABLE; later ones win. Paths become absolute."""
-    from rocequiv.plan.inputs import with_absolute_paths
+    from rocequiv.plan.datasets import settled
     from rocequiv.settings import from_assignment, from_file, from_preset, merged
 
     layers = [from_preset(arguments.preset)] if arguments.preset else []
@@ -87,17 +96,16 @@ def given_settings(arguments: argparse.Namespace) -> dict[str, Any]:
     layers.append(_of_tables(arguments.tables, may_be_corpora=arguments.command != "apply"))
     later = merged({}, *layers)
     stored = from_file(arguments.config, overridden=later) if arguments.config else {}
-    return with_absolute_paths(merged(stored, later), Path.cwd())
+    if len(arguments.tables) > 1:  # they are the data sets, in place of any others
+        stored.get("study", {}).pop("datasets", None)
+    return settled(merged(stored, later), Path.cwd())
 
 
 def _of_tables(paths: Sequence[str], *, may_be_corpora: bool) -> dict[str, Any]:
-    from rocequiv.corpus import looks_like_corpus
+    from rocequiv.plan.datasets import datasets_of, source_of
 
-    def source(path: str) -> dict[str, Any]:
-        return {
-            "input": {"corpus": [path]}
-            if may_be_corpora and looks_like_corpus(path)
-            else {"candidates": path}
-        }
-
-    return source(paths[0]) if paths else {}
+    if len(paths) > 1:
+        return {"study": {"datasets": datasets_of(paths)}}
+    if not paths:
+        return {}
+    return source_of(paths[0]) if may_be_corpora else {"input": {"candidates": paths[0]}}

@@ -8,10 +8,9 @@ from pathlib import Path
 from typing import Any
 
 from rocequiv.errors import BAD_INPUT, InputError
-from rocequiv.locations import PROFILES
+from rocequiv.locations import CACHE_VARIABLE, PROFILES
 
 _EXTRAS = {"slurm": "slurm", "cluster-generic": "cluster"}
-_CACHE_VARIABLE = "SNAKEMAKE_OUTPUT_CACHE"
 
 
 def is_cluster(executor: str | None) -> bool:
@@ -49,7 +48,7 @@ def run_snakemake(command: list[str], cache: Path | None) -> bool:
             cache.mkdir(parents=True, exist_ok=True)
         except OSError as error:
             raise InputError(f"{cache}: cannot make the cache folder: {error.strerror}.") from None
-        os.environ[_CACHE_VARIABLE] = str(cache.resolve())
+        os.environ[CACHE_VARIABLE] = str(cache.resolve())
         command = ["--cache", "score", "curve", "pair", *command]
     here = Path.cwd()
     try:

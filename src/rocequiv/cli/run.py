@@ -3,16 +3,14 @@
 import argparse
 import json
 import sys
-import textwrap
-from pathlib import Path
 
-from rocequiv.annotation.guidance import next_steps
 from rocequiv.cli.arguments import given_settings
+from rocequiv.cli.conclusion import conclusion
 from rocequiv.cli.executors import is_cluster, run_snakemake, where
 from rocequiv.files import write_text
 from rocequiv.folder.access import ResultsFolder
 from rocequiv.locations import SNAKEFILE
-from rocequiv.plan import Plan
+from rocequiv.plan import plan_of
 
 _THEIR_REPORT = "snakemake-report.html"
 
@@ -21,7 +19,7 @@ def main(arguments: argparse.Namespace) -> int:
     settings = given_settings(arguments)
     on_cluster = is_cluster(arguments.executor)
     folder = ResultsFolder(arguments.output)
-    plan = Plan(settings, on_cluster=on_cluster, checksum=folder.checksum)
+    plan = plan_of(settings, checksum=folder.checksum)
     was_current = folder.published.answers(plan.question())
     if was_current and not arguments.snakemake:
         print("Nothing to be done: the results are up to date.", file=sys.stderr)
@@ -44,7 +42,7 @@ def main(arguments: argparse.Namespace) -> int:
     if (was_current and not arguments.snakemake) or folder.published.answers(plan.question()):
         # What Snakemake was asked to print about a finished run, such as its graph, stands alone.
         print(
-            _conclusion(plan, arguments.output),
+            conclusion(plan, arguments.output),
             file=sys.stderr if was_current and arguments.snakemake else None,
         )
     return 0
@@ -65,15 +63,3 @@ def _sparing_our_report(extra: list[str], folder: ResultsFolder) -> list[str]:
 def _failed() -> int:
     print("Stopped early; finished work is kept. The same command finishes the run.", file=sys.stderr)
     return 1
-
-
-def _conclusion(plan: Plan, folder: Path) -> str:
-    if not plan.is_labelled:
-        return next_steps(plan.settings, folder)
-    from rocequiv.report.headline import sentences
-    from rocequiv.results import Results
-
-    where = f"Report: {(folder / 'report.html').absolute()}"
-    if not plan.compares:
-        where = f"With one score there are no pairs, clusters or report.\nTables: {folder.absolute()}"
-    return f"{textwrap.fill(' '.join(sentences(Results.open(folder))), 100)}\n{where}"

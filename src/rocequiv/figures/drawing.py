@@ -50,7 +50,12 @@ def write_figure(
         raise InputError(f"A figure can be written as pdf, svg, png or tsv, not as {unknown[0]!r}.")
     if "png" in paths:
         options.require_room_for_png()
-    figure, numbers = draw_figure(name, results, options)
+    save(*draw_figure(name, results, options), options, paths)
+
+
+def save(
+    figure: Figure, numbers: pd.DataFrame, options: FigureOptions, paths: Mapping[str, str | Path]
+) -> None:
     with house_style(options):
         for kind, path in paths.items():
             if kind == "tsv":

@@ -46,7 +46,9 @@ def sealed(path: Path) -> Iterator[BinaryIO]:
 
 
 def seal(path: Path) -> None:
-    if not _ends_in_its_checksum(path):
+    if _ends_in_its_checksum(path):
+        _beside(path).unlink(missing_ok=True)
+    else:
         write_text(_beside(path), checksum(path))
 
 

@@ -1,29 +1,48 @@
 """Cutting all pairs into jobs.
 
-Pairs are numbered row by row, where row j holds scorer j against scorers 0..j-1. Appending a scorer
-adds a row and renumbers nothing, so earlier blocks stay valid.
+Row j of the triangle of pairs holds scorer j against scorers 0..j-1, so appending a scorer adds a row and
+renumbers nothing. Rows are cut into bands, and bands into tiles. A job holds its band's scorers in memory
+while those of its columns pass by, and so prepares each of them once.
 """
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 
 
-def blocks(scorers: int, size: int) -> Iterator[range]:
-    """Ranges of at most `size` pairs: whole rows together while they fit, a longer row in parts."""
-    start = stop = 0
-    for row in range(1, scorers):
-        if stop > start and stop + row - start > size:
-            yield range(start, stop)
-            start = stop
-        stop += row
-        if row > size:
-            yield from (range(first, min(first + size, stop)) for first in range(start, stop, size))
-            start = stop
-    if stop > start:
-        yield range(start, stop)
+@dataclass(frozen=True)
+class Block:
+    rows: range
+    columns: range
+
+    def pairs(self) -> list[tuple[int, int]]:
+        """The pairs (i, j) with i < j, a column at a time."""
+        return [(i, j) for i in self.columns for j in self.rows if i < j]
+
+    def scorers(self) -> list[int]:
+        return sorted({*self.columns, *(j for j in self.rows if j > self.columns.start)})
 
 
-def pairs_in(block: range) -> list[tuple[int, int]]:
-    """The pairs (i, j) with i < j, sorted so that each i is needed once and can then be forgotten."""
-    rows = ((1 + math.isqrt(1 + 8 * number)) // 2 for number in block)
-    return sorted((number - row * (row - 1) // 2, row) for number, row in zip(block, rows, strict=True))
+def band(rows: range, size: int) -> list[Block]:
+    """The jobs of some rows: as many square tiles side by side as make at most `size` pairs."""
+    last = rows.stop - 1
+    if sum(rows) <= size:
+        return [Block(rows, range(last))] if last else []
+    width = size // len(rows) ** 2 * len(rows)
+    return [Block(rows, range(first, min(first + width, last))) for first in range(0, last, width)]
+
+
+def blocks(
+    scorers: int, size: int, held: int, finished: Callable[[range], bool] = lambda rows: False
+) -> Iterator[Block]:
+    """Blocks of at most `size` pairs, in bands of at most `held` rows.
+
+    A band ends early where a `finished` one ended, since scorers were then appended to it.
+    """
+    side, start = min(held, math.isqrt(size)), 0
+    top = min(held, (1 + math.isqrt(1 + 8 * size)) // 2)  # the first band is a triangle, and may be taller
+    while start < scorers:
+        end = min(scorers, top if start < top else start + side - (start - top) % side)
+        stop = next((stop for stop in range(end, start, -1) if finished(range(start, stop))), end)
+        yield from band(range(start, stop), size)
+        start = stop

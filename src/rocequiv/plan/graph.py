@@ -19,27 +19,45 @@ from rocequiv.errors import InputError
 from rocequiv.files import checksum, digest
 from rocequiv.plan.inputs import InputFile, without_paths
 from rocequiv.plan.plan import Plan
+from rocequiv.plan.resources import is_small
+from rocequiv.plan.study import StudyPlan
 
 Details = dict[str, Any]
+Run = Any  # a Plan; in a stage of the whole, perhaps a StudyPlan
 
 
 @dataclass(frozen=True)
 class _Need:
     pattern: str
     stage: str
-    when: Callable[[Plan], bool]
+    when: Callable[[Run], bool]
     only_for: Callable[[Details], bool] | None
-    each: dict[str, Callable[[Plan], Iterable[Any]]]
+    each: dict[str, Callable[[Run], Iterable[Any]]]
 
 
 class Graph:
-    def __init__(self, plans: Sequence[Plan]) -> None:
-        self.plans = plans
+    """`whole` is the study, or else the one analysis."""
+
+    def __init__(self, whole: Plan | StudyPlan) -> None:
+        self.whole, self.is_study = whole, isinstance(whole, StudyPlan)
+        self.plans = whole.plans if isinstance(whole, StudyPlan) else [whole]
         self.stages: dict[str, Stage] = {}
-        self.is_small = all(plan.resources.is_small for plan in plans)
+        self.is_small = is_small([plan.resources for plan in self.plans])
 
     def folders(self) -> set[str]:
-        return {stage.folder(plan) for stage in self.stages.values() for plan in self.plans}
+        return {stage.folder(run) for stage in self.stages.values() for run in stage.runs}
+
+    def with_context(self, key: str, output: str) -> str:
+        """A job's key, with which analysis of a study it serves. The cache must not see that."""
+        if not self.is_study:
+            return key
+        task = json.loads(key)
+        stage = self.stages[task["step"]]
+        if stage.is_whole:
+            return key
+        runs = stage.runs_in(re.findall(rf"work/({stage.name}-\w+)/", output)[-1])
+        may_be_void = stage.name != "ingest" or all(run.is_narrowed for run in runs)
+        return json.dumps(task | {"study": {"dataset": runs[0].analysis.dataset, "may_be_void": may_be_void}})
 
 
 class Stage:
@@ -51,6 +69,7 @@ class Stage:
     facts : gives what else the step is told about the run
     job : gives what one job is told, from the run and the job's wildcards; by default the wildcards
     rules : the file that declares the rule
+    whole : whether it serves a whole study at once. What it needs of other stages, it needs of each analysis
     """
 
     def __init__(
@@ -60,13 +79,15 @@ class Stage:
         rules: Path,
         *,
         reads: Sequence[str] = (),
-        facts: Callable[[Plan], Details] = lambda run: {},
+        facts: Callable[[Run], Details] = lambda run: {},
         job: Callable[..., Details] | None = None,
+        whole: bool = False,
     ) -> None:
+        self.is_whole, self.runs = whole, list[Run]([graph.whole] if whole else graph.plans)
         self._graph, self.name, self._reads, self._facts, self._job = graph, name, reads, facts, job
         self._code = digest([software.code_of(f"rocequiv.steps.{name}"), _planning_code(), checksum(rules)])
         self._needs: list[_Need] = []
-        self._roles: dict[str, Callable[[Plan], bool]] = {}
+        self._roles: dict[str, Callable[[Run], bool]] = {}
         self._identity, self.folder = cache(self._find_identity), cache(self._find_folder)
         self._located = lru_cache(maxsize=1024)(self._locate)
         graph.stages[name] = self
@@ -75,9 +96,9 @@ class Stage:
         self,
         pattern: str,
         *,
-        when: Callable[[Plan], bool] = lambda run: True,
+        when: Callable[[Run], bool] = lambda run: True,
         only_for: Callable[[Details], bool] | None = None,
-        **each: Callable[[Plan], Iterable[Any]],
+        **each: Callable[[Run], Iterable[Any]],
     ) -> Callable[[Any], list[str]]:
         """An input function for files of another stage, whose folder the pattern gives as NAME-*.
 
@@ -90,15 +111,19 @@ class Stage:
         return lambda wildcards: self._paths(need, *self.locate(wildcards))
 
     def given(
-        self, role: str, *, when: Callable[[Plan], bool] = lambda run: True
+        self, role: str, *, when: Callable[[Run], bool] = lambda run: True
     ) -> Callable[[Any], list[str]]:
         """An input function for the user's files. Their content is in the digest or the wildcard `file`."""
         self._roles[role] = when
         return lambda wildcards: _paths_for(self._files(*self.locate(wildcards))[role], declared=True)
 
-    def inputs(self, run: Plan) -> list[str]:
-        """All that a stage of one job needs from others."""
-        return [path for need in self._needs for path in self._paths(need, run, {})]
+    def inputs(self, run: Run) -> list[str]:
+        """All that a stage of one job needs from the stages of this analysis, or from those of the study."""
+        own = (n for n in self._needs if self._graph.stages[n.stage].is_whole == isinstance(run, StudyPlan))
+        return [path for need in own for path in self._paths_in(need, run, {})]
+
+    def runs_in(self, folder: str) -> list[Run]:
+        return self._runs.get(folder, [])
 
     def key(self, wildcards: Any) -> str:
         """The one parameter of a job. It is all that the step is told, and what Snakemake's cache hashes."""
@@ -119,18 +144,18 @@ class Stage:
 
             return amount
 
-        hpc = self._graph.plans[0].settings["hpc"]
+        hpc = self._graph.whole.settings["hpc"]
         names = {f"slurm_{key}": str(hpc[key]) for key in ("account", "partition") if hpc[key]}
         return {kind: declared(kind) for kind in ("mem_mb", "runtime")} | names
 
-    def locate(self, wildcards: Any) -> tuple[Plan, Details]:
+    def locate(self, wildcards: Any) -> tuple[Run, Details]:
         """A run that has this job, and what the job is told."""
         return self._located(tuple(wildcards.items()))
 
-    def _locate(self, wildcards: tuple[tuple[str, str], ...]) -> tuple[Plan, Details]:
+    def _locate(self, wildcards: tuple[tuple[str, str], ...]) -> tuple[Run, Details]:
         own = dict(wildcards)
         folder = f"{self.name}-{own.pop('digest')}"
-        for run in self._runs.get(folder, ()):
+        for run in self.runs_in(folder):
             try:
                 return run, own | (self._job(run, **own) if self._job else {})
             except LookupError:
@@ -138,39 +163,51 @@ class Stage:
         raise InputError(f"work/{folder} belongs to other settings, input or code. Start the run again.")
 
     @cached_property
-    def _runs(self) -> dict[str, list[Plan]]:
-        runs: dict[str, list[Plan]] = {}
-        for run in self._graph.plans:
+    def _runs(self) -> dict[str, list[Run]]:
+        runs: dict[str, list[Run]] = {}
+        for run in self.runs:
             runs.setdefault(self.folder(run), []).append(run)
         return runs
 
-    def _find_folder(self, run: Plan) -> str:
+    def _find_folder(self, run: Run) -> str:
         return f"{self.name}-{digest(self._identity(run))}"
 
-    def _find_identity(self, run: Plan) -> Details:
+    def _find_identity(self, run: Run) -> Details:
         settings: Details = {}
         available = without_paths(run.settings)
         for section, _, key in (dotted.partition(".") for dotted in self._reads):
             settings[section] = (
                 settings.get(section, {}) | {key: available[section][key]} if key else available[section]
             )
-        upstream = {need.stage for need in self._needs if need.when(run) and not need.only_for}
+        upstream = {
+            self._graph.stages[need.stage].folder(each)
+            for need in self._needs
+            for each in self._served(need, run)
+            if need.when(each) and not need.only_for
+        }
         files = {} if self._job else self._files(run, {})
         return {
             "step": self.name,
             "settings": settings | self._facts(run),
             "files": {role: [file.identity for file in files[role]] for role in files},
-            "upstream": [self._graph.stages[name].folder(run) for name in sorted(upstream)],
+            "upstream": sorted(upstream),
             "code": [self._code, run.environment],
         }
 
-    def _files(self, run: Plan, details: Details) -> dict[str, list[InputFile]]:
-        files = {role: run.inputs.files[role] if when(run) else [] for role, when in self._roles.items()}
+    def _files(self, run: Run, details: Details) -> dict[str, list[InputFile]]:
+        roles = self._roles.items()
+        files: Details = {role: run.inputs.files[role] if when(run) else [] for role, when in roles}
         return (
             {role: [run.inputs.by_token[details["file"]]] for role in files} if "file" in details else files
         )
 
-    def _paths(self, need: _Need, run: Plan, details: Details) -> list[str]:
+    def _served(self, need: _Need, run: Run) -> list[Run]:
+        return self._graph.stages[need.stage].runs if self.is_whole else [run]
+
+    def _paths(self, need: _Need, run: Run, details: Details) -> list[str]:
+        return [path for each in self._served(need, run) for path in self._paths_in(need, each, details)]
+
+    def _paths_in(self, need: _Need, run: Run, details: Details) -> list[str]:
         if not need.when(run) or (need.only_for and not need.only_for(details)):
             return []
         pattern = need.pattern.replace(f"{need.stage}-*", self._graph.stages[need.stage].folder(run))

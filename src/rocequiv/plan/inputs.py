@@ -4,6 +4,7 @@ import glob
 import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +12,7 @@ from rocequiv.errors import InputError
 from rocequiv.files import digest
 from rocequiv.locations import EXAMPLE_CONTEXTS, EXAMPLE_TABLE
 from rocequiv.settings import Settings, merged
+from rocequiv.tables.parquet import MAGIC, ParquetTable
 
 FILE_KEYS = ("candidates", "contexts", "corpus", "gold", "score_files")
 _PACKED = (b"\x1f\x8b", b"BZh", b"\xfd7zXZ", b"PK\x03\x04")
@@ -32,12 +34,20 @@ class InputFile:
 
     def unpacked_size(self) -> tuple[float, float]:
         """Generous estimates of its bytes and lines."""
-        size = self.path.stat().st_size
-        with self.path.open("rb") as file:
-            head = file.read(1 << 20)
-        if head.startswith(_PACKED):
-            return 8 * size, size / 4
-        return size, size * max(head.count(b"\n"), head.count(b"\r"), 1) / max(len(head), 1)
+        return _unpacked_size(self)
+
+
+@cache
+def _unpacked_size(given: InputFile) -> tuple[float, float]:
+    size = given.path.stat().st_size
+    with given.path.open("rb") as file:
+        head = file.read(1 << 20)
+    if head.startswith(MAGIC):
+        table = ParquetTable(given.path)
+        return 8 * len(table.lines) * len(table.names), len(table.lines)
+    if head.startswith(_PACKED):
+        return 8 * size, size / 4
+    return size, size * max(head.count(b"\n"), head.count(b"\r"), 1) / max(len(head), 1)
 
 
 def with_absolute_paths(settings: Mapping[str, Any], base: Path) -> Settings:
@@ -107,6 +117,10 @@ class Inputs:
             for role, files in self.files.items()
             for file in files
         ]
+
+    def sources(self) -> list[str]:
+        """The checksums of the table or the corpus."""
+        return [file.sha256 for role in ("candidates", "corpus") for file in self.files[role]]
 
     def about(self) -> dict[str, Any]:
         """As the report shows them: by name, not by place."""

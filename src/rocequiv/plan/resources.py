@@ -6,19 +6,37 @@ The constants are about three times what was measured; docs/performance.md has t
 import math
 import sys
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import Any
 
 from rocequiv.equivalence.options import TestOptions
 from rocequiv.equivalence.registry import TESTS
+from rocequiv.memory import available_bytes
 from rocequiv.plan.inputs import Inputs
 from rocequiv.settings import Settings
-from rocequiv.steps.memory import scorer_megabytes, scorers_kept
+from rocequiv.steps.memory import KEPT_MB, scorer_megabytes
 
 _START_MB = 500
 _START_MINUTES = 5
 _LOCAL_ROWS = 200_000
+_TILE_MB = 5000  # for the scorers that a job of pairs holds
+_SECONDS_WITHOUT_WORKERS = 3.0
+
+
+def is_small(runs: Sequence["Resources"]) -> bool:
+    """Whether all but the pairs is too little to be worth a cluster's queue."""
+    return sum(run.rows for run in runs) <= _LOCAL_ROWS
+
+
+def most_workers(runs: Sequence["Resources"], cores: int) -> int:
+    """As many as the cores, a CPU quota and the memory allow; none for less work than starting them."""
+    from loky import cpu_count
+
+    if sum(run.seconds_in_all for run in runs) < _SECONDS_WITHOUT_WORKERS:
+        return 0
+    each = max(run.megabytes_a_worker for run in runs)
+    return max(1, min(cores, cpu_count(), int(0.8 * available_bytes() / 1e6 / each)))
 
 
 class Resources:
@@ -31,8 +49,35 @@ class Resources:
         }
 
     @property
-    def is_small(self) -> bool:
-        return self.rows <= _LOCAL_ROWS
+    def cells(self) -> int:
+        return self.rows * self._scorers
+
+    @property
+    def seconds_in_all(self) -> float:
+        curves = self._scorers * (0.1 + 2e-8 * self.rows * self._settings["inference"]["resamples"])
+        combining = 100 * self._settings["combine"]["enabled"]
+        return (
+            curves + self._scorers**2 / 2 * self.seconds_a_pair + combining + sum(self._megabytes["corpus"])
+        )
+
+    @property
+    def _scorer_megabytes(self) -> float:
+        return scorer_megabytes(
+            self.rows, *(self._settings["inference"][key] for key in ("grid", "resamples"))
+        )
+
+    @property
+    def scorers_held(self) -> int:
+        """The side of a tile of pairs."""
+        room = min(_TILE_MB, ((self._settings["hpc"]["max_memory_mb"] or sys.maxsize) - _START_MB) / 1.5)
+        return max(2, int(room / self._scorer_megabytes) - 1)
+
+    @property
+    def megabytes_a_worker(self) -> float:
+        """What one comes to hold, roughly, with no allowance."""
+        kept = min(self._scorers * self._scorer_megabytes, KEPT_MB)
+        held = min(self._scorers, self.scorers_held + 1) * self._scorer_megabytes
+        return _START_MB + (kept if self._settings["pairs_per_job"] in (None, 1) else max(kept, held))
 
     @cached_property
     def seconds_a_pair(self) -> float:
@@ -59,13 +104,8 @@ class Resources:
         }
 
     def _of_pairs(self, scorers: int, pairs: int) -> tuple[float, float]:
-        shape = self.rows, *(self._settings["inference"][key] for key in ("grid", "resamples"))
-        kept = scorers_kept(*shape)
-        prepared = (
-            scorers if scorers <= kept else max(scorers, pairs)
-        )  # one that was dropped is prepared again
-        seconds = pairs * self.seconds_a_pair + prepared * 5e-7 * self.rows
-        return 1.5 * scorer_megabytes(*shape) * min(scorers, kept), 3 * seconds
+        seconds = pairs * self.seconds_a_pair + scorers * 5e-7 * self.rows
+        return 1.5 * self._scorer_megabytes * min(scorers, self.scorers_held + 1), 3 * seconds
 
     @cached_property
     def _needs(self) -> dict[str, tuple[float, float]]:

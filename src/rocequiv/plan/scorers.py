@@ -1,5 +1,7 @@
 """Which scores a run compares, and the wildcard under which each is computed."""
 
+from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -7,7 +9,7 @@ from rocequiv.corpus.archive import open_archive
 from rocequiv.corpus.contexts import VERSION
 from rocequiv.errors import InputError, did_you_mean
 from rocequiv.files import digest
-from rocequiv.measures import REGISTRY, Measure, formula_measures, get_measure, select
+from rocequiv.measures import REGISTRY, SETS, Measure, formula_measures, get_measure, select
 from rocequiv.measures.registry import YIELDING
 from rocequiv.settings import Settings, defaults
 from rocequiv.tables import Layout
@@ -107,16 +109,42 @@ def _planned(measure: Measure, settings: Settings) -> PlannedScore:
     )
 
 
-def names_in_run(wanted: list[str], scores: list[PlannedScore], key: str) -> list[str]:
+def supported(settings: Settings, layout: Layout, bigrams: str | None) -> list[str]:
+    """`measures` without those that this input cannot give, as another data set of a study may."""
+    if settings["measures"] == defaults()["measures"]:
+        return settings["measures"]
+    offered = {"counts": layout.has_counts, "contexts": layout.has_counts and bigrams is not None}
+
+    def is_possible(name: str) -> bool:
+        is_single = name.casefold() not in SETS and name not in settings["formulas"]
+        return not is_single or offered.get(get_measure(name).needs, True)
+
+    return list(filter(is_possible, settings["measures"]))
+
+
+def id_in(name: str, scores: Sequence[PlannedScore]) -> str | None:
+    """The measure of this name or alias, if the run has it."""
+    known = {score.name for score in scores}
+    with suppress(InputError):
+        name = name if name in known else get_measure(name).id
+    return name if name in known else None
+
+
+def names_in_run(wanted: Sequence[str], scores: Sequence[PlannedScore], key: str) -> list[str]:
     """Resolve aliases in a setting that picks among the run's measures."""
-    known, found = [score.name for score in scores], []
+    found = []
     for name in wanted:
-        try:
-            found.append(name if name in known else get_measure(name).id)
-        except InputError:
-            found.append(name)
-        if found[-1] not in known:
-            raise InputError(f"{key}: {name!r} is not a measure of this run.{did_you_mean(name, known)}")
+        if (own := id_in(name, scores)) is None:
+            hint = did_you_mean(name, (score.name for score in scores))
+            raise InputError(f"{key}: {name!r} is not a measure of this run.{hint}")
+        found.append(own)
     if len(set(found)) < len(found):
         raise InputError(f"{key} names one measure twice.")
     return found
+
+
+def check_display_names(settings: Settings, scores: Sequence[PlannedScore]) -> None:
+    """One file of names may serve many runs, so any id of the catalogue passes."""
+    known = {*REGISTRY, *(score.name for score in scores)}
+    for name in settings["names"].keys() - known:
+        raise InputError(f"names: {name!r} is not the id of a measure.{did_you_mean(name, known)}")

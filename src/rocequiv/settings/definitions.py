@@ -97,6 +97,15 @@ class _Hpc:
     max_minutes: Count | None = setting(None, "The most time that a job asks for.")
 
 
+@dataclass
+class _Study:
+    datasets: dict[str, dict[str, Any] | Text | None] | Text | None = setting(
+        None, "Each data set's own settings or file, by name; or the path of a sheet of them."
+    )
+    vary: dict[str, Any] = setting(dict, "Lists of values by dotted key; every combination is analysed.")
+    reports: Flag = setting(True, "Whether each analysis gets figures and a report too.")
+
+
 def _settings(*classes: Any) -> list[Field]:
     return [each for options in classes for each in fields(options) if each.metadata]
 
@@ -113,6 +122,7 @@ SECTIONS = {
     "clustering": _settings(ClusterOptions),
     "figures": _settings(_Drawing, FigureOptions),
     "combine": _settings(CombineOptions),
+    "study": _settings(_Study),
     "hpc": _settings(_Hpc),
 }
 

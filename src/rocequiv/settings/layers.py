@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from rocequiv.errors import InputError, did_you_mean
+from rocequiv.files import read_json
 from rocequiv.locations import DEFAULTS, PRESETS
 from rocequiv.options import KeyPath, SettingError, checked, plain
 from rocequiv.provenance import is_provenance, recorded_settings
@@ -27,7 +28,9 @@ def from_file(path: Path, overridden: Mapping[str, Any] | None = None) -> Settin
             content = file.read(MAX_BYTES + 1)
     except OSError as error:
         raise InputError(f"{path}: cannot read the configuration: {error.strerror}.") from None
-    settings, lines = parse(content, str(path))
+    # A large study's record lists more files than a configuration may hold values.
+    record = read_json(path) if content[:40].split()[:2] == [b"{", b'"rocequiv_provenance":'] else None
+    settings, lines = (record, {}) if record else parse(content, str(path))
     if is_provenance(settings):
         settings, lines = recorded_settings(settings, str(path), versions(), overridden), {}
     return _checked(settings, str(path), lines)
@@ -49,9 +52,17 @@ def from_assignment(assignment: str) -> Settings:
     key, equals, text = assignment.partition("=")
     if not equals or key.count(".") > MAX_DEPTH:
         raise InputError(f"{source}: expected KEY=VALUE, such as alpha=0.01.")
-    # A glob such as *.conllu is not YAML, where * begins an alias.
-    value = text if text.startswith("*") else parse(text, source)[0]
-    for part in reversed(key.strip().split(".")):
+    return at_key(key.strip(), typed_value(text, source), source)
+
+
+def typed_value(text: str, source: str) -> Any:
+    """YAML, but for a glob such as *.conllu and a bound such as >=10, which YAML would take for its own."""
+    return text if text.startswith(("*", ">", "!=")) else parse(text, source)[0]
+
+
+def at_key(dotted: str, value: Any, source: str) -> Settings:
+    """The checked settings that give one key this value."""
+    for part in reversed(dotted.split(".")):
         value = {part: value}
     return _checked(value, source)
 

@@ -1,5 +1,6 @@
 """Intermediate arrays and rows on disk."""
 
+import hashlib
 import json
 from collections.abc import Mapping
 from pathlib import Path
@@ -9,7 +10,7 @@ import numpy as np
 
 from rocequiv.folder.work import SEAL_BYTES, sealed
 from rocequiv.roc.units import INDEPENDENT, Units
-from rocequiv.steps.memory import held
+from rocequiv.steps.memory import kept
 
 
 def save_arrays(path: Path, arrays: Mapping[str, Any]) -> None:
@@ -48,9 +49,11 @@ def save_units(path: Path, labels: np.ndarray, units: Units, **others: Any) -> N
 def load_units(path: Path) -> tuple[np.ndarray, Units]:
     """The labels and the units. All files of an analysis give one object, which keeps what it works out."""
     labels, ways, names = load_arrays(path, "labels", "ways", "way_names")
-    key = b"".join(array.tobytes() for array in (names, labels, ways))
-    if key not in held["units"]:
-        held["units"] = {
-            key: Units(labels, dict(zip(from_array(names), ways, strict=True))) if len(ways) else INDEPENDENT
-        }
-    return labels, held["units"][key]
+    if not len(ways):
+        return labels, INDEPENDENT
+    key, named = fingerprint(names, labels, ways), dict(zip(from_array(names), ways, strict=True))
+    return labels, kept(("units", key), 100e-6 * len(labels), lambda: Units(labels, named))
+
+
+def fingerprint(*arrays: np.ndarray) -> bytes:
+    return hashlib.sha256(b"".join(array.tobytes() for array in arrays)).digest()

@@ -1,33 +1,43 @@
 """All scores as one table, with what is known of the measures. Constant ones are left out here."""
 
 import json
+from pathlib import Path
 
 import numpy as np
-import pandas as pd
 
-from rocequiv.errors import InputError
+from rocequiv.errors import TooFew
 from rocequiv.files import write_text
+from rocequiv.folder.work import sealed
 from rocequiv.measures.registry import left_out_lines
+from rocequiv.memory import StoredColumns
 from rocequiv.steps.job import Job
-from rocequiv.tables import write_tsv
+from rocequiv.tables.tsv import write_blocks
 
 
 def run(job: Job) -> None:
     planned = zip(job.settings["measures"], job.inputs["scores"], strict=True)
-    described, scores, constant = {}, {}, []
+    described, files, constant = {}, [], []
     for measure, file in sorted(planned, key=lambda item: item[0]["name"]):
         name, values = measure["name"], np.load(file)
         if (values == values[0]).all() or np.isnan(values).all():
             constant.append(name)
         else:
             described[name] = {key: value for key, value in measure.items() if key not in ("name", "token")}
-            scores[name] = values
-    if len(scores) < min(2, len(job.settings["measures"])):
-        raise InputError(
+            files.append(file)
+    if len(files) < min(2, len(job.settings["measures"])):
+        raise TooFew(
             f"Too few measures vary to go on; these are constant on the input: {', '.join(constant)}."
         )
     left_out = job.settings["left_out"] | dict.fromkeys(constant, "is constant on this input")
-    write_tsv(pd.DataFrame(scores), job.output("scores.tsv"))
+    _join(files, job.output("scores.bin"))
+    stored = StoredColumns(job.output("scores.bin"), list(described), len(values))
+    write_blocks(stored.names, stored.rows, stored.between, job.output("scores.tsv"))
     summary = json.loads(job.input("summary").read_bytes()) | {"measures": described, "left_out": left_out}
     write_text(job.output("summary.json"), json.dumps(summary, indent=1, ensure_ascii=False) + "\n")
     job.tell(*left_out_lines(left_out))
+
+
+def _join(files: list[Path], path: Path) -> None:
+    with sealed(path) as joined:
+        for file in files:
+            joined.write(np.load(file).astype("<f8").tobytes())

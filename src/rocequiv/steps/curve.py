@@ -9,18 +9,16 @@ from rocequiv.measures import orient
 from rocequiv.roc import Resamples, roc_curve
 from rocequiv.roc.ranking import Ranking
 from rocequiv.roc.units import Units
-from rocequiv.steps.arrays import load_arrays, load_units, save_units
+from rocequiv.steps.arrays import fingerprint, load_arrays, load_units, save_units
 from rocequiv.steps.job import Job
-from rocequiv.steps.memory import held
+from rocequiv.steps.memory import kept
 
 
 def resamples_of(job: Job, labels: np.ndarray, units: Units) -> Resamples:
     """Every measure gets the same draws, so the jobs of one process make them once."""
     count, seed = job.settings["inference"]["resamples"], job.settings["seed"]
-    key = labels.tobytes(), units, count, seed
-    if key not in held["resamples"]:
-        held["resamples"] = {key: Resamples(labels, count, seed, dependence=units)}
-    return held["resamples"][key]
+    key = "resamples", fingerprint(labels, *units.ways.values()), count, seed
+    return kept(key, count * len(labels) / 1e6, lambda: Resamples(labels, count, seed, dependence=units))
 
 
 def stored_ranking(path: Path) -> Ranking:

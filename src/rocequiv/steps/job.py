@@ -9,9 +9,12 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
-from rocequiv.errors import InputError, explanation
+from rocequiv.errors import InputError, TooFew, explanation
 from rocequiv.files import checksum
 from rocequiv.folder import work
+from rocequiv.steps import void
+
+_OVER_ANALYSES = ("pool", "publish")  # these meet void files, and pass over them
 
 
 @dataclass(frozen=True)
@@ -24,6 +27,7 @@ class Job:
     details: Mapping[str, Any]
     upstream: list[str]
     log: Path
+    dataset: str | None = None  # in a study
 
     def input(self, name: str) -> Path:
         return self.inputs[name][0]
@@ -39,6 +43,8 @@ class Job:
 
     def tell(self, *lines: str) -> None:
         """Add to the log, which the user is shown when the job ends."""
+        if self.dataset is not None:  # the rest, times every analysis, would bury the warnings
+            lines = tuple(f"{self.dataset}: {line}" for line in lines if line.startswith("Warning"))
         with self.log.open("a", encoding="utf-8", errors="backslashreplace") as log:
             log.writelines(f"{line}\n" for line in lines)
 
@@ -55,9 +61,10 @@ def run_step(inputs: Any, outputs: Any, key: str, log: Any) -> None:
     task = json.loads(key)
     given = dict(inputs.items()) | task["job"].get("undeclared", {})
     files = {name: [Path(v)] if isinstance(v, str) else list(map(Path, v)) for name, v in given.items()}
-    job = Job(files, list(map(Path, outputs)), task["settings"], task["job"], task["upstream"], Path(log[0]))
+    dataset, told = task.get("study", {}).get("dataset"), (task["settings"], task["job"], task["upstream"])
+    job = Job(files, list(map(Path, outputs)), *told, Path(log[0]), dataset)
     try:
-        import_module(f"rocequiv.steps.{task['step']}").run(job)
+        _perform(job, task)
         for path in job.outputs:
             work.seal(path)
     except Exception as error:
@@ -66,3 +73,18 @@ def run_step(inputs: Any, outputs: Any, key: str, log: Any) -> None:
             if isinstance(error, InputError) and job.outputs:
                 Path(work.root_of(job.outputs[0]), work.REFUSAL).touch()
         raise
+
+
+def _perform(job: Job, task: Mapping[str, Any]) -> None:
+    made = (path for role, paths in job.inputs.items() if role not in job.details["files"] for path in paths)
+    try:
+        if task["step"] not in _OVER_ANALYSES and (reason := void.reason_in(made)):
+            raise TooFew(reason)
+        import_module(f"rocequiv.steps.{task['step']}").run(job)
+    except InputError as error:
+        if job.dataset is None:
+            raise
+        if not (isinstance(error, TooFew) and task["study"]["may_be_void"]):
+            raise InputError(f"Data set {job.dataset!r}: {error}") from None
+        for path in job.outputs:
+            void.write(path, str(error))

@@ -1,36 +1,52 @@
 """The tests and effect sizes of one pair, or of a block of pairs."""
 
+from functools import partial
 from pathlib import Path
 
+import numpy as np
 from threadpoolctl import threadpool_limits
 
 from rocequiv.equivalence.options import TestOptions
 from rocequiv.equivalence.pairwise import pair_rows
 from rocequiv.equivalence.scorer import Pair, Scorer
 from rocequiv.roc.ranking import Ranking
+from rocequiv.roc.units import Units
 from rocequiv.steps.arrays import load_arrays, load_units, save_rows
 from rocequiv.steps.job import Job
-from rocequiv.steps.memory import held, make_room, scorers_kept
+from rocequiv.steps.memory import KEPT_MB, kept, release, scorer_megabytes
 
 # Matrix products must add up in one order whatever the cores, and are too small to gain from threads.
 threadpool_limits(1)
 
 
-def _scorer(path: Path, name: str, options: TestOptions) -> Scorer:
-    # A curve's path names its content, so what a worker prepared for one job serves its next.
-    key, prepared = (path, name, options), held["scorers"]
-    if key not in prepared:
-        labels, block, values, resampled = load_arrays(path, "labels", "block", "values", "resampled")
-        make_room(prepared, scorers_kept(len(labels), options.grid, options.resamples))
-        prepared[key] = Scorer(name, Ranking(labels, block, values), options, resampled, load_units(path)[1])
-    return prepared[key]
+def stored_scorer(path: Path, name: str, options: TestOptions, labels: np.ndarray, units: Units) -> Scorer:
+    block, values, resampled = load_arrays(path, "block", "values", "resampled")
+    return Scorer(name, Ranking(labels, block, values), options, resampled, units)
 
 
 def run(job: Job) -> None:
-    options = TestOptions.from_settings(job.settings)
-    names, curves = job.details["names"], job.inputs["curves"]
+    options, curves = TestOptions.from_settings(job.settings), job.inputs["curves"]
+    names, pairs = job.details["names"], job.details["pairs"]
+    labels, units = load_units(curves[0])
+    megabytes = scorer_megabytes(len(labels), options.grid, options.resamples)
+    is_large = len(names) > 2 and megabytes * len(names) > KEPT_MB / 4
+    if is_large:
+        release()
+
+    def prepare(i: int) -> Scorer:
+        # A curve's path names its content, so what a worker prepared for one job serves its next.
+        load = partial(stored_scorer, curves[i], names[i], options, labels, units)
+        return load() if is_large else kept((curves[i], names[i], options), megabytes, load)
+
+    last_use = {i: number for number, pair in enumerate(pairs) for i in pair}
     rows = []
-    for positions in job.details["pairs"]:
-        a, b = (_scorer(curves[i], names[i], options) for i in sorted(positions, key=names.__getitem__))
-        rows += pair_rows(Pair(a, b), job.settings["tests"])
+    held: dict[int, Scorer] = {}
+    for number, pair in enumerate(pairs):
+        held |= {i: prepare(i) for i in pair if i not in held}
+        rows += pair_rows(
+            Pair(*(held[i] for i in sorted(pair, key=names.__getitem__))), job.settings["tests"]
+        )
+        for i in pair:
+            if last_use[i] == number:
+                del held[i]
     save_rows(job.outputs[0], rows)

@@ -1,12 +1,15 @@
 """Finished results out of work/ and into the results folder."""
 
-from collections.abc import Iterable
+import shutil
+from collections.abc import Iterable, Mapping
+from functools import cache
 from pathlib import Path
+from typing import Any
 
-from rocequiv.files import read_json, write_text
+from rocequiv import provenance
+from rocequiv.files import checksum, read_json, write_text
 from rocequiv.folder.access import ResultsFolder
 from rocequiv.folder.work import published_name
-from rocequiv.provenance import encodings_in
 from rocequiv.steps.job import Job
 
 
@@ -19,9 +22,37 @@ def by_name(files: Iterable[str | Path], leading_test: str) -> dict[str, Path]:
 
 def run(job: Job) -> None:
     stamp, question = job.outputs[0], job.settings["question"]
-    files = by_name(job.inputs["files"], question["settings"]["tests"][0])
     folder = ResultsFolder.holding(stamp)
-    record = question | {"encodings": encodings_in(read_json(job.input("summary")))}
+    if job.details["study"]:
+        files, record = _of_a_study(job, folder.root), question
+    else:
+        files, record = _of_an_analysis(job.details["analyses"][0], folder.root)
     job.tell(*folder.published.replace(files, record, [file["path"] for file in question["inputs"]]))
+    shutil.rmtree(stamp.with_name("records"), ignore_errors=True)
     folder.work.sweep(kept=job.details["folders"])
     write_text(stamp, "")
+
+
+def _of_an_analysis(analysis: Mapping[str, Any], root: Path) -> tuple[dict[str, Path], dict[str, Any]]:
+    question = analysis["question"]
+    files = by_name((root / file for file in analysis["files"]), question["settings"]["tests"][0])
+    return files, question | {"encodings": provenance.encodings_in(read_json(files.pop("input.json")))}
+
+
+def _of_a_study(job: Job, root: Path) -> dict[str, Path]:
+    """Each analysis is a results folder, with a record that repeats it alone."""
+    files = {published_name(file): root / file for file in job.details["study"]}
+    left_out, sum_of = (
+        {entry["name"] for entry in read_json(files["study.json"])["left_out"]},
+        cache(checksum),
+    )
+    for number, analysis in enumerate(job.details["analyses"]):
+        if analysis["name"] not in left_out:
+            own, record = _of_an_analysis(analysis, root)
+            written = job.outputs[0].with_name("records") / f"{number}.json"
+            write_text(
+                written, provenance.as_text(record, {name: sum_of(path) for name, path in own.items()})
+            )
+            own[provenance.NAME] = written
+            files |= {f"analyses/{analysis['name']}/{name}": path for name, path in own.items()}
+    return files

@@ -1,60 +1,122 @@
 """Long-lived processes that do the work of Snakemake's threads.
 
 Threads would only fight over the interpreter's lock, and a process for each job would spend far longer on
-importing than on working. A job takes the worker that was free last, so no more start than are needed.
+importing than on working. A run that is shorter than a worker's start needs none.
 """
 
+import atexit
 import gc
 import json
 import os
 import signal
+import sys
 import threading
 import time
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
 import psutil
-from loky import BrokenProcessPool, ProcessPoolExecutor
 
 from rocequiv.errors import explanation
 from rocequiv.steps.job import run_step
-from rocequiv.steps.memory import held, release
+from rocequiv.steps.memory import release
 
 _IDLE_SECONDS = 10  # then a worker ends, and frees its memory
-# Each worker has one core. And its scorers are no leak, for which loky would replace it.
-ENVIRONMENT = {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1", "LOKY_MAX_MEMORY_LEAK_SIZE": "1e15"}
+_START_SECONDS = 1.0
+# Sums must be taken in one order whatever the cores. Each thread would also reserve 80 MB of addresses.
+ONE_THREAD = dict.fromkeys(("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"), "1")
+_NO_LEAK = {"LOKY_MAX_MEMORY_LEAK_SIZE": "1e15"}  # or loky would replace a worker for keeping scorers
 _SHARING = ("score", "curve", "summarise", "pair")
-_idle: list[ProcessPoolExecutor] = []
 stopping = threading.Event()  # set before the workers are ended on purpose
+
+
+class Pool:
+    """Up to `most` workers; with 0, jobs take turns in this process.
+
+    A job takes the worker that was free last. Their number doubles whenever jobs have waited for as long as
+    a start takes, so a few short jobs do not start one for every core.
+    """
+
+    def __init__(self, most: int = sys.maxsize) -> None:
+        self.most, self._allowed, self._waited = most, 1, 0.0
+        self._busy = self._waiting = 0
+        self._idle: list[Any] = []
+        self._changed = threading.Condition()
+
+    @contextmanager
+    def turn(self) -> Iterator[None]:
+        with self._changed:
+            self._waiting += 1
+            while self._busy >= self._allowed:
+                since = time.monotonic()
+                self._changed.wait(_START_SECONDS / 4)
+                self._waited += (time.monotonic() - since) / self._waiting
+                if self._waited > _START_SECONDS and self._allowed < self.most:
+                    self._allowed, self._waited = min(2 * self._allowed, self.most), 0.0
+            self._waiting -= 1
+            self._busy += 1
+        try:
+            if stopping.is_set():
+                raise KeyboardInterrupt
+            yield
+        finally:
+            with self._changed:
+                self._busy -= 1
+                self._changed.notify()
+
+    def run(self, inputs: Any, outputs: Any, key: str, log: Any) -> None:
+        with self.turn():
+            (self._in_a_worker if self.most else run_step)(inputs, outputs, key, log)
+
+    def _in_a_worker(self, inputs: Any, outputs: Any, key: str, log: Any) -> None:
+        from loky import BrokenProcessPool, ProcessPoolExecutor
+
+        try:
+            worker = self._idle.pop()
+        except IndexError:
+            worker = ProcessPoolExecutor(
+                1,
+                timeout=_IDLE_SECONDS,
+                env=ONE_THREAD | _NO_LEAK,
+                initializer=end_with,
+                initargs=[os.getpid()],
+            )
+        try:
+            job = Path.cwd(), dict(inputs.items()), list(outputs), key, list(log)
+            failure = worker.submit(_work, *job).exception()
+        except BrokenProcessPool as error:
+            failure = error
+        if not isinstance(failure, BrokenProcessPool):
+            self._idle.append(worker)
+        elif stopping.wait(1):  # a signal to the whole group may reach the worker first
+            raise KeyboardInterrupt
+        else:
+            killed = MemoryError("a worker was killed, most likely for that reason")
+            Path(log[0]).write_text(f"{explanation(killed)}")
+        if failure:
+            raise failure
+
+
+pool = Pool()
 
 
 def run_in_worker(inputs: Any, outputs: Any, key: str, log: Any) -> None:
     """As `run_step`."""
-    if stopping.is_set():
-        raise KeyboardInterrupt
-    try:
-        worker = _idle.pop()
-    except IndexError:
-        worker = ProcessPoolExecutor(
-            1, timeout=_IDLE_SECONDS, env=ENVIRONMENT, initializer=end_with, initargs=[os.getpid()]
-        )
-    try:
-        failure = worker.submit(
-            _work, Path.cwd(), dict(inputs.items()), list(outputs), key, list(log)
-        ).exception()
-    except BrokenProcessPool as error:
-        failure = error
-    if not isinstance(failure, BrokenProcessPool):
-        _idle.append(worker)
-    elif stopping.wait(1):  # a signal to the whole group may reach the worker first
-        raise KeyboardInterrupt
-    else:
-        Path(log[0]).write_text(
-            f"{explanation(MemoryError('a worker was killed, most likely for that reason'))}"
-        )
-    if failure:
-        raise failure
+    pool.run(inputs, outputs, key, log)
+
+
+def prepare_process() -> None:
+    """For a process that is ours alone, best before it imports NumPy."""
+    if "numpy" in sys.modules and not ONE_THREAD.items() <= os.environ.items():
+        from threadpoolctl import threadpool_limits
+
+        threadpool_limits(1)
+    os.environ.update(ONE_THREAD)
+    # Imports and the graph of jobs are long-lived objects, which the collector would search again and again.
+    gc.set_threshold(200_000)
+    atexit.register(gc.freeze)
 
 
 def end_with(parent: int) -> None:
@@ -68,13 +130,13 @@ def end_with(parent: int) -> None:
 
     threading.Thread(target=watch, daemon=True).start()
     signal.signal(signal.SIGINT, signal.SIG_DFL)
-    gc.set_threshold(200_000)  # importing makes many objects and next to no garbage
+    prepare_process()
 
 
 def _work(folder: Path, inputs: Any, outputs: Any, key: str, log: Any) -> None:
     os.chdir(folder)
     shares = json.loads(key)["step"] in _SHARING
-    if held and not shares:
+    if not shares:
         release()
     run_step(inputs, outputs, key, log)
     if not shares:

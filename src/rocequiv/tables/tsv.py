@@ -1,8 +1,9 @@
 """The format of every result table: UTF-8, tab-separated, one header row, exact floats."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -62,11 +63,22 @@ def write_tsv(frame: pd.DataFrame, path: str | Path) -> None:
 
     Floats read back exactly, missing values are NA, and booleans are true and false.
     """
-    step = max(_CELLS_PER_BLOCK // max(frame.shape[1], 1), 1)
+    write_blocks(
+        frame.columns, len(frame), lambda *rows: (c for _, c in frame.iloc[slice(*rows)].items()), path
+    )
+
+
+def write_blocks(
+    names: Any, rows: int, between: Callable[[int, int], Iterable[Any]], path: str | Path
+) -> None:
+    """As `write_tsv`, of a table whose columns `between` two rows are fetched a block at a time."""
+    step = max(_CELLS_PER_BLOCK // max(len(names), 1), 1)
     with atomic(path) as partial, partial.open("wb") as out:
-        out.write(_lines([[field(str(name))] for name in frame.columns]))
-        for start in range(0, len(frame), step):
-            out.write(_lines([_cells(column) for _, column in frame.iloc[start : start + step].items()]))
+        out.write(_lines([[field(str(name))] for name in names]))
+        for start in range(0, rows, step):
+            out.write(
+                _lines([_cells(pd.Series(column, copy=False)) for column in between(start, start + step)])
+            )
 
 
 def read_tsv(path: str | Path, text_columns: Iterable[str] = ()) -> pd.DataFrame:

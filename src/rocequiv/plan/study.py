@@ -1,0 +1,75 @@
+"""What a study computes: a `Plan` for each analysis, and what is said of them all."""
+
+from collections.abc import Callable, Mapping
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from rocequiv import provenance, software
+from rocequiv.errors import InputError
+from rocequiv.files import checksum
+from rocequiv.plan.datasets import Analysis, analyses, blaming, is_study, settled
+from rocequiv.plan.plan import Plan
+from rocequiv.plan.scorers import check_display_names, names_in_run
+from rocequiv.settings import Settings, resolve
+
+
+def plan_of(
+    overrides: Mapping[str, Any], *, checksum: Callable[[Path], str] = checksum, **how: Any
+) -> "Plan | StudyPlan":
+    """The arguments are those of `Plan`."""
+    settings = settled(resolve(overrides), Path.cwd())
+    if is_study(settings):
+        return StudyPlan(settings, checksum=cache(checksum), **how)
+    return Plan(settings, checksum=checksum, **how)
+
+
+class StudyPlan:
+    def __init__(self, settings: Settings, **how: Any) -> None:
+        self.settings, self.analyses = settings, analyses(settings)
+        self.plans = [self._plan(analysis, how) for analysis in self.analyses]
+        self.environment = self.plans[0].environment
+        self.resources = max((plan.resources for plan in self.plans), key=lambda each: each.cells)
+        scores = list({score.name: score for plan in self.plans for score in plan.scores}.values())
+        check_display_names(settings, scores)
+        self.figure_style = {
+            k: v for k, v in settings["figures"].items() if k not in ("draw", "formats", "latex")
+        }
+        for key in ("measures", "pair"):
+            self.figure_style[key] = names_in_run(self.figure_style[key] or [], scores, f"figures.{key}")
+
+    def _plan(self, analysis: Analysis, how: dict[str, Any]) -> Plan:
+        with blaming(f"Data set {analysis.dataset!r}"):
+            plan = Plan(
+                analysis.settings, analysis=analysis, presents=self.settings["study"]["reports"], **how
+            )
+            if not plan.is_labelled:
+                raise InputError("it has no labels. Give input.gold, or annotate it in a run of its own.")
+            if not plan.compares:
+                raise InputError("it offers one score only, and a study compares at least two.")
+            if plan.inputs.is_example and self._names_files():
+                raise InputError("it names no input.candidates or input.corpus.")
+        return plan
+
+    def _names_files(self) -> bool:
+        """A row of the sheet that lacks its file must not quietly become the example."""
+        own = (self.settings["study"]["datasets"] or {}).values()
+        return any(each.get("input", {}).get(key) for each in own for key in ("candidates", "corpus"))
+
+    def described(self) -> list[dict[str, Any]]:
+        """Each analysis, as study.json lists it."""
+        return [
+            {"name": analysis.name, "dataset": analysis.dataset, "varied": list(analysis.varied.items())}
+            | {
+                "sources": plan.inputs.sources(),
+                "report": f"analyses/{analysis.name}/report.html" * plan.presents,
+            }
+            for analysis, plan in zip(self.analyses, self.plans, strict=True)
+        ]
+
+    def question(self) -> dict[str, Any]:
+        """All that decides the results, as provenance.json records it."""
+        files = {(file["role"], file["path"]): file for plan in self.plans for file in plan.inputs.record()}
+        return provenance.question(
+            self.settings, list(files.values()), software.versions() | self.environment
+        )

@@ -1,0 +1,24 @@
+"""A small sheet of text, such as a study's data sets, in any format that a table may have."""
+
+from pathlib import Path
+
+from rocequiv.errors import InputError
+from rocequiv.tables.dialect import find_dialect
+from rocequiv.tables.grid import Grid
+from rocequiv.tables.options import TableOptions
+from rocequiv.tables.source import load
+
+
+def read_records(path: str | Path) -> tuple[list[str], list[dict[str, str]]]:
+    """The column names, and each row's cells by them."""
+    options = TableOptions()
+    source = load(path, options, False, lambda sheet: True)
+    dialect = find_dialect(source, options)
+    names = {at: name.strip() for at, name in enumerate(dialect.names) if name.strip()}
+    header = ["name" if name.casefold() == "name" else name for name in names.values()]
+    if len(set(header)) < len(header):
+        raise InputError(f"{source.place}: two columns have the same name.")
+    grid = source.typed or Grid(source, dialect, 1)
+    columns = grid.read(list(names)) if names else {}
+    cells = ([columns[at][row].strip() for at in names] for row in range(len(grid.lines) if names else 0))
+    return header, [dict(zip(header, row, strict=True)) for row in cells if any(row)]

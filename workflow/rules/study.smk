@@ -1,0 +1,101 @@
+# A study's own rules. Each serves all analyses at once, and `study` is a rocequiv.plan.StudyPlan.
+from rocequiv.study.names import STUDY_FIGURES, STUDY_LATEX, STUDY_TABLES
+
+POOL = stage(
+    "pool", whole=True, reads=["criteria", "confidence"], facts=lambda study: {"analyses": study.described()}
+)
+
+
+rule pool:
+    """Pool the analyses within each data set, and then across data sets."""
+    input:
+        ranks=POOL.needs("<results>/work/rank-*/ranks.tsv"),
+        differences=POOL.needs("<results>/work/rank-*/differences.tsv"),
+        bundles=POOL.needs("<results>/work/bundle-*/bundles.tsv"),
+        summary=POOL.needs("<results>/work/collect-*/summary.json"),
+        dependence=POOL.needs("<results>/work/units-*/dependence.json"),
+    output:
+        expand("<results>/work/pool-{{digest}}/{name}", name=STUDY_TABLES),
+    log:
+        "<results>/work/logs/pool-{digest}/pool.log",
+    localrule: True
+    conda:
+        "../../envs/rocequiv.yaml"
+    resources:
+        **POOL.resources,
+    params:
+        key=POOL.key,
+    run:
+        perform(input, output, params.key, log, conda_env)
+
+
+def pooled(stage):
+    return stage.needs("<results>/work/pool-*/{name}", name=lambda _: STUDY_TABLES)
+
+
+SHOWN = ["alpha", "confidence", "margin", "names"]
+CHARTS = stage("charts", whole=True, reads=SHOWN, facts=lambda study: {"figures": study.figure_style})
+
+
+rule charts:
+    """Draw one of the study's figures, and write its numbers."""
+    input:
+        tables=pooled(CHARTS),
+    output:
+        expand(
+            "<results>/work/charts-{{digest}}/figures/{{figure}}.{kind}",
+            kind=sorted({*plan.settings["figures"]["formats"], "svg", "tsv"}),
+        ),
+    log:
+        "<results>/work/logs/charts-{digest}/{figure}.log",
+    localrule: True
+    conda:
+        "../../envs/rocequiv.yaml"
+    resources:
+        **CHARTS.resources,
+    params:
+        key=CHARTS.key,
+    run:
+        perform(input, output, params.key, log, conda_env)
+
+
+OVERVIEW = stage(
+    "overview",
+    whole=True,
+    reads=SHOWN,
+    facts=lambda study: {"figures": study.figure_style, "versions": versions_in_brief()},
+)
+
+
+rule overview:
+    """Write the study's page, and its tables as LaTeX."""
+    input:
+        tables=pooled(OVERVIEW),
+        figures=OVERVIEW.needs("<results>/work/charts-*/figures/{figure}.svg", figure=lambda _: STUDY_FIGURES),
+    output:
+        "<results>/work/overview-{digest}/report.html",
+        expand("<results>/work/overview-{{digest}}/tables/{table}", table=STUDY_LATEX),
+    log:
+        "<results>/work/logs/overview-{digest}/overview.log",
+    localrule: True
+    conda:
+        "../../envs/rocequiv.yaml"
+    resources:
+        **OVERVIEW.resources,
+    params:
+        key=OVERVIEW.key,
+    run:
+        perform(input, output, params.key, log, conda_env)
+
+
+def study_results(stage):
+    return together(
+        pooled(stage),
+        stage.needs(
+            "<results>/work/charts-*/figures/{figure}.{kind}",
+            figure=lambda _: STUDY_FIGURES,
+            kind=lambda study: [*study.settings["figures"]["formats"], "tsv"],
+        ),
+        stage.needs("<results>/work/overview-*/tables/{table}", table=lambda _: STUDY_LATEX),
+        stage.needs("<results>/work/overview-*/report.html"),
+    )
