@@ -145,7 +145,7 @@ clustering:
   adjust: none  # holm or bh cut at adjusted p-values, which gives fewer classes
 
 figures:
-  draw: [ranks, dendrogram, proximity, roc]  # or all; docs/figures.md lists them
+  draw: [dendrogram, proximity, roc]  # these and ranks always come. Or all; docs/figures.md lists them
   formats: [pdf, svg, png]
   width: null  # column, page, or millimetres. null: what suits each figure
   font: DejaVu Sans

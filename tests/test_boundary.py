@@ -9,11 +9,12 @@ from rocequiv import software
 
 # From the top down; a part may import those of its own row and below.
 LAYERS = [
-    "cli reference",
+    "cli reference comparing",
     "plan",
     "steps applying settings",
     "report",
-    "figures latex",
+    "study",
+    "figures latex typeset",
     "plots",
     "results folder intake score_files software novelty",
     "combine choosing dependence",

@@ -83,7 +83,7 @@ class NewCandidates:
         )
         told = (
             f"In the run, {name} {point['rule']} {point['threshold']:.6g} gave the best F1: precision "
-            f"{point['precision']:.3f} and recall {point['tpr']:.3f}. "
+            f"{point['ppv']:.3f} and recall {point['tpr']:.3f}. "
             f"Of these {len(values):,} candidates it selects {selected.sum():,}."
         )
         warnings = outside_the_run(results.rows, found.candidates.frame, {name: before}, {name: oriented})

@@ -62,6 +62,9 @@ def recorded_settings(
         inputs = [(Path(item["path"]), item["sha256"]) for item in document["inputs"]]
         differing = [f"{k} {v}" for k, v in document["versions"].items() if versions.get(k, v) != v]
         settings = deepcopy(document["settings"])
+        for key, names in document.get("order", {}).items():
+            if names:
+                settings["study"][key] = {name: settings["study"][key][name] for name in names}
         if differing:
             _keep_encodings(settings, document, Path(source), (overridden or {}).get("input", {}))
     except (KeyError, TypeError, AttributeError):

@@ -26,7 +26,7 @@ _MODULES = (
         "results",
         "plots",
     ),
-    *("figures", "figures.drawing", "latex", "report", "settings", "plan", "steps"),
+    *("figures", "figures.drawing", "latex", "report", "study", "settings", "plan", "steps"),
 )
 
 

@@ -1,11 +1,10 @@
-from itertools import combinations
 from types import SimpleNamespace
 
 import numpy as np
 import pandas as pd
 import pytest
+from figure_checks import layout_faults, rendered
 from made_up_results import make_results
-from matplotlib.text import Text
 
 from rocequiv.clustering import cluster
 from rocequiv.equivalence import Comparison
@@ -64,41 +63,6 @@ def runs(tmp_path_factory):
         crowd=crowd(272),
         awkward=AWKWARD,
     )
-
-
-def rendered(figure):
-    """Each text that a renderer is given, as a reader sees it, with its box."""
-    found, draw = [], Text.draw
-
-    def record(text, renderer):
-        if text.get_visible() and text.get_text().strip():
-            found.append((text.get_text().replace(r"\$", "$"), text.get_window_extent(renderer), text))
-        draw(text, renderer)
-
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(Text, "draw", record)
-        figure.draw_without_rendering()
-    return found
-
-
-def layout_faults(figure):
-    """Texts that leave the figure, or lie on another text or on a panel that is not theirs."""
-    texts = rendered(figure)
-    # A box has room for accents and descenders, which rows of names may share.
-    boxes = [
-        (words, box.padded(-0.06 * text.get_size() * figure.dpi / 72), text) for words, box, text in texts
-    ]
-    faults = [
-        f"clipped: {w}" for w, box, _ in boxes if figure.bbox.padded(0.01).count_contains(box.corners()) < 4
-    ]
-    corners = np.array([box.extents for _, box, _ in boxes])
-    before = (corners[:, None, :2] < corners[None, :, 2:]).all(axis=2)
-    faults += [f"{boxes[i][0]} on {boxes[j][0]}" for i, j in np.argwhere(np.triu(before & before.T, 1))]
-    panels = [ax for ax in figure.axes if ax.axison]
-    for ax in panels:
-        faults += [f"{w} on a panel" for w, box, t in boxes if t not in ax.texts and box.overlaps(ax.bbox)]
-    faults += ["a panel on another" for a, b in combinations(panels, 2) if a.bbox.overlaps(b.bbox)]
-    return faults + ["a collapsed panel" for ax in panels if min(ax.bbox.size) * 72 / figure.dpi < 2]
 
 
 @pytest.fixture

@@ -4,6 +4,7 @@ import shutil
 import subprocess
 import sys
 from pathlib import Path
+from types import SimpleNamespace
 
 import made_up_results
 import pytest
@@ -11,10 +12,15 @@ import running
 
 from rocequiv import InputError
 from rocequiv.plan import Plan
-from rocequiv.plan.blocks import blocks, pairs_in
+from rocequiv.plan.blocks import blocks
 from rocequiv.plan.graph import Graph, Stage
 from rocequiv.plan.offer import for_ingest
+from rocequiv.plan.resources import Resources, most_workers
+from rocequiv.settings import resolve
 from rocequiv.steps import run_step
+
+STEPS = ["ingest", "units", "score", "collect", "curve", "summarise", "tabulate", "rank", "breakdown", "pair"]
+STEPS += ["gather", "cluster", "bundle", "figures", "report", "publish"]
 
 
 @pytest.fixture
@@ -33,16 +39,23 @@ def pair_jobs(*arguments, **how):
 @pytest.mark.parametrize("size", [2, 3, 7, 100, 10**6])
 @pytest.mark.parametrize("scorers", [2, 3, 9, 86])
 def test_blocks_hold_every_pair_once_and_survive_an_appended_scorer(scorers, size):
-    cut = list(blocks(scorers, size))
-    pairs = sorted(pair for block in cut for pair in pairs_in(block))
+    cut = list(blocks(scorers, size, held=7))
+    pairs = sorted(pair for block in cut for pair in block.pairs())
     assert pairs == list(itertools.combinations(range(scorers), 2))
-    assert all(0 < len(block) <= size for block in cut)
-    assert list(blocks(scorers + 1, size))[: len(cut) - 1] == cut[:-1]
+    assert all(0 < len(block.pairs()) <= size and len(block.rows) <= 7 for block in cut)
+    bands = {block.rows for block in cut}
+    later = blocks(scorers + 1, size, held=7, finished=bands.__contains__)
+    assert sorted(pair for block in later if block not in cut for pair in block.pairs()) == [
+        (i, scorers) for i in range(scorers)
+    ]
 
 
-def test_an_appended_measure_runs_only_its_own_pairs_in_blocks():
+def test_an_appended_measure_runs_only_its_own_pairs_in_blocks(tmp_path):
     before, after = (Plan({"pairs_per_job": 100, "measures": ["pecina", *more]}) for more in ([], ["lrc"]))
-    (new,) = set(after.pairs.jobs()) - set(before.pairs.jobs())
+    (tmp_path / "block").mkdir()
+    for job in before.pairs.jobs():
+        (tmp_path / f"{job}.json").touch()
+    (new,) = set(after.pairs.jobs(tmp_path)) - set(before.pairs.jobs())
     work = after.pairs.work(*new.split("/"))
     assert (len(work["names"]), len(work["pairs"])) == (83, 82)
 
@@ -167,11 +180,42 @@ def test_resources_grow_with_the_input_and_on_a_retry_up_to_the_limits(table):
     assert limited.request("ingest", {}, 3) == {"mem_mb": 700, "runtime": 7}
 
 
-def test_a_block_whose_scorers_do_not_fit_in_memory_asks_for_time_to_prepare_them_again():
-    resources = Plan({}).resources
-    resources.rows = 10**6
-    few, many = (resources.request("pair", {"names": [0] * n, "pairs": [0] * 2850}, 1) for n in (8, 76))
-    assert many["runtime"] > 2 * few["runtime"]
+def huge(scorers=1000, **overrides):
+    files = {role: [] for role in ("corpus", "candidates", "contexts", "score_files")}
+    files["candidates"] = [SimpleNamespace(unpacked_size=lambda: (8e6 * scorers, 1e6))]
+    return Resources(resolve(overrides), SimpleNamespace(estimated_rows=lambda: 10**6, files=files), scorers)
+
+
+def test_no_step_of_a_huge_run_asks_for_more_than_16_gigabytes():
+    resources, job = huge(), {"names": [0] * 1000, "pairs": [0] * 5000}
+    assert max(resources.request(step, job, 1)["mem_mb"] for step in STEPS) <= 16_000
+    limited = huge(hpc={"max_memory_mb": 2000})
+    assert 2 < limited.scorers_held < resources.scorers_held
+    assert 500 + 1.5 * 140 * (limited.scorers_held + 1) <= 2000
+
+
+def test_workers_are_bounded_by_work_cores_quota_and_memory(table, monkeypatch):
+    monkeypatch.setattr("loky.cpu_count", lambda: 12)
+    monkeypatch.setattr("rocequiv.plan.resources.available_bytes", lambda: 64e9)
+    example = [Plan({}).resources]
+    assert (most_workers(example, 4), most_workers(example, 16)) == (4, 12)
+    assert (
+        most_workers([Plan({"input": {"candidates": str(table)}, "measures": ["pmi", "dice"]}).resources], 16)
+        == 0
+    )
+    monkeypatch.setattr("rocequiv.plan.resources.available_bytes", lambda: 16e9)
+    assert most_workers([huge(100, pairs_per_job="auto")], 16) == 2
+
+
+def test_a_released_local_run_is_repeated_in_blocks_on_a_cluster():
+    settings = {key: value for key, value in Plan({}).settings.items() if key != "dependence"}
+    record = {
+        "rocequiv_provenance": 1,
+        "inputs": [],
+        "versions": {},
+        "settings": settings | {"pairs_per_job": 1},
+    }
+    assert len(pair_jobs(record, on_cluster=True)) == 1
 
 
 def test_the_library_and_a_pair_job_load_neither_matplotlib_nor_snakemake():

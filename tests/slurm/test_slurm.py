@@ -69,3 +69,13 @@ def test_one_submission_a_pair(local, tmp_path):
 
 def test_the_generic_profile_with_sbatch(local, tmp_path):
     assert in_a_clone(local, tmp_path, "cluster-generic", *PROMPT[2:]) == (1, 1)
+
+
+def test_a_study_of_two_data_sets(local, tmp_path):
+    other = running.write(running.counts_table(1), tmp_path / "other.tsv")
+    more = settings("study.reports=false")
+    call("rocequiv", "run", local[0], other, "--executor", "slurm", *more, "--", *PROMPT, cwd=tmp_path)
+    assert [job["JobState"] for job in submissions(tmp_path)] == ["COMPLETED"] * 2
+    own = tables(tmp_path / "results/analyses/table")
+    assert own == {name: text for name, text in local[1].items() if not name.startswith("figures/")}
+    assert set(running.read(tmp_path / "results/study.tsv")["dataset"]) == {"table", "other"}

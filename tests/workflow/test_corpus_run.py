@@ -36,7 +36,7 @@ def test_corpus_with_a_gold_list_equals_corpus_then_annotated_sheet(tmp_path):
     book.save(out / "to_annotate.xlsx")
     annotated = (out / "to_annotate.xlsx").read_bytes()
 
-    call("rocequiv", "run", "-o", out, *corpus, "--set", "seed=1", cwd=tmp_path)
+    call("rocequiv", "run", "-o", out, *corpus, "--set", "alpha=0.01", cwd=tmp_path)
     sheet = [out / "to_annotate.xlsx", "--set", f"input.contexts={out / 'contexts.npz'}"]
     call("rocequiv", "run", *sheet, "-o", out, *common)
     assert (out / "to_annotate.xlsx").read_bytes() == annotated and not (out / "to_annotate.tsv").exists()

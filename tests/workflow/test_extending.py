@@ -2,6 +2,9 @@
 
 import json
 import re
+import shutil
+import subprocess
+import sys
 
 from running import ROOT, call, jobs, published, read, run, settings, tables
 
@@ -61,3 +64,37 @@ def test_a_result_asked_for_by_name_brings_the_whole_set(first_run, earlier, tmp
     (earlier / "report.html").unlink()
     assert set(jobs(call("snakemake", "results/pairs.tsv", *record, cwd=tmp_path))) == {"publish", "result"}
     assert published(earlier) == published(first_run.folder)
+
+
+def test_a_local_run_with_a_number_of_jobs_is_no_cluster_run(first_run, tmp_path):
+    given = ["--config", f"input={{candidates: {first_run.table}}}", "measures=[pmi,dice,t_score]"]
+    for how in (["-n"], ["--until", "pair"]):
+        output = call("snakemake", "--snakefile", ROOT / "Snakefile", "-j", 2, *how, *given, cwd=tmp_path)
+        assert jobs(output)["pair"] == 3
+
+
+def test_the_layout_that_snakedeploy_writes_loads(tmp_path):
+    shutil.copytree(ROOT / "config", tmp_path / "config")
+    (tmp_path / "Snakefile").write_text(
+        'configfile: "config/config.yaml"\n'
+        f'module rocequiv:\n    snakefile: "{ROOT}/workflow/Snakefile"\n    config: config\n'
+        "use rule * from rocequiv\n"
+    )
+    assert jobs(call("snakemake", "-n", "--config", "measures=[pmi,dice]", cwd=tmp_path))["pair"] == 1
+
+
+def test_a_node_with_another_patch_release_of_python_plans_the_same_files(first_run, tmp_path):
+    def planned(patch):
+        program = (
+            "import platform, sys; major, minor = map(str, sys.version_info[:2])\n"
+            f"platform.python_version_tuple = lambda: (major, minor, '{patch}')\n"
+            "platform.python_version = lambda: '.'.join(platform.python_version_tuple())\n"
+            "from snakemake.cli import main; main()"
+        )
+        given = ["--snakefile", ROOT / "Snakefile", "-n", "--config", "measures=[pmi,dice]"]
+        done = subprocess.run(
+            [sys.executable, "-c", program, *given], cwd=tmp_path, capture_output=True, text=True
+        )
+        return set(re.findall(r"work/((?!publish)\w+-\w{16})", done.stdout + done.stderr))
+
+    assert planned(1) == planned(2) != set()

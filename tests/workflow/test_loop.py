@@ -36,7 +36,7 @@ def test_the_whole_loop(tmp_path):
     weights = np.array([rng.gamma(2) * (1 + 2 * is_collocation(*pair)) for pair in pairs])
     drawn = rng.choice(len(pairs), 5000, p=weights / weights.sum())
     (tmp_path / "corpus.txt").write_text("".join("{} {} .\n".format(*pairs[at]) for at in drawn))
-    common = settings("pairs_per_job=100", measures=["pmi", "left_context_entropy", "baselines"])
+    common = settings("pairs_per_job=100", measures=["pmi", "cosine_context_tf", "baselines"])
 
     output = run(
         "run", "corpus.txt", "--preset", "annotate", "--set", "annotation.sample=150", "-o", "sheet", *common
@@ -52,7 +52,7 @@ def test_the_whole_loop(tmp_path):
     lm.to_csv(tmp_path / "lm.csv", index=False)
     outside = ["--set", "input.score_files=lm.csv"]
     own = [*outside, *common, "--set", "input.scores={surprisal: lower}"]
-    own += ["--set", "formulas={mixed: pmi * log(f) - surprisal + left_context_entropy}"]
+    own += ["--set", "formulas={mixed: pmi * log(f) - surprisal + cosine_context_tf}"]
     suggested = shlex.split(next(line for line in output.splitlines() if line.startswith("  rocequiv run")))
     assert "rows match no candidate" in run(*suggested[1:], *own)
     run("run", "corpus.txt", "--set", "input.gold=sheet/to_annotate.xlsx", "-o", "gold", *own)
@@ -64,7 +64,7 @@ def test_the_whole_loop(tmp_path):
     for name in ("scores.tsv", "measures.tsv", "pairs.tsv"):
         assert (tmp_path / "annotated" / name).read_bytes() == (tmp_path / "gold" / name).read_bytes()
     scores, known = read(tmp_path / "gold/scores.tsv"), read(tmp_path / "gold/candidates.tsv")
-    expected = scores["pmi"] * np.log(known["f"]) - scores["surprisal"] + scores["left_context_entropy"]
+    expected = scores["pmi"] * np.log(known["f"]) - scores["surprisal"] + scores["cosine_context_tf"]
     np.testing.assert_allclose(scores["mixed"], expected)
 
     new = known.drop(columns=["label", "surprisal"])

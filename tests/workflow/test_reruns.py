@@ -24,16 +24,16 @@ def test_nothing_runs_twice_even_if_the_input_is_touched(first_run, earlier):
 @pytest.mark.parametrize(
     ("change", "expected"),
     [
-        ("alpha=0.01", [0, 0, 0, 0, 0, 1, 4, 3, 0]),
-        ("clustering.linkage=average", [0, 0, 0, 0, 0, 0, 4, 3, 0]),
-        ("figures.font_size=9", [0, 0, 0, 0, 0, 0, 0, 3, 0]),
+        ("alpha=0.01", [0, 0, 0, 0, 0, 1, 4, 4, 0]),
+        ("clustering.linkage=average", [0, 0, 0, 0, 0, 0, 4, 4, 0]),
+        ("figures.font_size=9", [0, 0, 0, 0, 0, 0, 0, 4, 0]),
         ("figures.draw=tau", [0, 0, 0, 0, 0, 0, 0, 1, 0]),
         ("pairs_per_job=100", [0, 0, 0, 0, 0, 0, 0, 0, 0]),
-        ("curves.n_best=[10]", [0, 0, 0, 4, 0, 0, 4, 3, 0]),
-        ("inference.grid=32", [0, 0, 0, 0, 6, 1, 4, 3, 0]),
-        ("seed=1", [0, 0, 4, 4, 6, 1, 4, 3, 0]),
-        (f"measures=[npmi,{','.join(MEASURES)}]", [0, 1, 1, 1, 4, 1, 4, 3, 0]),
-        ("formulas.mine.formula=a/E", [0, 1, 1, 1, 4, 1, 4, 3, 0]),
+        ("curves.n_best=[10]", [0, 0, 0, 4, 0, 0, 4, 4, 0]),
+        ("inference.grid=32", [0, 0, 0, 0, 6, 1, 4, 4, 0]),
+        ("seed=1", [0, 0, 4, 4, 6, 1, 4, 4, 0]),
+        (f"measures=[npmi,{','.join(MEASURES)}]", [0, 1, 1, 1, 4, 1, 4, 4, 0]),
+        ("formulas.mine.formula=a/E", [0, 1, 1, 1, 4, 1, 4, 4, 0]),
     ],
 )
 def test_jobs_that_a_change_reruns(first_run, earlier, change, expected):
@@ -51,7 +51,7 @@ def test_new_content_under_an_old_time_stamp_and_without_snakemakes_records(firs
     table = running.write(running.counts_table(seed=1), tmp_path / "table.tsv")
     os.utime(table, (0, 0))
     shutil.rmtree(earlier / ".snakemake")
-    assert pending(table, earlier, *settings()) == [1, 4, 4, 4, 6, 1, 4, 3, 0]
+    assert pending(table, earlier, *settings()) == [1, 4, 4, 4, 6, 1, 4, 4, 0]
 
 
 def test_changed_settings_replace_and_remove_results_and_changing_back_restores_them(first_run, earlier):

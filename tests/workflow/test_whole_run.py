@@ -20,7 +20,7 @@ def test_every_stage_runs_with_a_job_a_pair(first_run):
         4,
         4,
         6,
-        3,
+        4,
         1,
     ]
     assert f"Report: {first_run.folder / 'report.html'}" in first_run.output

@@ -15,7 +15,7 @@ def gather(tmp_path, monkeypatch):
     (tmp_path / "summary.json").write_text(json.dumps({"measures": ["a", "b"]}))
     save_rows(tmp_path / "pair.json", [["nbest", "a", "b", 1.0, -2.0, 1.0, "ok", 1.0]])
     settings = {"tests": ["nbest"], "alpha": 0.05, "margin": 0.02, "clustering": {"adjust": "none"}}
-    key = json.dumps({"step": "gather", "settings": settings, "job": {}, "upstream": []})
+    key = json.dumps({"step": "gather", "settings": settings, "job": {"files": {}}, "upstream": []})
 
     def run(pair="pair.json"):
         workers.run_in_worker({"pairs": [pair], "summary": "summary.json"}, ["pairs.tsv"], key, ["log"])

@@ -14,7 +14,7 @@ from rocequiv.figures import caption, catalogue
 from rocequiv.folder.access import ResultsFolder
 from rocequiv.folder.work import published_name
 from rocequiv.locations import CACHE_VARIABLE, PACKAGE, PIPELINE
-from rocequiv.plan import plan_of
+from rocequiv.plan import StudyPlan, plan_of
 from rocequiv.plan.graph import Graph, Stage
 from rocequiv.software import versions_in_brief
 from rocequiv.steps import run_step
@@ -164,7 +164,7 @@ with one_message():
         in_conda=uses_conda(),
         checksum=folder.checksum,
     )
-graph = Graph(plan)
+graph = Graph(plan.plans, plan) if isinstance(plan, StudyPlan) else Graph([plan])
 if workflow.workflow_settings.cache is not None and CACHE_VARIABLE in os.environ:
     workflow.register_envvars(CACHE_VARIABLE)  # qsub passes on no variable unasked
 

@@ -126,7 +126,7 @@ $defs:
   figures:
     additionalProperties: false
     properties:
-      draw: {anyOf: [{type: string}, {items: {type: string}, type: array}, {type: 'null'}], description: 'Figures by name, or all.'}
+      draw: {anyOf: [{type: string}, {items: {type: string}, type: array}, {type: 'null'}], description: 'Figures by name, or all. These three and ranks always come.'}
       formats: {description: Their file formats., items: {enum: [pdf, svg, png], type: string}, minItems: 1, type: array}
       latex: {description: Whether the main tables come as LaTeX too., type: boolean}
       width: {anyOf: [{enum: [column, page], type: string}, {maximum: 1000, minimum: 30, type: number}, {type: 'null'}], description: 'column (85 mm), page (175 mm) or millimetres; by default what suits.'}
@@ -190,6 +190,14 @@ $defs:
       long: {anyOf: [{$ref: '#/$defs/Long'}, {type: 'null'}], description: The columns of a table with a row for each case and scorer.}
     title: input
     type: object
+  study:
+    additionalProperties: false
+    properties:
+      datasets: {anyOf: [{additionalProperties: {anyOf: [{additionalProperties: true, type: object}, {minLength: 1, type: string}, {type: 'null'}]}, type: object}, {minLength: 1, type: string}, {type: 'null'}], description: 'Each data set''s own settings or file, by name; or the path of a sheet of them.'}
+      vary: {additionalProperties: true, description: Lists of values by dotted key; every combination is analysed., type: object}
+      reports: {description: Whether each analysis gets figures and a report too., type: boolean}
+    title: study
+    type: object
 additionalProperties: false
 properties:
   input: {$ref: '#/$defs/input'}
@@ -201,6 +209,7 @@ properties:
   clustering: {$ref: '#/$defs/clustering'}
   figures: {$ref: '#/$defs/figures'}
   combine: {$ref: '#/$defs/combine'}
+  study: {$ref: '#/$defs/study'}
   hpc: {$ref: '#/$defs/hpc'}
   measures: {anyOf: [{type: string}, {items: {type: string}, type: array}, {type: 'null'}], description: 'Ids, aliases and sets.'}
   formulas: {additionalProperties: {anyOf: [{$ref: '#/$defs/Formula'}, {type: string}]}, description: 'Your own measures, by name.', type: object}

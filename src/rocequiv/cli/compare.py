@@ -5,8 +5,8 @@ import sys
 
 from rocequiv.cli.arguments import given_settings
 from rocequiv.cli.conclusion import of_a_study
+from rocequiv.comparing import compare_runs
 from rocequiv.settings import resolve
-from rocequiv.study.comparing import compare_runs
 
 
 def main(arguments: argparse.Namespace) -> int:

@@ -177,7 +177,7 @@ def analyses(settings: Settings) -> list[Analysis]:
     datasets = settings["study"]["datasets"] or {name_of(source).lstrip(".") or "data": {}}
     _require_few(len(datasets) * math.prod(map(len, vary.values())))
     choices = [
-        zip((_layer(key, value) for value in values), value_texts(key, values), labels, strict=True)
+        zip([_layer(key, value) for value in values], value_texts(key, values), labels, strict=True)
         for (key, values), labels in zip(vary.items(), _labels(vary), strict=True)
     ]
     found = []

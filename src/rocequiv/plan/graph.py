@@ -38,9 +38,8 @@ class _Need:
 class Graph:
     """`whole` is the study, or else the one analysis."""
 
-    def __init__(self, whole: Plan | StudyPlan) -> None:
-        self.whole, self.is_study = whole, isinstance(whole, StudyPlan)
-        self.plans = whole.plans if isinstance(whole, StudyPlan) else [whole]
+    def __init__(self, plans: Sequence[Plan], study: StudyPlan | None = None) -> None:
+        self.plans, self.whole, self.is_study = plans, study or plans[0], study is not None
         self.stages: dict[str, Stage] = {}
         self.is_small = is_small([plan.resources for plan in self.plans])
 

@@ -23,14 +23,14 @@ from rocequiv.settings import resolve
 class Plan:
     """Raises InputError for bad settings, and for bad input that shows in a file's first rows.
 
-    `on_cluster` is asked only once the jobs are listed. In a study, `analysis` says which one this is.
+    A function for `on_cluster` is asked once the jobs are listed. `analysis` places this one in a study.
     """
 
     def __init__(
         self,
         overrides: Mapping[str, Any],
         *,
-        on_cluster: Callable[[], bool] = lambda: False,
+        on_cluster: bool | Callable[[], bool] = False,
         in_conda: bool = False,
         checksum: Callable[[Path], str] = checksum,
         analysis: Analysis | None = None,
@@ -66,7 +66,8 @@ class Plan:
 
     @cached_property
     def pairs(self) -> PairJobs:
-        size: Any = self.settings["pairs_per_job"] or ("auto" if self._on_cluster() else 1)
+        on_cluster = self._on_cluster() if callable(self._on_cluster) else self._on_cluster
+        size: Any = self.settings["pairs_per_job"] or ("auto" if on_cluster else 1)
         size = self.resources.automatic_block() if size == "auto" else size
         return PairJobs(self.scores, size, self.resources.scorers_held)
 

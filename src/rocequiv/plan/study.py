@@ -70,6 +70,10 @@ class StudyPlan:
     def question(self) -> dict[str, Any]:
         """All that decides the results, as provenance.json records it."""
         files = {(file["role"], file["path"]): file for plan in self.plans for file in plan.inputs.record()}
-        return provenance.question(
+        asked = provenance.question(
             self.settings, list(files.values()), software.versions() | self.environment
         )
+        # The record's maps are sorted, and these two decide the analyses' order and names.
+        return asked | {
+            "order": {key: list(self.settings["study"][key] or ()) for key in ("datasets", "vary")}
+        }

@@ -16,7 +16,6 @@ from rocequiv.equivalence import METHODS, TestOptions
 from rocequiv.equivalence.effects import DEFAULT_MARGIN
 from rocequiv.equivalence.multiplicity import ALPHA
 from rocequiv.figures import FigureOptions
-from rocequiv.figures.catalogue import DEFAULT_FIGURES
 from rocequiv.measures import ContextSettings
 from rocequiv.options import RULES, Count, Direction, Factor, Flag, Names, Share, Text, plain, setting, shape
 from rocequiv.roc.summary import CurveOptions
@@ -82,7 +81,9 @@ class _Files:
 
 @dataclass
 class _Drawing:
-    draw: Names = setting(DEFAULT_FIGURES, "Figures by name, or all.")
+    draw: Names = setting(
+        ("dendrogram", "proximity", "roc"), "Figures by name, or all. These three and ranks always come."
+    )
     formats: _some_of("pdf", "svg", "png") = setting(("pdf", "svg", "png"), "Their file formats.")  # type: ignore[valid-type]
     latex: Flag = setting(False, "Whether the main tables come as LaTeX too.")
 

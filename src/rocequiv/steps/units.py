@@ -1,17 +1,17 @@
 """The units whose rows depend on one another."""
 
 from rocequiv import dependence
-from rocequiv.files import write_json
-from rocequiv.results import Results
+from rocequiv.files import read_json, write_json
 from rocequiv.steps.arrays import save_units
 from rocequiv.steps.job import Job
+from rocequiv.tables import read_tsv
 
 
 def run(job: Job) -> None:
-    results = Results({"candidates.tsv": job.input("candidates"), "summary.json": job.input("summary")}, {})
-    setting, candidates = job.settings["dependence"], results.candidates
-    described = dependence.describe(candidates, setting, results.summary["table"].get("unit"))
+    summary, setting = read_json(job.input("summary")), job.settings["dependence"]
+    candidates = read_tsv(job.input("candidates"), summary["text_columns"])
+    described = dependence.describe(candidates, setting, summary["table"].get("unit"))
     units = dependence.units_in(candidates, described["columns"], setting == "auto")
-    save_units(job.output("units.npz"), results.labels, units)
+    save_units(job.output("units.npz"), candidates["label"].to_numpy() == 1, units)
     write_json(job.output("dependence.json"), described)
     job.tell(*dependence.lines(described))

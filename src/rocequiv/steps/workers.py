@@ -70,6 +70,10 @@ class Pool:
         with self.turn():
             (self._in_a_worker if self.most else run_step)(inputs, outputs, key, log)
 
+    def close(self) -> None:
+        while self._idle:
+            self._idle.pop().shutdown(wait=False, kill_workers=True)
+
     def _in_a_worker(self, inputs: Any, outputs: Any, key: str, log: Any) -> None:
         from loky import BrokenProcessPool, ProcessPoolExecutor
 
@@ -100,6 +104,7 @@ class Pool:
 
 
 pool = Pool()
+atexit.register(pool.close)  # while loky, which tidies up after each, is still whole
 
 
 def run_in_worker(inputs: Any, outputs: Any, key: str, log: Any) -> None:

@@ -11,9 +11,9 @@ from rocequiv.tables.source import load
 
 def read_records(path: str | Path) -> tuple[list[str], list[dict[str, str]]]:
     """The column names, and each row's cells by them."""
-    options = TableOptions()
-    source = load(path, options, False, lambda sheet: True)
-    dialect = find_dialect(source, options)
+    source = load(path, TableOptions(), False, lambda sheet: True)
+    lines = (number for number, line in enumerate(source.head, 1) if line.strip()[:1] not in ("", "#"))
+    dialect = find_dialect(source, TableOptions(header=next(lines, None)))
     names = {at: name.strip() for at, name in enumerate(dialect.names) if name.strip()}
     header = ["name" if name.casefold() == "name" else name for name in names.values()]
     if len(set(header)) < len(header):

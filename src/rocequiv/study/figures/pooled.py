@@ -40,7 +40,7 @@ def forest(study: Study, options: FigureOptions) -> Drawn:
     else:
         table.loc[_NEW] = pooled["difference"], pooled["new_low"], pooled["new_high"]
         canvas.note(
-            f"Pooled p = {pooled['p_value']:.2g}; Holm-adjusted, {pooled['p_holm']:.2g}.", joined=True
+            f"Pooled p = {pooled['p_value']:.3g}; Holm-adjusted, {pooled['p_holm']:.3g}.", joined=True
         )
     names, em = table.index.tolist(), canvas.em
     titles = {name: name for name in names} | {_POOLED: "Pooled", _NEW: "A new data set"}

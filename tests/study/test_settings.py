@@ -1,0 +1,120 @@
+"""From `study` to analyses, and bad input on the way."""
+
+import openpyxl
+import pytest
+import running
+
+from rocequiv.errors import InputError
+from rocequiv.plan import plan_of
+from rocequiv.plan.datasets import datasets_of
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    running.write(running.counts_table(), tmp_path / "a.tsv")
+    running.write(running.counts_table(1).assign(own=range(240)), tmp_path / "b.tsv")
+    (tmp_path / "scores.tsv").write_text("label\tpmi\town\n" + "1\t2.5\t1.5\n0\t1.5\t3.5\n" * 9)
+    return tmp_path
+
+
+def planned(**study):
+    return plan_of({"measures": ["pmi", "dice"], "study": study})
+
+
+def test_every_combination_on_every_data_set_with_dotted_or_nested_keys():
+    dotted = planned(
+        datasets={"a": "a.tsv", "b": {"input.candidates": "b.tsv"}},
+        vary={"seed": [1, 2], "inference.grid": [16]},
+    )
+    nested = planned(
+        datasets={"a": "a.tsv", "b": {"input": {"candidates": "b.tsv"}}},
+        vary={"seed": [1, 2], "inference": {"grid": [16]}},
+    )
+    assert [each.name for each in dotted.analyses] == [f"{d},seed={s},grid=16" for d in "ab" for s in (1, 2)]
+    assert [plan.settings["seed"] for plan in dotted.plans] == [1, 2, 1, 2]
+    assert dotted.question() == nested.question() == plan_of(dotted.settings).question()
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "name\tinput.candidates\tinput.where.f\nno\ta.tsv\t>=2\n007\tb.tsv\t\n",
+        "\ufeffName;input.candidates;input.where.f\r\nno;a.tsv;>=2\r\n007;b.tsv;\r\n;;\r\n",
+        '# corpora\nname, input.candidates, input.where.f\nno, a.tsv,">=2"\n\n007, b.tsv\n',
+        None,
+    ],
+)
+def test_a_sheet_as_users_save_it(home, text):
+    if text is None:
+        book = openpyxl.Workbook()
+        for row in (["name", "input.candidates", "input.where.f"], ["no", "a.tsv", ">=2"], ["007", "b.tsv"]):
+            book.active.append(row)
+        book.save(home / "sheet")
+    else:
+        (home / "sheet").write_text(text, encoding="utf-8", newline="")
+    given = {"no": {"input.candidates": "a.tsv", "input.where.f": ">=2"}, "007": "b.tsv"}
+    assert planned(datasets="sheet").settings == planned(datasets=given).settings
+
+
+def test_each_data_set_gets_the_measures_that_it_supports():
+    study = plan_of(
+        {
+            "measures": ["dice", "t_score", "context_entropy"],
+            "names": {"own": "Ours"},
+            "study": {"datasets": {"a": "a.tsv", "s": "scores.tsv"}},
+        }
+    )
+    assert [[score.name for score in plan.scores] for plan in study.plans] == [
+        ["normalized_expectation", "t_score"],
+        ["own", "pmi"],
+    ]
+
+
+@pytest.mark.parametrize(
+    ("study", "message"),
+    [
+        ({"vary": {"extract.min_frequncy": [2]}}, "study.vary: .*Did you mean .*min_frequency"),
+        ({"vary": {"seed": 3}}, "seed needs a list"),
+        ({"vary": {"seed": [3, 3]}}, "one value twice"),
+        ({"vary": {"alpha": [0.05, 7]}}, "study.vary: .*alpha"),
+        ({"vary": {"hpc.jobs": [1, 2]}}, "holds for the whole study"),
+        (
+            {"vary": {"seed": list(range(101)), "inference.grid": list(range(16, 116))}},
+            "at most 10,000 analyses",
+        ),
+        ({"datasets": {}}, "no data set"),
+        ({"datasets": {"a": {"inptu": {}}}}, "data set 'a'.*Did you mean 'input'"),
+        ({"datasets": {"a": "a.tsv", "b": "gone.tsv"}}, "Data set 'b': .*gone.tsv: there is no such file"),
+        ({"datasets": {"a": "a.tsv", "b": {"seed": 1}}}, "Data set 'b': it names no input"),
+        ({"datasets": {"de": "a.tsv", "DE": "b.tsv"}}, "two data sets are named 'DE'"),
+        *[
+            ({"datasets": {name: "a.tsv"}}, "cannot name")
+            for name in ("../up", "a/b", "", ".", "a\nb", "x" * 101)
+        ],
+        ({"datasets": "gone.csv"}, "gone.csv"),
+    ],
+)
+def test_bad_settings_name_their_cause(study, message):
+    with pytest.raises(InputError, match=message):
+        planned(**study)
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("name,input.candidats\na,a.tsv\n", "sheet.csv.*Did you mean .*candidates"),
+        ("name,input.candidates,sede\na,a.tsv,\n", "sheet.csv.*Did you mean 'seed'"),
+        ("name,input.candidates\na,a.tsv\na,b.tsv\n", "two data sets are named 'a'"),
+        ("corpus,input.candidates\na,a.tsv\n", "needs a column 'name'"),
+    ],
+)
+def test_a_bad_sheet(home, text, message):
+    (home / "sheet.csv").write_text(text)
+    with pytest.raises(InputError, match=message):
+        planned(datasets="sheet.csv")
+
+
+def test_files_of_one_name_must_be_named():
+    with pytest.raises(InputError, match="two data sets are named 'a'"):
+        datasets_of(["a.tsv", "other/a.csv.gz"])
