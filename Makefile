@@ -30,7 +30,7 @@ lint: .venv/.dev
 	.venv/bin/snakefmt --check Snakefile workflow
 	.venv/bin/snakemake --lint
 
-BENCHMARKS ?= pair_cost reading extraction whole_run scaling million_rows superclassifier calibration
+BENCHMARKS ?= pair_cost reading extraction small_run whole_run scaling million_rows study report superclassifier calibration coverage_of_intervals
 bench: .venv/.dev
 	@status=0; for name in $(BENCHMARKS); do \
 		echo "== $$name"; .venv/bin/python benchmarks/$$name.py || status=1; \

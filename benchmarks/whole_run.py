@@ -25,6 +25,7 @@ def in_one_process(finished_run, folder):
 
     from rocequiv import cluster, compare, score
     from rocequiv.corpus import read_contexts
+    from rocequiv.figures.catalogue import DEFAULT_FIGURES
     from rocequiv.figures.drawing import write_figure
     from rocequiv.figures.options import FigureOptions
     from rocequiv.measures import orient
@@ -34,10 +35,12 @@ def in_one_process(finished_run, folder):
     threadpool_limits(1)
     results, candidates = Results.open(finished_run), read_candidates(EXAMPLE_TABLE).frame
     scores = orient(score(candidates, list(results.measures.index), contexts=read_contexts(EXAMPLE_CONTEXTS)))
-    comparison = compare(candidates["label"], scores, method=results.tests)
+    comparison = compare(
+        candidates["label"], scores, method=results.tests, dependence=candidates[["w1", "w2"]]
+    )
     for test in results.tests:
         cluster(comparison, method=test)
-    for name in ("dendrogram", "proximity", "roc"):
+    for name in DEFAULT_FIGURES:
         paths = {kind: Path(folder, f"{name}.{kind}") for kind in ("pdf", "svg", "png", "tsv")}
         write_figure(name, results, FigureOptions(), paths)
 
@@ -63,7 +66,7 @@ def main(home):
             ratio("blocks of 100 / the library in one process", blocks, library, 1.5),
             ratio("nothing to do / the first run", again, single, 0.1),
             ratio("the same when Snakemake builds its graph", again_by_snakemake, single),
-            show("peak memory", max(single.gigabytes, blocks.gigabytes), unit=" GB", at_most=1),
+            show("peak memory", max(single.gigabytes, blocks.gigabytes), unit=" GB", at_most=1.25),
             show("the preset paper, from nothing", paper.seconds, unit=" s", at_most=300),
         ]
     )

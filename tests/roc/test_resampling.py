@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from rocequiv import InputError
-from rocequiv.roc import FPR_GRID, Resamples, roc_curve, tpr_on_grid
+from rocequiv.roc import FPR_GRID, Resamples, resampling, roc_curve, tpr_on_grid
 
 
 def slow_grid(labels, scores):
@@ -62,3 +62,13 @@ def test_refusals():
         Resamples([0, 0, 1])
     with pytest.raises(InputError, match="n_resamples"):
         Resamples([0, 0, 1, 1], 0)
+
+
+def test_wide_curves_are_read_as_narrow_ones_are(monkeypatch):
+    rng = np.random.default_rng(0)
+    x, y = (np.cumsum(rng.integers(0, 3, (5, 300)) * (np.arange(300) > 0), axis=1) for _ in "xy")
+    points = [np.linspace(0, 1, 41) * x[:, -1:], [0, 7, 7.5, 200]]
+    narrow = [resampling.read_off(x, y, at) for at in points]
+    monkeypatch.setattr(resampling, "_WIDE", 0)
+    for at, expected in zip(points, narrow, strict=True):
+        np.testing.assert_array_equal(resampling.read_off(x, y, at), expected)

@@ -63,7 +63,7 @@ def direction(y: Scorer, z: Scorer) -> Transformation | None:
     for label, (own, other) in enumerate(zip(grid.classes, z.shared(class_counts), strict=True)):
         first, last = other.first_position(own.counts_and_low), other.last_position(own.counts_and_high)
         taus.append(np.minimum(np.maximum(grid.positions, first[:points]), last[:points]))
-        spacing, cut = (last[points:] - first[points:]) / own.window, Cut(other, own.cut.counts)
+        spacing, cut = (last[points:] - first[points:]) / own.window, own.cut.under(other)
         gram = difference_gram(own.cut, cut)
         gram *= spacing[:, None] * spacing
         sigma += gram

@@ -76,6 +76,14 @@ class Cut:
         membership /= self.sizes[:, None]
         self.membership: Floats = membership.clip(0.0, 1.0, out=membership)
 
+    def under(self, members: ClassCount) -> "Cut":
+        """The same counts under another scorer. If neither has a tie in the class, the cells are the same."""
+        if len(members.bounds) + len(self.members.bounds) < 2 * (members.size + 1):
+            return Cut(members, self.counts)
+        twin = Cut.__new__(Cut)
+        vars(twin).update(members=members, counts=self.counts, sizes=self.sizes, membership=self.membership)
+        return twin
+
     def cells_in_rank_order(self, stride: int = 1) -> NDArray[np.intp]:
         return np.arange(0, stride * len(self.sizes), stride).repeat(self.sizes.astype(np.intp))
 

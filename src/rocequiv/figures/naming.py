@@ -85,11 +85,12 @@ def criterion_heading(criterion: str) -> str:
     return capital(criteria.title(criterion))
 
 
-def rule_text(point: Any, digits: int = 4) -> str:
-    """A row of operating_points.tsv as a rule to apply."""
+def rule_text(point: Any, *, exact: bool = False) -> str:
+    """A row of operating_points.tsv as a rule to apply. A rounded threshold may give slightly other rates."""
     if not point["tp"] + point["fp"]:
         return "calling none positive"
     if math.isnan(point["threshold"]):
         return "calling all positive"
-    number = f"{point['threshold']:.{digits}g}".replace("inf", "∞")
+    threshold = float(point["threshold"])
+    number = (repr(threshold).removesuffix(".0") if exact else f"{threshold:.4g}").replace("inf", "∞")
     return f"score {'≥' if point['rule'] == '>=' else '≤'} {number.replace('-', '−', number[0] == '-')}"

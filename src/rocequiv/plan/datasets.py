@@ -22,7 +22,7 @@ from rocequiv.tables.records import read_records
 MAX_ANALYSES = 10_000
 _LONGEST_NAME, _LONGEST_VALUE, _LONGEST_FOLDER = 100, 30, 240
 _PATH_KEYS = {*(f"input.{key}" for key in FILE_KEYS), "extract.stop_list"}
-_SIGNS = {">=": "ge", "<=": "le", "!=": "ne", ">": "gt", "<": "lt"}
+_SIGNS = {">=": "ge", "<=": "le", ">": "gt", "<": "lt"}
 
 
 @dataclass(frozen=True)
@@ -228,4 +228,4 @@ def _labels(vary: Mapping[str, Sequence[Any]]) -> Iterator[list[str]]:
 
 
 def _fit_for_a_path(text: str) -> str:
-    return re.sub(r"[^\w.+-]+", "_", re.sub("[<>]=?|!=", lambda sign: _SIGNS[sign[0]], text))
+    return re.sub(r"[^\w.+-]+", "_", re.sub("[<>]=?", lambda sign: _SIGNS[sign[0]], text))

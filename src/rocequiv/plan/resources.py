@@ -1,6 +1,7 @@
 """The memory and time that a job asks a cluster for, from the size of its input.
 
-The constants are about three times what was measured; docs/performance.md has the measurements.
+Times are about three times what was measured, and memory at least one and a half.
+docs/performance.md has the measurements.
 """
 
 import math
@@ -115,14 +116,22 @@ class Resources:
         contexts = self._megabytes["contexts"][0] + sum(corpus)
         resamples = self._settings["inference"]["resamples"]
         learning = 100 * cells + 5 * self._scorers, 300 * cells + 3e6 * pairs * self.seconds_a_pair
-        results = 300 + 60 * cells + 8000 * pairs, 60 + 3 * cells + 300 * pairs
-        return defaultdict(lambda: results) | {
+        # These steps read one scorer at a time. Ranking keeps the rest in a file that the system pages.
+        one_by_one = 300 + 1500 * rows + 8000 * pairs, 60 + 3 * cells + 300 * pairs
+        ranking = one_by_one[0] + min(10 * cells, 4000), one_by_one[1] + 0.001 * cells * self._scorers
+        joined = sum(self._megabytes["score_files"])
+        return defaultdict(lambda: one_by_one) | {
             "index": (10 * max(corpus), max(corpus)),
             "extract": (50 * sum(corpus), sum(corpus)),
-            "ingest": (20 * table + 1000 * rows, table + 20 * rows),
+            # Text is parsed a block at a time, so it is the scores themselves that count.
+            "ingest": (
+                min(20 * (table + joined), 2000) + 12 * cells + 1000 * rows,
+                3 * cells + table + 20 * rows,
+            ),
             "contexts": (50 * contexts, 2 * contexts),
             "score": (1000 * rows, 30 * rows),
-            **dict.fromkeys(("curve", "summarise"), ((1000 + 3 * resamples) * rows, 0.06 * resamples * rows)),
+            **dict.fromkeys(("curve", "summarise"), ((1000 + 5 * resamples) * rows, 0.06 * resamples * rows)),
+            **dict.fromkeys(("rank", "breakdown"), ranking),
             **dict.fromkeys(("fold", "model"), learning),
             "combine": (100 * cells, 60 * cells),
             "publish": (0, cells),

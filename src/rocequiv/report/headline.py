@@ -12,8 +12,6 @@ from rocequiv.report.wording import code, joined, plain, say, verb
 from rocequiv.results import Results
 from rocequiv.wording import counted, percent, rounded_up
 
-EXACT = 15  # digits of a cut-off: a rounded one would give other rates
-
 
 def sentences(results: Results) -> list[str]:
     """What to use, what else is as good, what one can lose, and where that does not hold; as plain text."""
@@ -192,7 +190,7 @@ class Headline:
             yield say(
                 "The cut-off “{}” gives {} a sensitivity of {:.0%} and a specificity of {:.0%}. It was "
                 "chosen on these cases, by Youden's index, so expect less on new ones.",
-                *(rule_text(point, EXACT), self.leader, point["tpr"], point["spc"]),
+                *(rule_text(point, exact=True), self.leader, point["tpr"], point["spc"]),
             )
 
     def _criteria(self) -> Iterator[Markup]:

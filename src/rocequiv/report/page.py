@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Mapping
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -16,7 +17,6 @@ from rocequiv.report import cases, listings, payload
 from rocequiv.report.cautions import cautions, remarks
 from rocequiv.report.conclusions import combining, sameness
 from rocequiv.report.document import TEMPLATES, Figure, assets, scripts, write_page
-from rocequiv.report.headline import EXACT
 from rocequiv.report.methods import methods
 from rocequiv.report.overview import Overview
 from rocequiv.report.terms import anchor, pair_address
@@ -72,7 +72,7 @@ def write_report(
         notation=notation,
         anchor=anchor,
         pair_address=pair_address,
-        rule=lambda point: rule_text(point, EXACT),
+        rule=partial(rule_text, exact=True),
         thinned=data["thinned"],
         limits={"detailed": payload.DETAILED, "every_test": payload.EVERY_TEST, "top": cases.TOP}
         | {"parting": cases.parting_limit(len(results.labels))},

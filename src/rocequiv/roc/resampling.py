@@ -14,6 +14,7 @@ from rocequiv.roc.ranking import Ranking, snapped
 from rocequiv.roc.units import units_of
 
 _CELLS = 200
+_WIDE = 10_000  # points of a curve, beyond which copying them costs more than many small searches
 _CHUNK = 32  # resamples counted together, few enough to stay in cache. The draws depend on it.
 
 FPR_GRID = (np.arange(_CELLS) + 0.5) / _CELLS
@@ -114,15 +115,30 @@ def read_off(x: NDArray, y: NDArray, at: ArrayLike) -> NDArray[np.float64]:
     rows, width = x.shape
     at = snapped(at)
     row = np.arange(rows)[:, None]
-    # With each row lifted above the one before, a single search serves them all.
-    step = int(x[:, -1].max()) + 1
-    kind: Any = np.int32 if rows * step < 2**31 else np.int64
-    lift, lifted = (row * step).astype(kind), x.astype(kind, order="C")
-    lifted += lift
-    left = np.searchsorted(lifted.ravel(), lift + at.astype(kind), side="right") - 1 - row * width
+    left = (_last_by_halving if width > _WIDE else _last_by_lifting)(x, at.astype(np.int64))
     right = np.minimum(left + 1, width - 1)
     x0, y0 = x[row, left].astype(np.float64), y[row, left].astype(np.float64)
     return y0 + (y[row, right] - y0) * (at - x0) / np.maximum(x[row, right] - x0, 1)
+
+
+def _last_by_lifting(x: NDArray, at: NDArray) -> NDArray:
+    """Where each row last holds at most `at`. Each is lifted above the one before, for one search."""
+    (rows, width), step = x.shape, int(x[:, -1].max()) + 1
+    kind: Any = np.int32 if rows * step < 2**31 else np.int64
+    row = np.arange(rows)[:, None]
+    lift, lifted = (row * step).astype(kind), x.astype(kind, order="C")
+    lifted += lift
+    return np.searchsorted(lifted.ravel(), lift + at.astype(kind), side="right") - 1 - row * width
+
+
+def _last_by_halving(x: NDArray, at: NDArray) -> NDArray:
+    """The same without a copy of x."""
+    (rows, width), row = x.shape, np.arange(len(x))[:, None]
+    last = np.zeros(np.broadcast_shapes((rows, 1), at.shape), np.intp)
+    for power in reversed(range(width.bit_length())):
+        further = np.minimum(last + (1 << power), width - 1)
+        last = np.where(x[row, further] <= at, further, last)
+    return last
 
 
 def _times_drawn(rng: np.random.Generator, size: int) -> NDArray[np.uint8]:

@@ -32,7 +32,7 @@ async function start() {
       showPair(run, pair, SIDES.map((side) => view[side]).filter((id) => !ids.includes(id)));
       drawCurves(pair);
     }
-    showMatrix(pair, view);
+    if ([...SIDES, "test", "shade"].some((key) => changed.has(key))) showMatrix(pair, view);
   }
 
   const byName = [...ids.keys()].sort((one, other) => COLLATOR.compare(run.name(one), run.name(other)));
