@@ -10,6 +10,7 @@ from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
 from functools import partial
 
+import dependent_calibration
 import numpy as np
 from scipy import stats
 from threadpoolctl import threadpool_limits
@@ -171,7 +172,5 @@ def main(runs):
 
 
 if __name__ == "__main__":
-    import coverage_of_intervals
-
     runs = int(sys.argv[1]) if len(sys.argv) > 1 else 2000
-    raise SystemExit(not all([main(runs), coverage_of_intervals.run(runs)]))
+    raise SystemExit(not all([main(runs), dependent_calibration.run(runs)]))

@@ -7,6 +7,7 @@ Usage: python benchmarks/coverage_of_intervals.py [RUNS]
 import sys
 from collections import defaultdict
 
+import dependent_coverage
 import numpy as np
 from scipy.special import ndtr, ndtri
 from timing import show
@@ -78,4 +79,5 @@ def run(runs):
 
 
 if __name__ == "__main__":
-    sys.exit(not run(int(sys.argv[1]) if len(sys.argv) > 1 else 2000))
+    runs = int(sys.argv[1]) if len(sys.argv) > 1 else 2000
+    sys.exit(not all([run(runs), dependent_coverage.run(runs)]))
