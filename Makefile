@@ -1,7 +1,7 @@
 PYTHON ?= python3
 ARGS ?=
 
-.PHONY: all paper study test test-slurm test-conda lint bench docs example lock
+.PHONY: all paper study test test-slurm test-conda lint bench docs pictures example lock
 
 all: .venv/.run
 	@.venv/bin/rocequiv run $(ARGS)
@@ -40,6 +40,9 @@ docs: .venv/.run
 	.venv/bin/python -m rocequiv.measures.catalogue > docs/measures.md
 	.venv/bin/python -m rocequiv.reference > docs/reference.md
 	.venv/bin/python -m rocequiv.settings.schema > workflow/schemas/config.schema.yaml
+
+pictures: .venv/.run
+	.venv/bin/python docs/pictures.py
 
 # Needs WordNet 3.0, as in Debian's wordnet-base.
 WORDNET ?= /usr/share/wordnet

@@ -41,7 +41,7 @@ def test_configurations_are_valid(page, tmp_path):
 
 def test_every_command_has_valid_options_and_settings():
     text = "\n".join(page.read_text() for page in PAGES).replace("\\\n", " ")
-    commands = re.findall(r"^ *rocequiv ((?:run|check|apply|measures)\b.*)$", text, re.MULTILINE)
+    commands = re.findall(r"^ *rocequiv ((?:run|check|compare|apply|measures)\b.*)$", text, re.MULTILINE)
     assert len(commands) > 12
     for command in commands:
         without_optional_marks = re.sub(r"\[(-[^\]]*)\]", r"\1", command)
