@@ -1,7 +1,7 @@
 """The part of calibration.py for rows that share units: tests, shortlists, small samples and bundles."""
 
 from concurrent.futures import ProcessPoolExecutor
-from functools import partial
+from functools import cache, partial
 
 import numpy as np
 import pandas as pd
@@ -29,7 +29,9 @@ def rejection_rates(name, runs):
     rng, rejected = np.random.default_rng([4, list(DESIGNS).index(name)]), []
     for _ in range(runs):
         y, units, scores = DESIGNS[name].draw(rng)
-        p = compare(y, scores, method=TESTS, effects=False, dependence=units).pairs.set_index("test")["p_value"]
+        p = compare(y, scores, method=TESTS, effects=False, dependence=units).pairs.set_index("test")[
+            "p_value"
+        ]
         rejected.append([*p[list(TESTS)], roc_test(y, *scores.T).pvalue])
     return np.mean(np.array(rejected) <= 0.05, axis=0)
 
@@ -39,7 +41,9 @@ def shortlisted(name, runs):
     rng, found = np.random.default_rng([5, list(DESIGNS).index(name)]), []
     for _ in range(runs):
         y, units, scores = DESIGNS[name].draw(rng, (1.2,) * 8)
-        found.append([rank(y, scores, criterion=each, dependence=units)["shortlist"].mean() for each in CRITERIA])
+        found.append(
+            [rank(y, scores, criterion=each, dependence=units)["shortlist"].mean() for each in CRITERIA]
+        )
     return np.mean(found, axis=0)
 
 
@@ -66,11 +70,15 @@ def equivalent_when_equal(runs):
     return np.mean([effect_size(y, *scores.T).area_upper < MARGIN for y, scores in draws])
 
 
+@cache
+def _example_scores():
+    scores = orient(score(example(), defaults()["measures"], contexts=read_contexts(EXAMPLE_CONTEXTS)))
+    return scores.loc[:, scores.nunique() > 1]
+
+
 def agreement_of_halves(by, split, *, with_classes=True):
     """The adjusted Rand index of the bundles, and of the classes, in two halves of the example."""
-    frame = example()
-    scores = orient(score(frame, defaults()["measures"], contexts=read_contexts(EXAMPLE_CONTEXTS)))
-    scores = scores.loc[:, scores.nunique() > 1]
+    frame, scores = example(), _example_scores()
     codes = pd.factorize(frame[by])[0] if by else np.arange(len(frame))
     first = (np.random.default_rng([8, split]).permutation(codes.max() + 1) % 2 == 0)[codes]
     bundles, classes = [], []
@@ -94,20 +102,34 @@ def run(runs):
         rates = np.array(list(pool.map(partial(rejection_rates, runs=runs // 2), names)))
         listed = list(pool.map(partial(shortlisted, runs=runs // 10), ranked))
         small = list(pool.map(partial(separated, runs=runs // 2), SEPARATED))
-        halves = {by: np.nanmean(list(pool.map(partial(_one_split, by), range(20))), axis=0) for by in (None, "w1", "w2")}
-    print(f"| Design ({runs // 2:,} runs each) | {' | '.join(TESTS)} | the first, ignoring units |\n" + "|---" * 5 + "|")
+        halves = {
+            by: np.nanmean(list(pool.map(partial(_one_split, by), range(20))), axis=0)
+            for by in (None, "w1", "w2")
+        }
+    print(
+        f"| Design ({runs // 2:,} runs each) | {' | '.join(TESTS)} | the first, ignoring units |\n"
+        + "|---" * 5
+        + "|"
+    )
     for name, own in zip(names, rates, strict=True):
         print(f"| {name} | " + " | ".join(f"{rate:.3f}" for rate in own) + " |")
     met = [
         show("dependent rows, highest rejection rate of a true null", rates[:-1, :3].max(), at_most=0.07),
         show("dependent rows, least power", rates[-1, :3].min(), at_least=0.95),
-        show("a truly best scorer is on the shortlist, least over designs and criteria", np.min(listed), at_least=0.94),
+        show(
+            "a truly best scorer is on the shortlist, least over designs and criteria",
+            np.min(listed),
+            at_least=0.94,
+        ),
         show("equal scorers, 2,000 a class, are equivalent", equivalent_when_equal(runs // 10), at_least=0.9),
     ]
     for (size, *_), (equivalent, *held) in zip(SEPARATED, small, strict=True):
         met.append(show(f"{size} cases a class, falsely equivalent", equivalent, at_most=0.05))
         met.append(show(f"{size} cases a class, least coverage of an AUROC", min(held), at_least=0.93))
     for by, (bundles, classes) in halves.items():
-        what, detail = f"bundles agree between halves by {by or 'row'}, 20 splits", f"classes {classes:.2f}, 4 splits"
+        what, detail = (
+            f"bundles agree between halves by {by or 'row'}, 20 splits",
+            f"classes {classes:.2f}, 4 splits",
+        )
         met.append(show(what, bundles, at_least=None if by else 0.7, detail=detail))
     return all(met)

@@ -27,7 +27,9 @@ def misses(way, runs, criteria=CRITERIA):
     def estimates(rows, criterion, **units):
         data = y[rows], scores.iloc[rows].reset_index(drop=True)
         values = rank(*data, criterion=criterion, **units).sort_values("measure").reset_index(drop=True)
-        return values, rank_differences(*data, criterion=criterion, **units).rename(columns={"difference": "value"})
+        return values, rank_differences(*data, criterion=criterion, **units).rename(
+            columns={"difference": "value"}
+        )
 
     truth = {criterion: estimates(np.arange(len(y)), criterion) for criterion in criteria}
     rows_of, missed = list(frame.groupby(way).indices.values()), []
@@ -35,7 +37,9 @@ def misses(way, runs, criteria=CRITERIA):
         drawn = [rows_of[word] for word in rng.integers(len(rows_of), size=len(rows_of))]
         rows = np.concatenate(drawn)
         units = frame[["w1", "w2"]].iloc[rows].reset_index(drop=True)
-        units[way] = np.repeat(np.arange(len(drawn)), list(map(len, drawn)))  # a word drawn twice is two words
+        units[way] = np.repeat(
+            np.arange(len(drawn)), list(map(len, drawn))
+        )  # a word drawn twice is two words
         for criterion in criteria:
             found = estimates(rows, criterion, dependence=units)
             for kind, own, true in zip(("values", "differences"), found, truth[criterion], strict=True):
@@ -58,7 +62,9 @@ def band_and_bound(runs):
 def run(runs):
     with ProcessPoolExecutor(initializer=threadpool_limits, initargs=(1,)) as pool:
         covered = pool.submit(band_and_bound, runs // 10)
-        missed = dict(zip(("w1", "w2"), pool.map(partial(misses, runs=runs // 10), ("w1", "w2")), strict=True))
+        missed = dict(
+            zip(("w1", "w2"), pool.map(partial(misses, runs=runs // 10), ("w1", "w2")), strict=True)
+        )
     met = [
         show(f"{way} resampled, {criterion}, {kind} missed", 100 * share, at_most=7, unit="%")
         for way, shares in missed.items()

@@ -69,7 +69,11 @@ class Design:
         for codes in units.to_numpy().T:
             effects = rng.normal(size=(3, codes.max() + 1, len(means) + 1))
             noise += np.sqrt(self.share / 2) * (effects[0] + effects[1:])[y * 1, codes]
-        return y, units, CORRELATION**0.5 * noise[:, :1] + (1 - CORRELATION) ** 0.5 * noise[:, 1:] + np.outer(y, means)
+        return (
+            y,
+            units,
+            CORRELATION**0.5 * noise[:, :1] + (1 - CORRELATION) ** 0.5 * noise[:, 1:] + np.outer(y, means),
+        )
 
 
 NULLS = [
@@ -82,5 +86,7 @@ NULLS = [
     Design("300 genes of unequal size, most of one class", genes, 0.3),
     Design("30 raters crossed with 40 items, twice", raters_and_items, 0.25),
 ]
-DIFFERENT = Design("different: the example's words, means 1.2 and 1.35", lambda rng: example_words(), means=(1.2, 1.35))
+DIFFERENT = Design(
+    "different: the example's words, means 1.2 and 1.35", lambda rng: example_words(), means=(1.2, 1.35)
+)
 DESIGNS = {design.name: design for design in (*NULLS, DIFFERENT)}

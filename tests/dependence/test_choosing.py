@@ -22,7 +22,9 @@ def data():
     rng, y = np.random.default_rng(0), np.arange(1500) % 3 == 0
     common = rng.normal(size=1500)
     shifts = {"best": 1.5, "near": 1.5, "middle": 1.0, "poor": 0.3, "poorer": 0.28}
-    return y, pd.DataFrame({name: common + 0.2 * rng.normal(size=1500) + shift * y for name, shift in shifts.items()})
+    return y, pd.DataFrame(
+        {name: common + 0.2 * rng.normal(size=1500) + shift * y for name, shift in shifts.items()}
+    )
 
 
 @pytest.mark.parametrize(
@@ -48,12 +50,20 @@ def test_no_two_curves_of_a_bundle_are_farther_apart_than_the_margin(data):
     for a, b in combinations(sorted(table.index), 2):
         assert (table.at[a, "bundle"] == table.at[b, "bundle"]) == (areas[a, b] <= 0.02)
     assert table["bundle"].nunique() == 3 and table.at["middle", "support"] == 1
-    assert bundle(*data, margin=areas["best", "near"] * 1.05, resamples=50).set_index("measure").at["best", "support"] < 0.7
+    assert (
+        bundle(*data, margin=areas["best", "near"] * 1.05, resamples=50)
+        .set_index("measure")
+        .at["best", "support"]
+        < 0.7
+    )
 
 
 def test_folds_keep_units_whole_or_say_that_they_cannot(data):
     y = data[0]
-    for codes, words in ((np.arange(1500) // 10, "kept the rows of one ward together"), (np.where(y, np.arange(1500) % 1497 == 0, np.arange(1500) % 2), None)):
+    for codes, words in (
+        (np.arange(1500) // 10, "kept the rows of one ward together"),
+        (np.where(y, np.arange(1500) % 1497 == 0, np.arange(1500) % 2), None),
+    ):
         units = Units(y, {"ward": codes.astype(np.intp)}, automatic=True)
         folds = assign_folds(y, 5, dependence=units)
         is_whole = pd.Series(folds).groupby(codes).nunique().max() == 1
@@ -63,20 +73,35 @@ def test_folds_keep_units_whole_or_say_that_they_cannot(data):
 
 def test_a_breakdown_ranks_within_each_level_and_counts_those_left_out(tmp_path):
     table = running.counts_table(rows=900).assign(pos=["A N"] * 500 + ["N N"] * 390 + ["V N"] * 10)
-    results = analyse(tmp_path, running.write(table, tmp_path / "t.tsv"), measures=["pmi", "t_score"], **QUICK)
+    results = analyse(
+        tmp_path, running.write(table, tmp_path / "t.tsv"), measures=["pmi", "t_score"], **QUICK
+    )
     rows = results.breakdown.query("by == 'pos' and criterion == 'auroc'")
     for row in rows.itertuples():
         own = (results.rows["pos"] == row.level).to_numpy()
-        assert row.value == pytest.approx(roc_auc_score(results.labels[own], results.scores[row.measure][own]))
+        assert row.value == pytest.approx(
+            roc_auc_score(results.labels[own], results.scores[row.measure][own])
+        )
     assert len(rows) == 4 and results.breakdown_left_out["pos"] == {"levels": 1, "rows": 10}
 
 
 def test_unfiltered_french_cannot_tell_and_a_pattern_reverses_the_order(reference_file, tmp_path):
     corpus = [str(reference_file(f"parseme/fr-{part}.cupt.xz")) for part in ("dev", "test")]
     measures = ["pmi", "log_dice", "t_score", "g2_signed", "delta_p_y_given_x"]
-    results = analyse(tmp_path, "", input={"candidates": None, "corpus": corpus}, extract={"min_frequency": 2}, measures=measures, **QUICK)
+    results = analyse(
+        tmp_path,
+        "",
+        input={"candidates": None, "corpus": corpus},
+        extract={"min_frequency": 2},
+        measures=measures,
+        **QUICK,
+    )
     level = results.breakdown.query("criterion == 'auroc' and level == 'VERB NOUN' and measure == 'log_dice'")
-    assert (results.measures.at["log_dice", "auroc"], level["value"].item()) == pytest.approx((0.663, 0.361), abs=5e-4)
+    assert (results.measures.at["log_dice", "auroc"], level["value"].item()) == pytest.approx(
+        (0.663, 0.361), abs=5e-4
+    )
     assert results.dependence["df"] == pytest.approx(4.6, abs=0.05)
     text = " ".join(sentences(results))
-    assert text.startswith("These data cannot tell") and "extract.pos_patterns" in text and "as good" not in text
+    assert (
+        text.startswith("These data cannot tell") and "extract.pos_patterns" in text and "as good" not in text
+    )

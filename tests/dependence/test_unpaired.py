@@ -11,8 +11,13 @@ def test_delongs_test_is_that_of_proc(reference_file):
     table = pd.read_csv(reference_file("aSAH.tsv"), sep="\t")
     y = table["outcome"] == "Poor"
     for pair in json.loads(reference_file("proc-asah.json").read_text())["pairs"]:
-        found, expected = roc_test_unpaired(y, table[pair["first"]], y, table[pair["second"]]), pair["delong_unpaired"]
-        assert (found.statistic, found.pvalue) == pytest.approx((expected["statistic"], expected["p"]), rel=1e-9)
+        found, expected = (
+            roc_test_unpaired(y, table[pair["first"]], y, table[pair["second"]]),
+            pair["delong_unpaired"],
+        )
+        assert (found.statistic, found.pvalue) == pytest.approx(
+            (expected["statistic"], expected["p"]), rel=1e-9
+        )
 
 
 def rejected(method, deviation, runs):
@@ -22,7 +27,9 @@ def rejected(method, deviation, runs):
     for run in range(runs):
         a = rng.normal(first * 1.0)
         b = np.exp(rng.normal(second * mean, np.where(second, deviation, 1)))
-        count += roc_test_unpaired(first, a, second, b, method=method, permutations=99, seed=run).pvalue <= 0.05
+        count += (
+            roc_test_unpaired(first, a, second, b, method=method, permutations=99, seed=run).pvalue <= 0.05
+        )
     return count / runs
 
 

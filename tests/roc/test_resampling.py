@@ -68,6 +68,7 @@ def test_wide_curves_are_read_as_narrow_ones_are(monkeypatch):
     rng = np.random.default_rng(0)
     x, y = (np.cumsum(rng.integers(0, 3, (5, 300)) * (np.arange(300) > 0), axis=1) for _ in "xy")
     points = [np.linspace(0, 1, 41) * x[:, -1:], [0, 7, 7.5, 200]]
+    monkeypatch.setattr(resampling, "_WIDE", 1000)
     narrow = [resampling.read_off(x, y, at) for at in points]
     monkeypatch.setattr(resampling, "_WIDE", 0)
     for at, expected in zip(points, narrow, strict=True):

@@ -17,6 +17,7 @@ from rocequiv.roc.resampling import FPR_GRID, Resamples, read_grid, tpr_on_grid
 
 # From rows of (fp, tp) at a curve's points to some shares, a row each.
 Reading = Callable[[NDArray, NDArray], NDArray]
+_READ_AT_ONCE = 2_000_000  # counts; so few cost less to read than the many calls for their chunks
 
 
 class Bootstrap:
@@ -46,6 +47,10 @@ class Bootstrap:
             raise InputError("These resamples were drawn with another dependence than the curve's.")
         self.curve = curve
         self._counts = list(resamples.counts(ranking))
+        if self._counts[0][0].shape[1] * resamples.n_resamples < _READ_AT_ONCE:
+            self._counts = [
+                (np.vstack([fp for fp, _ in self._counts]), np.vstack([tp for _, tp in self._counts]))
+            ]
 
     @cached_property
     def curves(self) -> NDArray[np.float32]:

@@ -14,7 +14,7 @@ from rocequiv.roc.ranking import Ranking, snapped
 from rocequiv.roc.units import units_of
 
 _CELLS = 200
-_WIDE = 10_000  # points of a curve, beyond which copying them costs more than many small searches
+_WIDE = 50  # points of a curve for each one sought, beyond which copying them costs more than halving
 _CHUNK = 32  # resamples counted together, few enough to stay in cache. The draws depend on it.
 
 FPR_GRID = (np.arange(_CELLS) + 0.5) / _CELLS
@@ -113,9 +113,9 @@ def read_off(x: NDArray, y: NDArray, at: ArrayLike) -> NDArray[np.float64]:
     Every row of x holds whole numbers that rise from 0. `at` is the same for all, or has a row for each.
     """
     rows, width = x.shape
-    at = snapped(at)
+    at = np.atleast_1d(snapped(at))
     row = np.arange(rows)[:, None]
-    left = (_last_by_halving if width > _WIDE else _last_by_lifting)(x, at.astype(np.int64))
+    left = (_last_by_halving if width > _WIDE * at.shape[-1] else _last_by_lifting)(x, at.astype(np.int64))
     right = np.minimum(left + 1, width - 1)
     x0, y0 = x[row, left].astype(np.float64), y[row, left].astype(np.float64)
     return y0 + (y[row, right] - y0) * (at - x0) / np.maximum(x[row, right] - x0, 1)

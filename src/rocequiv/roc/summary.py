@@ -55,13 +55,17 @@ def summarise(
     partial_fpr: float = CurveOptions.partial_fpr,
     n_best: Iterable[int] = CurveOptions.n_best,
     dependence: Any = None,
+    resampled: NDArray[np.float32] | None = None,
 ) -> CurveSummary:
     """Summarise a curve. Lengths in `n_best` beyond the number of candidates are left out.
 
     `level` sets the point of rough translation, `power` that of fine translation, and `partial_fpr`
     the end of the partial area. Without `resamples` the result does not depend on row order.
+    `resampled` spares work, if you already have `resamples.curves(curve.ranking)`.
     """
     bootstrap = Bootstrap(curve, resamples, dependence=dependence)
+    if resampled is not None:
+        bootstrap.curves = resampled
     curve = bootstrap.curve
     uncertainty: dict[str, Any] = {"confidence": confidence, "bootstrap": bootstrap}
     band = roc_band(curve, **uncertainty)

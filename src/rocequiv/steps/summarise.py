@@ -4,7 +4,7 @@ import math
 
 from rocequiv.roc import RocCurve, summarise, tpr_on_grid
 from rocequiv.roc.ranking import Ranking
-from rocequiv.steps.arrays import as_array, load_units, save_arrays
+from rocequiv.steps.arrays import as_array, load_arrays, load_units, save_arrays
 from rocequiv.steps.curve import resamples_of, stored_ranking
 from rocequiv.steps.job import Job
 
@@ -13,8 +13,13 @@ def run(job: Job) -> None:
     ranking, settings = stored_ranking(job.input("curve")), job.settings
     labels, units = load_units(job.input("curve"))
     resamples = resamples_of(job, labels, units)
+    (resampled,) = load_arrays(job.input("curve"), "resampled")
     found = summarise(
-        RocCurve(ranking, units), resamples, confidence=settings["confidence"], **settings["curves"]
+        RocCurve(ranking, units),
+        resamples,
+        resampled=resampled,
+        confidence=settings["confidence"],
+        **settings["curves"],
     )
     rows = as_array(
         [found.row | {"auroc_scored": _auroc_scored(ranking)}, found.operating_points, found.n_best]

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from functools import lru_cache
 from typing import NamedTuple
 
 from rocequiv.errors import InputError
@@ -155,15 +156,20 @@ def _uncommented(row: _Row, separator: str) -> list[str]:
 
 
 def _separator(head: list[str], skip: int) -> str:
-    from clevercsv import Detector
-
     lines = [line for line in head[skip:] if line.strip() and not RULE.fullmatch(line)]
     lines = ([line for line in lines if not line.lstrip('" ').startswith("#")] or lines)[:_SAMPLE_ROWS]
     lines = lines[: 1 + 100_000 // max([1, *map(len, lines)])]
     lines = [re.sub(" +", " ", line[:20_000].strip(" ")) for line in lines]
     marks = [mark for mark in SEPARATORS.values() if 3 * sum(mark in line for line in lines) > len(lines)]
-    found = Detector().detect("\n".join(lines), marks) if marks else None
-    return (found and found.delimiter) or [*marks, "\t"][0]
+    return _detected("\n".join(lines), *marks) if marks else "\t"
+
+
+@lru_cache(maxsize=8)  # a study plans and reads one file many times
+def _detected(sample: str, *marks: str) -> str:
+    from clevercsv import Detector
+
+    found = Detector().detect(sample, list(marks))
+    return (found and found.delimiter) or marks[0]
 
 
 def find_dialect(source: Source, options: TableOptions, *, word_list: bool = False) -> Dialect:
