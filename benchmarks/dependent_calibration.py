@@ -22,6 +22,7 @@ TESTS = ("antoch_paired", "nbest", "delong")
 CRITERIA = ("auroc", "average_precision", "precision_at_30", "partial_auroc")
 SEPARATED = [(5, 0.99, 0.90), (10, 0.99, 0.95), (30, 0.999, 0.975)]
 MARGIN = 0.02
+SPLITS = 100  # one split's index varies by 0.11, so a mean of 20 would miss by chance
 
 
 def rejection_rates(name, runs):
@@ -103,7 +104,7 @@ def run(runs):
         listed = list(pool.map(partial(shortlisted, runs=runs // 10), ranked))
         small = list(pool.map(partial(separated, runs=runs // 2), SEPARATED))
         halves = {
-            by: np.nanmean(list(pool.map(partial(_one_split, by), range(20))), axis=0)
+            by: np.nanmean(list(pool.map(partial(_one_split, by), range(SPLITS))), axis=0)
             for by in (None, "w1", "w2")
         }
     print(
@@ -128,7 +129,7 @@ def run(runs):
         met.append(show(f"{size} cases a class, least coverage of an AUROC", min(held), at_least=0.93))
     for by, (bundles, classes) in halves.items():
         what, detail = (
-            f"bundles agree between halves by {by or 'row'}, 20 splits",
+            f"bundles agree between halves by {by or 'row'}, {SPLITS} splits",
             f"classes {classes:.2f}, 4 splits",
         )
         met.append(show(what, bundles, at_least=None if by else 0.7, detail=detail))

@@ -10,6 +10,8 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+import pyarrow.parquet
+from commands import python
 from timing import cpu_seconds, show
 
 from rocequiv.tables import limits, peek, read_candidates, read_tsv, write_tsv
@@ -54,6 +56,23 @@ def against_pandas(what, path, **dialect):
     return show(f"a million rows, {what}", ours / theirs, at_most=3, unit=" x pandas", detail=detail)
 
 
+def ten_times_the_rows(path, table):
+    costs = []
+    for rows in (ROWS // 10, ROWS):
+        write_tsv(table[:rows], path)
+        costs.append(cpu_seconds(lambda: read_candidates(path), 3))
+    return show("ten times the rows, time", costs[1] / costs[0], at_most=12)
+
+
+def a_hundred_scores(path, rng):
+    scores = pd.DataFrame(rng.normal(size=(ROWS, 100)).round(6)).add_prefix("model_")
+    write_tsv(scores.assign(label=rng.integers(0, 2, ROWS)), path)
+    cost = python("-c", "import sys, rocequiv.tables as t; t.read_candidates(sys.argv[1])", path)
+    return show(
+        "a million rows of 100 scores", cost.gigabytes, at_most=8, unit=" GB", detail=f"{cost.cpu:.0f} s"
+    )
+
+
 def write_repeated(path, start, piece, times):
     """A small gzip file that unpacks to `start` and then `piece` many times."""
     path.write_bytes(gzip.compress(start) + gzip.compress(piece) * times)
@@ -72,6 +91,10 @@ def oversized(folder):
         header = "label" + "".join(f",s{number}" for number in range(width)) + "\n"
         write_repeated(path, header.encode(), b"1" + b",0.5" * width + b"\n", 10**9 // (4 * width))
         yield what, path
+    ones = pyarrow.array(np.ones(ROWS, np.int8))
+    names = ["label", *(f"s{number}" for number in range(limits.MAX_CELLS // ROWS))]
+    pyarrow.parquet.write_table(pyarrow.table([ones] * len(names), names), path)
+    yield "cells", path
     with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as book, book.open("xl/workbook.xml", "w") as part:
         for _ in range(limits.MAX_WORKBOOK_BYTES // 2**20 + 1):
             part.write(b" " * 2**20)
@@ -99,6 +122,8 @@ def main():
         met.append(against_pandas("quoted, in Windows-1250", path, sep=";", encoding="cp1250"))
         write_tsv(scores_table(rng), path)
         met.append(against_pandas("five scores", path, sep="\t"))
+
+        met += [ten_times_the_rows(path, counts), a_hundred_scores(path, rng)]
 
         results = pd.DataFrame(rng.normal(size=(13_000, 90)))
         theirs = cpu_seconds(lambda: results.to_csv(path, sep="\t", index=False))

@@ -52,6 +52,7 @@ def main(home):
     single = rocequiv_run(home / "single")
     again = rocequiv_run(home / "single")
     again_by_snakemake = rocequiv_run(home / "single", "--", "--keep-going")
+    plain = rocequiv_run(home / "plain", "--set", "dependence=none")
     blocks = rocequiv_run(home / "blocks", "--set", "pairs_per_job=100")
     library = python(__file__, home / "blocks", home)
     paper = rocequiv_run(home / "paper", "--preset", "paper")
@@ -63,6 +64,7 @@ def main(home):
         [
             show("a job a pair", single.seconds, unit=" s", at_most=180),
             ratio("a job a pair / 3,655 empty jobs", single, empty, 3),
+            ratio("a job a pair / the same with dependence: none", single, plain, 1.5),
             ratio("blocks of 100 / the library in one process", blocks, library, 1.5),
             ratio("nothing to do / the first run", again, single, 0.1),
             ratio("the same when Snakemake builds its graph", again_by_snakemake, single),

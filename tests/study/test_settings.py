@@ -42,6 +42,7 @@ def test_every_combination_on_every_data_set_with_dotted_or_nested_keys():
         "name\tinput.candidates\tinput.where.f\nno\ta.tsv\t>=2\n007\tb.tsv\t\n",
         "\ufeffName;input.candidates;input.where.f\r\nno;a.tsv;>=2\r\n007;b.tsv;\r\n;;\r\n",
         '# corpora\nname, input.candidates, input.where.f\nno, a.tsv,">=2"\n\n007, b.tsv\n',
+        "sep=,\nOur corpora\ninput.where.f,name,input.candidates\n>=2,no,a.tsv\n,007,b.tsv\n",
         None,
     ],
 )

@@ -2,6 +2,7 @@ import math
 
 import pytest
 
+from rocequiv.errors import InputError
 from rocequiv.tables import TableOptions, read_candidates, write_candidates
 
 
@@ -98,3 +99,13 @@ def test_any_score_name_reads_back_without_settings(names, read, tmp_path):
     write_candidates(found, tmp_path / "out.tsv")
     again = read_candidates(tmp_path / "out.tsv")
     assert again.frame.equals(found.frame) and again.scores.equals(found.scores)
+
+
+@pytest.mark.parametrize("negative", ["({})", "{}-"])
+def test_a_column_with_an_accountants_negatives_is_not_passed_over(tmp_path, negative):
+    rows = [
+        f"{row % 2},{negative.format(row + 0.5) if row % 3 else row},{row / 7:.2f}\n" for row in range(12)
+    ]
+    (tmp_path / "scores.csv").write_text("label,margin,risk\n" + "".join(rows))
+    with pytest.raises(InputError, match="line 3, column 'margin'"):
+        read_candidates(tmp_path / "scores.csv")

@@ -15,9 +15,9 @@ from typing import Any
 
 from rocequiv.errors import InputError
 from rocequiv.plan.inputs import FILE_KEYS, with_absolute_paths
+from rocequiv.plan.records import read_records
 from rocequiv.settings import Settings, defaults, merged
 from rocequiv.settings.layers import at_key, typed_value
-from rocequiv.tables.records import read_records
 
 MAX_ANALYSES = 10_000
 _LONGEST_NAME, _LONGEST_VALUE, _LONGEST_FOLDER = 100, 30, 240

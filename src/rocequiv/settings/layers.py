@@ -56,8 +56,8 @@ def from_assignment(assignment: str) -> Settings:
 
 
 def typed_value(text: str, source: str) -> Any:
-    """YAML, but for a glob such as *.conllu and a bound such as >=10, which YAML would take for its own."""
-    return text if text.startswith(("*", ">")) else parse(text, source)[0]
+    """YAML, but for *.conllu, >=10, #N/A and their like, which YAML would take for its own."""
+    return text if text.startswith(("*", ">", "#")) else parse(text, source)[0]
 
 
 def at_key(dotted: str, value: Any, source: str) -> Settings:

@@ -8,12 +8,13 @@ import pandas as pd
 from rocequiv.annotation.concordance import concordance
 from rocequiv.annotation.options import AnnotationOptions
 from rocequiv.annotation.sheet import sheet_of
+from rocequiv.annotation.workbook import write_sheet
 from rocequiv.corpus import ExtractOptions
 from rocequiv.corpus.bigrams import Bigrams
 from rocequiv.corpus.index import read_indexes
 from rocequiv.files import read_json
 from rocequiv.steps.job import Job
-from rocequiv.tables import read_tsv, write_sheet, write_tsv
+from rocequiv.tables import read_tsv, write_tsv
 
 
 def run(job: Job) -> None:

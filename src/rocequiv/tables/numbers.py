@@ -76,6 +76,7 @@ def is_whole(value: float | None) -> bool:
 
 def mostly_numbers(texts: list[str]) -> bool | None:
     """Whether at least half of the cells that hold anything are numbers; None if none holds anything."""
-    verdicts = [is_number(text) for text in texts if not is_missing(text)]
+    # An accountant's (1.5) or 1.5- counts, so that it is refused by name and its column not passed over.
+    verdicts = [is_number(text.strip("()").rstrip("-")) for text in texts if not is_missing(text)]
     limits = sum(map(bool, map(bound, texts))) * any(verdicts)  # alone, <20 and >40 are only names of bands
     return 2 * (sum(verdicts) + limits) >= len(verdicts) if verdicts else None

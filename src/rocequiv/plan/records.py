@@ -1,5 +1,7 @@
-"""A small sheet of text, such as a study's data sets, in any format that a table may have."""
+"""A study's sheet of data sets, in any format that a table may have."""
 
+import re
+import unicodedata
 from pathlib import Path
 
 from rocequiv.errors import InputError
@@ -8,11 +10,13 @@ from rocequiv.tables.grid import Grid
 from rocequiv.tables.options import TableOptions
 from rocequiv.tables.source import load
 
+_HEADER = re.compile(r"(?!#)(.*[\t,;| \"])?name([\t,;| \"]|$)", re.IGNORECASE)
+
 
 def read_records(path: str | Path) -> tuple[list[str], list[dict[str, str]]]:
     """The column names, and each row's cells by them."""
     source = load(path, TableOptions(), False, lambda sheet: True)
-    lines = (number for number, line in enumerate(source.head, 1) if line.strip()[:1] not in ("", "#"))
+    lines = (number for number, line in enumerate(source.head, 1) if _HEADER.match(line))
     dialect = find_dialect(source, TableOptions(header=next(lines, None)))
     names = {at: name.strip() for at, name in enumerate(dialect.names) if name.strip()}
     header = ["name" if name.casefold() == "name" else name for name in names.values()]
@@ -20,5 +24,8 @@ def read_records(path: str | Path) -> tuple[list[str], list[dict[str, str]]]:
         raise InputError(f"{source.place}: two columns have the same name.")
     grid = source.typed or Grid(source, dialect, 1)
     columns = grid.read(list(names)) if names else {}
-    cells = ([columns[at][row].strip() for at in names] for row in range(len(grid.lines) if names else 0))
+    cells = (
+        [unicodedata.normalize("NFC", columns[at][row].strip()) for at in names]
+        for row in range(len(grid.lines) if names else 0)
+    )
     return header, [dict(zip(header, row, strict=True)) for row in cells if any(row)]
