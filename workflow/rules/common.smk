@@ -19,6 +19,7 @@ from rocequiv.plan.graph import Graph, Stage
 from rocequiv.software import versions_in_brief
 from rocequiv.steps import run_step
 from rocequiv.steps.publish import by_name
+from rocequiv.study.names import STUDY_FIGURES, STUDY_LATEX, STUDY_TABLES
 
 
 @contextmanager
@@ -129,6 +130,44 @@ def shown_by(stage):
         stage.needs("<results>/work/ingest-*/rows.tsv"),
         stage.needs("<results>/work/collect-*/scores.bin"),
     )
+
+
+def pair_jobs(run):
+    return run.pairs.jobs(folder.work.path / PAIR.folder(run))
+
+
+def pooled(stage):
+    return stage.needs("<results>/work/pool-*/{name}", name=lambda _: STUDY_TABLES)
+
+
+def study_results(stage):
+    return together(
+        pooled(stage),
+        stage.needs(
+            "<results>/work/charts-*/figures/{figure}.{kind}",
+            figure=lambda _: STUDY_FIGURES,
+            kind=lambda study: [*study.settings["figures"]["formats"], "tsv"],
+        ),
+        stage.needs("<results>/work/overview-*/tables/{table}", table=lambda _: STUDY_LATEX),
+        stage.needs("<results>/work/overview-*/report.html"),
+    )
+
+
+def layout(whole):
+    """Which files are whose."""
+
+    def files(run):
+        return [path.removeprefix("<results>/") for path in PUBLISH.inputs(run)]
+
+    analyses = [
+        {"name": run.analysis and run.analysis.name, "question": run.question(), "files": files(run)}
+        for run in graph.plans
+    ]
+    return {
+        "folders": sorted(graph.folders()),
+        "analyses": analyses,
+        "study": graph.is_study and files(whole),
+    }
 
 
 def published_names(stage):

@@ -23,10 +23,6 @@ rule pair:
         perform(input, output, params.key, log)
 
 
-def pair_jobs(run):
-    return run.pairs.jobs(folder.work.path / PAIR.folder(run))
-
-
 GATHER = stage("gather", reads=["tests", "alpha", "margin", "clustering.adjust"])
 
 

@@ -1,20 +1,3 @@
-def layout(whole):
-    """Which files are whose."""
-
-    def files(run):
-        return [path.removeprefix("<results>/") for path in PUBLISH.inputs(run)]
-
-    analyses = [
-        {"name": run.analysis and run.analysis.name, "question": run.question(), "files": files(run)}
-        for run in graph.plans
-    ]
-    return {
-        "folders": sorted(graph.folders()),
-        "analyses": analyses,
-        "study": graph.is_study and files(whole),
-    }
-
-
 PUBLISH = stage("publish", whole=True, facts=lambda whole: {"question": whole.question()}, job=layout)
 
 

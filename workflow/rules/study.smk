@@ -1,5 +1,4 @@
 # A study's own rules. Each serves all analyses at once, and `study` is a rocequiv.plan.StudyPlan.
-from rocequiv.study.names import STUDY_FIGURES, STUDY_LATEX, STUDY_TABLES
 
 POOL = stage(
     "pool", whole=True, reads=["criteria", "confidence"], facts=lambda study: {"analyses": study.described()}
@@ -27,10 +26,6 @@ rule pool:
         key=POOL.key,
     run:
         perform(input, output, params.key, log, conda_env)
-
-
-def pooled(stage):
-    return stage.needs("<results>/work/pool-*/{name}", name=lambda _: STUDY_TABLES)
 
 
 SHOWN = ["alpha", "confidence", "margin", "names"]
@@ -86,16 +81,3 @@ rule overview:
         key=OVERVIEW.key,
     run:
         perform(input, output, params.key, log, conda_env)
-
-
-def study_results(stage):
-    return together(
-        pooled(stage),
-        stage.needs(
-            "<results>/work/charts-*/figures/{figure}.{kind}",
-            figure=lambda _: STUDY_FIGURES,
-            kind=lambda study: [*study.settings["figures"]["formats"], "tsv"],
-        ),
-        stage.needs("<results>/work/overview-*/tables/{table}", table=lambda _: STUDY_LATEX),
-        stage.needs("<results>/work/overview-*/report.html"),
-    )
