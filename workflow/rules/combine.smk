@@ -1,12 +1,6 @@
 LEARNING = ["combine", "inference", "alpha", "clustering", "seed"]
 
 
-def how_to_select(run):
-    """Only bundles are cut at the margin, so otherwise a new margin reruns no fold."""
-    by_bundles = run.settings["combine"]["selection"] == "bundles"
-    return {"test": run.tests[0]} | ({"margin": run.settings["margin"]} if by_bundles else {})
-
-
 FOLD = stage("fold", reads=LEARNING, facts=how_to_select)
 
 

@@ -170,6 +170,12 @@ def layout(whole):
     }
 
 
+def how_to_select(run):
+    """Only bundles are cut at the margin, so otherwise a new margin reruns no fold."""
+    by_bundles = run.settings["combine"]["selection"] == "bundles"
+    return {"test": run.tests[0]} | ({"margin": run.settings["margin"]} if by_bundles else {})
+
+
 def published_names(stage):
     names = ["provenance.json", *(map(published_name, stage.inputs(plan)) if graph.is_study else ())]
     for run in graph.plans:
