@@ -8,33 +8,36 @@ import subprocess
 import sys
 from pathlib import Path
 
-name, *arguments = sys.argv[1:]
-home, options = Path(os.environ["STAND_IN"]), " ".join(arguments[:-1])
-number = 4700 + os.getpid()
-with (home / "calls").open("a") as calls:
-    print(json.dumps([name, number, arguments]), file=calls)
 
-
-def submit(environment, addresses=None):
+def start(script, home, environment, addresses=None):
     def limit():
         resource.setrlimit(resource.RLIMIT_AS, (addresses, addresses))
 
     if not (home / "hold").exists():
-        with (home / f"{number}.log").open("w") as log:
+        with (home / "job.log").open("a") as log:
             how = {"stdout": log, "stderr": log, "preexec_fn": addresses and limit}
-            subprocess.Popen(arguments[-1:], env=environment, cwd=home, start_new_session=True, **how)
+            subprocess.Popen([script], env=environment, cwd=home, start_new_session=True, **how)
 
 
-if name == "qsub":  # it exports no variable without -V or -v
-    addresses = re.search(r"h_vmem=(\d+)M", options)
-    submit({"PATH": "/usr/bin:/bin", "HOME": str(home)}, addresses and int(addresses[1]) * 2**20)
-    print(
-        f"{number}.server"
-        if "select=" in options
-        else number
-        if "-terse" in options
-        else f"Your job {number}"
-    )
-elif name == "bsub":
-    submit(os.environ)
-    print(f"Job <{number}> is submitted to default queue <normal2>.")
+def main(name, *arguments):
+    home, options, number = Path(os.environ["STAND_IN"]), " ".join(arguments[:-1]), 4700 + os.getpid()
+    with (home / "calls").open("a") as calls:
+        print(json.dumps([name, number, arguments]), file=calls)
+    if name == "qsub":  # it exports no variable without -V or -v
+        addresses = re.search(r"h_vmem=(\d+)M", options)
+        bare = {"PATH": "/usr/bin:/bin", "HOME": str(home)}
+        start(arguments[-1], home, bare, addresses and int(addresses[1]) * 2**20)
+        print(
+            f"{number}.server"
+            if "select=" in options
+            else number
+            if "-terse" in options
+            else f"Your job {number}"
+        )
+    elif name == "bsub":
+        start(arguments[-1], home, os.environ)
+        print(f"Job <{number}> is submitted to default queue <normal2>.")
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

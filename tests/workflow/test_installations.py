@@ -1,5 +1,6 @@
 """The workflow outside a clone: from a wheel, and in its conda environment."""
 
+import os
 import subprocess
 import sys
 import zipfile
@@ -23,7 +24,17 @@ def test_the_wheel_does_the_same_job(first_run, tmp_path):
 
 @pytest.mark.conda
 def test_script_rules_run_in_the_conda_environment(first_run, tmp_path):
-    run(first_run.table, tmp_path, *settings(), "--", "--sdm", "conda")
+    (decoy := tmp_path.with_name("decoy")).mkdir()
+    (decoy / "python").symlink_to("/bin/false")  # a rule outside its environment would meet this one
+    run(
+        first_run.table,
+        tmp_path,
+        *settings(),
+        "--",
+        "--sdm",
+        "conda",
+        env={"PATH": f"{decoy}:{os.environ['PATH']}"},
+    )
     assert next(tmp_path.glob(".snakemake/conda/*/lib/python*/site-packages/matplotlib"))
     assert "conda_environment" in (tmp_path / "provenance.json").read_text()
     for name in ("pairs.tsv", "clusters.tsv", "measures.tsv"):

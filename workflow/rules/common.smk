@@ -54,9 +54,11 @@ def perform(inputs, outputs, key, log, conda_env=None):
         job = [dict(inputs.items()), list(outputs), key, list(log)]
         json.dump({"job": job, "package": str(PACKAGE.parent), "parent": os.getpid()}, request)
         request.flush()
-        script, conda_base_path = PIPELINE / "scripts" / "run_step.py", workflow.conda_base_path
+        script = PIPELINE / "scripts" / "run_step.py"
+        # Outside a rule's own body, shell activates no environment unless told.
+        activation = {"conda_env": conda_env, "conda_base_path": workflow.conda_base_path}
         with workers.pool.turn():
-            shell("python {script:q} {request.name:q}")
+            shell("python {script:q} {request.name:q}", **activation)
 
 
 def each_measure(run):
