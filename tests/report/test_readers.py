@@ -124,7 +124,9 @@ def test_a_table_of_scores_has_its_own_words_and_true_cut_offs(clinical, clinic)
         scores = clinic.typed[names[body.locator("th").inner_text()]]
         for row in body.locator("tr").all():
             _, rule, sensitivity, specificity, *_ = row.locator("td").all_inner_texts()
-            called = scores >= (float("inf") if "none" in rule else float(rule.split()[-1].replace("−", "-")))
+            called = scores >= (
+                float("inf") if rule == "never" else float(rule.split()[-1].replace("−", "-"))
+            )
             assert (sensitivity, specificity) == (
                 f"{called[poor].mean():.1%}",
                 f"{(~called[~poor]).mean():.1%}",

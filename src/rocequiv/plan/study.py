@@ -17,7 +17,7 @@ from rocequiv.settings import Settings, resolve
 def plan_of(
     overrides: Mapping[str, Any], *, checksum: Callable[[Path], str] = checksum, **how: Any
 ) -> "Plan | StudyPlan":
-    """The arguments are those of `Plan`."""
+    """The plan of a study or of a single run, as the settings say. The arguments are those of `Plan`."""
     settings = settled(resolve(overrides), Path.cwd())
     if is_study(settings):
         return StudyPlan(settings, checksum=cache(checksum), **how)
@@ -25,6 +25,8 @@ def plan_of(
 
 
 class StudyPlan:
+    """A `Plan` for each analysis of a study, in `plans`. `plan_of` makes one from a user's settings."""
+
     def __init__(self, settings: Settings, **how: Any) -> None:
         self.settings, self.analyses = settings, analyses(settings)
         self.plans = [self._plan(analysis, how) for analysis in self.analyses]
