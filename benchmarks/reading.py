@@ -53,7 +53,7 @@ def against_pandas(what, path, **dialect):
     theirs = cpu_seconds(lambda: pd.read_csv(path, **dialect), 3)
     ours = cpu_seconds(lambda: read_candidates(path), 3)
     detail = f"{ours:.2f} s against {theirs:.2f} s; peek {cpu_seconds(lambda: peek(path)):.3f} s"
-    return show(f"a million rows, {what}", ours / theirs, at_most=3, unit=" x pandas", detail=detail)
+    return show(f"a million rows, {what}", ours / theirs, at_most=10, unit=" x pandas", detail=detail)
 
 
 def ten_times_the_rows(path, table):

@@ -63,7 +63,7 @@ def text_width(text: str, size: float) -> float:
 
 @lru_cache(maxsize=4096)
 def _width_in_ems(text: str, *families: str) -> float:
-    font = FontProperties(list(families), size=1)
+    font = FontProperties(family=list(families), size=1)
     return text_to_path.get_text_width_height_descent(text, font, ismath=False)[0]
 
 

@@ -27,7 +27,8 @@ def stored_scorer(path: Path, name: str, options: TestOptions, labels: np.ndarra
 def run(job: Job) -> None:
     options, curves = TestOptions.from_settings(job.settings), job.inputs["curves"]
     names, pairs = job.details["names"], job.details["pairs"]
-    labels, units = load_units(curves[0])
+    # All curves in one folder are of one analysis, and reading these again would cost a fifth of a pair.
+    labels, units = kept(("rows", curves[0].parent), 1, partial(load_units, curves[0]))
     megabytes = scorer_megabytes(len(labels), options.grid, options.resamples)
     is_large = len(names) > 2 and megabytes * len(names) > KEPT_MB / 4
     if is_large:
