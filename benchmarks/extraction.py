@@ -64,8 +64,9 @@ def speed(corpus, folder):
     if not corpus.is_file():
         print(f"speed: skipped, since {corpus.name} is not there. Give a treebank with --conllu.")
         return []
-    ours = min(measure(run_extraction, corpus, ExtractOptions(), folder)[0] for _ in range(3))
-    theirs = min(measure(run_conllu_package, corpus)[0] for _ in range(3))
+    both = (run_extraction, corpus, ExtractOptions(), folder), (run_conllu_package, corpus)
+    turns = [[measure(*each)[0] for each in both] for _ in range(4)]  # so that a busy spell slows both
+    ours, theirs = map(min, zip(*turns, strict=True))
     detail = f"{ours:.2f} s against {theirs:.2f} s on {corpus.name}"
     return [
         show("extraction against reading with conllu", theirs / ours, at_least=3, unit="x", detail=detail)

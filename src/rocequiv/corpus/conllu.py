@@ -14,6 +14,7 @@ COLUMNS = {"conllu": _BASIC, "cupt": (*_BASIC, MWE_COLUMN), "conllulex": (*_BASI
 _REQUIRED = {"conllu": ("FORM",), "cupt": ("FORM", MWE_COLUMN), "conllulex": ("FORM", "SMWE", "LEXCAT")}
 COLUMNS_COMMENT = re.compile(r"#\s*global\.columns\s*=(.*)")
 _NEW_DOCUMENT = re.compile(r"#\s*newdoc\b")
+_PLACES = {str(place + 1): place for place in range(200)}
 _RANGE_OR_EMPTY_NODE = re.compile(r"\d+[-.]\d+")
 _MWE_CODE = re.compile(r"(\d+)(?::(\S+))?")
 _NO_UNIT = "notmwe"  # PARSEME's mark for words that were considered and rejected
@@ -39,6 +40,10 @@ def read_conllu(lines: Iterable[str], source: str, options: ExtractOptions, kind
     for number, line in enumerate(chain(lines, [""]), 1):
         line = line.rstrip()
         fields = line.split("\t")
+        if _PLACES.get(fields[0]) == len(rows) and len(fields) == width and id_column == 0:  # most lines
+            rows.append(fields)
+            numbers.append(number)
+            continue
         is_comment = line.startswith("#") and (id_column == 0 or len(fields) != width or line[1:2] == " ")
         if len(fields) == width and line and not is_comment:
             if id_column is None or fields[id_column] == str(len(rows) + 1):
