@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -18,20 +19,20 @@ class Cells:
 
     @classmethod
     def of(cls, texts: Any) -> "Cells":
-        codes, values = pd.factorize(np.asarray(texts, dtype=object))
+        codes, values = pd.factorize(texts if isinstance(texts, pd.Series) else np.asarray(texts, object))
         return cls(codes, values.tolist())
 
     def __getitem__(self, rows: Any) -> Any:
         if isinstance(rows, int | np.integer):
             return self.values[self.codes[rows]]
-        used, codes = np.unique(self.codes[rows], return_inverse=True)
-        return Cells(codes, [self.values[at] for at in used.tolist()])
+        codes = self.codes[rows]
+        used = np.bincount(codes, minlength=len(self.values)) > 0
+        return Cells((used.cumsum() - 1)[codes], list(compress(self.values, used.tolist())))
 
     def sorted(self, convert: Callable[[str], str]) -> "Cells":
         """The converted cells, with the values in the order of their code points, so that codes sort."""
-        converted = list(map(convert, self.values))
-        values = sorted(set(converted))
-        return Cells(pd.Index(values, dtype=object).get_indexer(converted)[self.codes], values)
+        codes, values = pd.factorize(pd.array(list(map(convert, self.values)), "string"), sort=True)
+        return Cells(codes[self.codes], values.tolist())
 
     def map(self, function: Callable[[str], Any], dtype: Any = bool) -> NDArray[Any]:
         """The function's result for every row."""

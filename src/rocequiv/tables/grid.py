@@ -8,7 +8,7 @@ import io
 import re
 from collections.abc import Callable, Iterator
 from functools import partial
-from itertools import islice
+from itertools import compress, islice, repeat
 from typing import Any
 
 import numpy as np
@@ -52,7 +52,7 @@ class Grid:
             names=range(self.width),
             index_col=False,
             usecols=sorted(parts),
-            dtype=dict.fromkeys(texts, object),
+            dtype=dict.fromkeys(texts, str),
             keep_default_na=False,
             na_values=dict.fromkeys(numeric - set(counts), numbers.MISSING),
             decimal=decimal,
@@ -61,50 +61,57 @@ class Grid:
             **EXACT_FLOATS,
         )
         for rows in self._strict_rows():
-            for column, values in parse(io.StringIO("\n".join(rows) + "\n")).items():
-                parts[column].append(values.to_numpy(copy=True))
+            for column, values in parse(io.BytesIO("\n".join([*rows, ""]).encode())).items():
+                parts[column].append(values.to_numpy(copy=True) if column in numeric else values)
         columns: dict[int, Any] = {}
         for column in list(parts):
             pieces = parts.pop(column)
             if column not in numeric:
-                columns[column] = Cells.of(np.concatenate([[], *pieces]))
+                columns[column] = Cells.of(pd.concat(pieces) if pieces else [])
             elif all(piece.dtype.kind in ("i" if column in counts else "if") for piece in pieces):
                 columns[column] = np.concatenate([np.zeros(0, np.int64), *pieces])
         unclear = numeric - columns.keys()
         return columns | (self.read(unclear) if unclear else {})
 
     def _strict_rows(self) -> Iterator[list[str]]:
-        mark, header = self.dialect.separator, self.dialect.header_line
-        tidy, cell = self._splitter.tidy, f'(?:"[^"]*"|[^"{re.escape(mark)}]*)'
-        well_quoted = re.compile(f"{cell}(?:{re.escape(mark)}{cell}){{{self.width - 1}}}").fullmatch
-        # Comments, rules, empty rows, and the header again in files that were joined.
-        again = re.escape(tidy(self.source.head[header - 1])[:40]) if header else "#"
-        suspect = re.compile(f'"?#|[-=+:|{re.escape(mark)}" \t]*$|{again}').match
         source, problems, self.comments = self.source.lines(), self.source.problems(), 0
         first, size = self.dialect.first_line, max(_CELLS_PER_CHUNK // self.width, 1000)
         lines, kept, done = list(islice(source, first - 1, first - 1 + MOST_LINES_IN_A_FIELD)), [], 0
         while lines and problems.count < _ENOUGH_PROBLEMS:
             lines += islice(source, size)  # with some to look ahead at
-            lines = list(map(tidy, lines)) if mark == " " else lines
-            rows, numbered = [], []
-            for at, line in enumerate(lines[:size]):
-                if at < done:
-                    continue
-                whole = well_quoted(line) if '"' in line else line.count(mark) == self.width - 1
-                if not whole or suspect(line):
+            lines = list(map(self._splitter.tidy, lines)) if self.dialect.separator == " " else lines
+            rows = lines[:size]
+            is_row = np.arange(len(rows)) >= done
+            for at in self._doubtful(rows):
+                if is_row[at]:
                     cells, more = self._splitter.record(lines, at, self.width)
                     done, cells = at + 1 + more, self._fit(first + at, cells, problems)
-                    if not cells:
-                        continue
-                    line = mark.join(map(self._strict, cells))
-                rows.append(line)
-                numbered.append(at)
-            kept.append(first + np.array(numbered, np.intp))
+                    rows[at] = self.dialect.separator.join(map(self._strict, cells))
+                    is_row[at + bool(cells) : done] = False
+            kept.append(first + np.flatnonzero(is_row))
             lines, first, done = lines[size:], first + size, done - size
-            yield from [rows] if rows and not problems.count else []
+            if is_row.any() and not problems.count:
+                yield rows if is_row.all() else list(compress(rows, is_row.tolist()))
         problems.raise_if_any()
         self.lines = np.concatenate([np.zeros(0, np.intp), *kept])
         limits.check_size(self.source.place, len(self.lines))
+
+    def _doubtful(self, lines: list[str]) -> list[int]:
+        """The positions of the lines that are not plainly whole rows."""
+        mark, header, text = re.escape(self.dialect.separator), self.dialect.header_line, "\n".join(lines)
+        whole = np.fromiter(map(str.count, lines, repeat(self.dialect.separator)), np.intp) == self.width - 1
+        if '"' in text:
+            cell = f'(?:"[^"]*"|[^"{mark}]*)'
+            well_quoted = re.compile(f"{cell}(?:{mark}{cell}){{{self.width - 1}}}").fullmatch
+            quoted = [at for at, line in enumerate(lines) if '"' in line]
+            whole[quoted] = [bool(well_quoted(lines[at])) for at in quoted]
+        # Comments, rules, empty rows, and the header again in files that were joined.
+        again = re.escape(self._splitter.tidy(self.source.head[header - 1])[:40]) if header else "#"
+        at = since = 0
+        for suspect in re.finditer(f'(?m)\n(?="?#|[-=+:|{mark}" \t]*$|{again})', "\n" + text):
+            at, since = at + text.count("\n", since, suspect.start()), suspect.start()
+            whole[at] = False
+        return np.flatnonzero(~whole).tolist()
 
     def _fit(self, line: int, cells: list[str], problems: Problems) -> list[str]:
         """The row at the table's width, or [] if it is no row."""

@@ -36,17 +36,21 @@ def sort_rows(columns: Mapping[str, Any], scores: Mapping[str, NDArray[Any]]) ->
     """`canonical_order` for columns whose text is already coded in sorted order."""
     first = [columns[name] for name in (*IDENTITY, *NUMBER_COLUMNS) if name in columns]
     last = [columns[name] for name in in_file_order(columns) if name not in (*IDENTITY, *NUMBER_COLUMNS)]
-    return np.argsort(ranks([*first, *(scores[name] for name in sorted(scores)), *last]), kind="stable")
+    rank = ranks([*first, *(scores[name] for name in sorted(scores)), *last])
+    return np.argsort(rank * len(rank) + np.arange(len(rank)))  # stable, and faster than a stable sort
 
 
 def ranks(columns: list[Any]) -> NDArray[np.intp]:
     """How many rows sort before each. Only ties go on to the next column, so no copy of all is made."""
     keys = [getattr(column, "codes", column) for column in columns]
     rank, tied = np.zeros(len(keys[0]), np.intp), np.arange(len(keys[0]))
-    for key in keys:
+    for column, key in zip(columns, keys, strict=True):
         if not len(tied):
             break
-        tied = tied[np.lexsort((key[tied], rank[tied]))]
+        if isinstance(column, Cells):  # one key sorts several times as fast as two
+            tied = tied[np.argsort(rank[tied] * len(column.values) + key[tied])]
+        else:
+            tied = tied[np.lexsort((key[tied], rank[tied]))]
         old, values, at = rank[tied], key[tied], np.arange(len(tied))
         old_start = np.r_[True, old[1:] != old[:-1]]
         start = old_start | np.r_[True, (values[1:] != values[:-1]) & ~np.isnan(values[:-1])]
