@@ -14,9 +14,8 @@ from rocequiv.steps.workers import prepare_process
 def main(argv: Sequence[str] | None = None) -> int:
     """Return the exit status: 0, 2 for bad input or configuration, and 1 for any other failure."""
     if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(
-            errors="backslashreplace"
-        )  # as standard error, where the locale lacks a letter
+        # As standard error does, where the locale lacks a letter.
+        sys.stdout.reconfigure(errors="backslashreplace")
     arguments = parse_arguments(sys.argv[1:] if argv is None else argv)
     if argv is None:  # the process is ours alone
         prepare_process()

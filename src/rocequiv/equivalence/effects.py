@@ -76,7 +76,7 @@ def area_between(pair: Pair) -> float:
     return float(gap.sum() + triangles.sum()) / math.prod(pair.a.ranking.class_sizes)
 
 
-def _deviations(scorer: Scorer) -> NDArray[np.float32]:
+def resampled_deviations(scorer: Scorer) -> NDArray[np.float32]:
     if scorer.resampled is None:
         raise ValueError(f"{scorer.name} has no resampled curves")
     return scorer.resampled - tpr_on_grid(scorer.ranking).astype(np.float32)
@@ -84,7 +84,7 @@ def _deviations(scorer: Scorer) -> NDArray[np.float32]:
 
 def _resampling_error(pair: Pair) -> float:
     """A quantile of the area between the resampled and the observed difference of the curves."""
-    deviations = pair.a.shared(_deviations) - pair.b.shared(_deviations)
+    deviations = pair.a.shared(resampled_deviations) - pair.b.shared(resampled_deviations)
     areas = np.einsum("ij->i", np.abs(deviations, out=deviations)).astype(np.float64) / deviations.shape[1]
     return null.sampled_quantile(1 - pair.options.confidence, areas)
 

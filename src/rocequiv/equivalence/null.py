@@ -66,9 +66,8 @@ def exact_quantile(level: float, weights: Floats) -> float:
     squares = weights * weights
     mean, second, third = float(weights.sum()), float(squares.sum()), float(squares @ weights)
     freedom = second**3 / third**2
-    t = max(
-        mean + (float(scipy.special.chdtri(freedom, level)) - freedom) * third / second, mean / 4
-    )  # three moments
+    # The start matches three moments.
+    t = max(mean + (float(scipy.special.chdtri(freedom, level)) - freedom) * third / second, mean / 4)
     contour = _Contour(t, weights, _upper_saddle(t, weights, mean))
     for _ in range(100):
         log_tail, slope = contour.log_tail(t)

@@ -20,20 +20,19 @@ class ClassCount:
     """The number of one class's members below each position, and its inverse."""
 
     def __init__(self, ranking: Ranking, label: int, units: Units = INDEPENDENT) -> None:
-        below = ranking.below[label]
+        below, edges = ranking.below[label], ranking.edges
         occupied = np.flatnonzero(below[1:] > below[:-1])
         self.size = int(below[-1])
         rows = np.flatnonzero(ranking.labels == label)
-        self.order = np.argsort(
-            ranking.block.take(rows)
-        )  # no cell parts a tie, so its order is of no account
+        # No cell parts a tie, so its order is of no account.
+        self.order = np.argsort(ranking.block.take(rows))
         self.units = units
         if units:
             self.batches = units.batches.take(rows.take(self.order), axis=1)
         # The next three describe the tie blocks that hold members of the class.
         self.bounds = np.append(below[occupied], self.size).astype(np.float64)
-        self._start = ranking.edges[occupied].astype(np.float64)
-        self._stretch = (ranking.edges[occupied + 1] - self._start) / np.diff(self.bounds)
+        self._start = edges[occupied].astype(np.float64)
+        self._stretch = (edges[occupied + 1] - self._start) / np.diff(self.bounds)
 
     def at(self, positions: Floats) -> Floats:
         j = np.maximum(self._start.searchsorted(positions, "right") - 1, 0)

@@ -40,7 +40,7 @@ class Ranking:
         np.cumsum(counts.reshape(2, blocks), axis=1, out=below[:, 1:])
         return below
 
-    @cached_property
+    @property
     def edges(self) -> NDArray[np.int64]:
         """Block j covers [edges[j], edges[j + 1]] of the rank scale [0, n]."""
         return self.below[0] + self.below[1]
@@ -60,7 +60,8 @@ class Ranking:
 
     def midranks(self) -> NDArray[np.float64]:
         """The middle of each candidate's tie block on the rank scale."""
-        return ((self.edges[:-1] + self.edges[1:]) / 2)[self.block]
+        edges = self.edges
+        return ((edges[:-1] + edges[1:]) / 2)[self.block]
 
     def placements(self) -> NDArray[np.float64]:
         """DeLong's placement values: the share of the other class that each candidate is rightly

@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 from threadpoolctl import threadpool_limits
 
+from rocequiv.equivalence.effects import resampled_deviations
 from rocequiv.equivalence.options import TestOptions
 from rocequiv.equivalence.pairwise import pair_rows
 from rocequiv.equivalence.scorer import Pair, Scorer
@@ -21,7 +22,10 @@ threadpool_limits(1)
 
 def stored_scorer(path: Path, name: str, options: TestOptions, labels: np.ndarray, units: Units) -> Scorer:
     block, values, resampled = load_arrays(path, "block", "values", "resampled")
-    return Scorer(name, Ranking(labels, block, values), options, resampled, units)
+    scorer = Scorer(name, Ranking(labels, block, values), options, resampled, units)
+    scorer.shared(resampled_deviations)
+    scorer.resampled = None  # pairs need only the deviations, and a worker keeps many scorers
+    return scorer
 
 
 def run(job: Job) -> None:
