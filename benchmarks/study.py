@@ -44,11 +44,11 @@ def alone(home, number, where):
 
 def main(home):
     thresholds = range(3, 8)
-    separate = [
-        alone(home, f, where | {"f": f">={f}"})
-        for f, where in zip(thresholds, datasets(5).values(), strict=True)
-    ]
+    runs = [(f, where | {"f": f">={f}"}) for f, where in zip(thresholds, datasets(5).values(), strict=True)]
+    # Some before the study and some after, since the machine's speed drifts.
+    separate = [alone(home, *run) for run in runs[::2]]
     ten, hundred = study(home, "ten", 2, thresholds), study(home, "hundred", 20, thresholds)
+    separate += [alone(home, *run) for run in runs[1::2]]
     planning = study(home, "planned", 104, range(3, 11), "--", "--dry-run", "--quiet")
     apart = 20 * sum(run.cpu for run in separate)
     return all(

@@ -121,11 +121,15 @@ class RocCurve:
         )
 
     @cached_property
+    def _in_order(self) -> tuple[list[Ranking], Units]:
+        return in_order([self.ranking], self.units)
+
+    @cached_property
     def design_effect(self) -> float:
         """The variance of the area over DeLong's, which takes the rows as independent."""
         if not self.units:
             return 1.0
-        (ranking,), units = in_order([self.ranking], self.units)
+        (ranking,), units = self._in_order
         return units.design_effect(ranking.auroc_parts(), self.auroc_variance)
 
     def auroc_interval(self, confidence: float = 0.95, *, dependence: Any = None) -> tuple[float, float]:

@@ -14,7 +14,6 @@ from rocequiv.roc.bootstrap import Bootstrap, estimate, with_units
 from rocequiv.roc.confusion import Confusion
 from rocequiv.roc.curve import RocCurve
 from rocequiv.roc.inputs import check_share
-from rocequiv.roc.ordering import in_order
 from rocequiv.roc.precision import n_best_precision
 from rocequiv.roc.ranking import snapped
 from rocequiv.roc.rates import rate_table
@@ -240,7 +239,7 @@ def _quantile_interval(
     )
 
     if curve.units:  # the count above a threshold then varies more than a binomial one
-        (ranking,), units = in_order([curve.ranking], curve.units)
+        (ranking,), units = curve._in_order
         members = ranking.labels == label
         above = ranking.block >= len(ranking.values) - np.searchsorted(passed, share * size)
         parts = members * (above - above[members].mean())
