@@ -6,7 +6,6 @@ import sys
 from collections.abc import Mapping
 from copy import deepcopy
 from functools import reduce
-from operator import getitem
 from pathlib import Path
 from typing import Any
 
@@ -66,7 +65,7 @@ def recorded_settings(
             if names:
                 settings["study"][key] = {name: settings["study"][key][name] for name in names}
         if differing:
-            _keep_encodings(settings, document, Path(source), (overridden or {}).get("input", {}))
+            _keep_encodings(settings, document, Path(source), overridden or {})
     except (KeyError, TypeError, AttributeError):
         raise InputError(f"{source}: this provenance record is damaged.") from None
     for path, recorded in inputs:
@@ -96,13 +95,24 @@ def encodings_in(summary: Mapping[str, Any]) -> dict[str, Any]:
 def _keep_encodings(settings: Any, document: Mapping[str, Any], file: Path, later: Mapping[str, Any]) -> None:
     """Other software may guess another code page for the same bytes, so the recorded one is set."""
     encodings = document.get("encodings") or encodings_in(read_json(file.with_name("summary.json")))
+    if "order" not in document:
+        _set_encodings(settings, encodings, document["inputs"], later)
+        return
+    datasets, changed = settings["study"]["datasets"], later.get("study", {}).get("datasets")
+    for name, own in encodings.items():
+        moved = changed.get(name) if isinstance(changed, Mapping) else changed
+        if moved is None:  # else it may be another file
+            _set_encodings(datasets[name] if datasets else settings, own, document["inputs"], later)
+
+
+def _set_encodings(settings: Any, encodings: Any, inputs: Any, later: Mapping[str, Any]) -> None:
     for role, keys in _ENCODING_KEYS.items():
-        recorded = {item["sha256"] for item in document["inputs"] if item["role"] == role}
-        given = later.get(role) or []
+        recorded = {item["sha256"] for item in inputs if item["role"] == role}
+        given = later.get("input", {}).get(role) or []
         moved = map(Path, [given] if isinstance(given, str) else given)
         name = encodings.get(role, "utf")
         if not re.search("utf|,", name) and all(
             path.is_file() and checksum(path) in recorded for path in moved
         ):
-            holder = reduce(getitem, keys, settings)
+            holder = reduce(lambda section, key: section.setdefault(key, {}), keys, settings)
             holder["encoding"] = holder.get("encoding") or name

@@ -300,3 +300,10 @@ def test_real_signatures_with_zeros(reference_file):
     assert (scores.pmi[unseen & ~empty] == -np.inf).all() and scores.pmi[empty].isna().all()
     expected = stats.hypergeom.sf(data.f - 1, data.N, data.f1, data.f2)
     np.testing.assert_allclose(10**-scores.fisher_p, expected, rtol=1e-8)
+
+
+def test_the_first_words_rarity_alone_does_well_on_krenns_data(reference_file):
+    data = read_tabs(reference_file("krenn_pp_verb.ds"))
+    found = roc_auc_score(data["b.TP"], score(data, ["first_word_rarity"])["first_word_rarity"])
+    assert found == pytest.approx(roc_auc_score(data["b.TP"], -data["f1"]))
+    assert found == pytest.approx(0.83, abs=0.005)

@@ -162,7 +162,12 @@ def layout(whole):
         return [path.removeprefix("<results>/") for path in PUBLISH.inputs(run)]
 
     analyses = [
-        {"name": run.analysis and run.analysis.name, "question": run.question(), "files": files(run)}
+        {
+            "name": run.analysis and run.analysis.name,
+            "dataset": run.analysis and run.analysis.dataset,
+            "question": run.question(),
+            "files": files(run),
+        }
         for run in graph.plans
     ]
     return {

@@ -24,7 +24,7 @@ def run(job: Job) -> None:
     stamp, question = job.outputs[0], job.settings["question"]
     folder = ResultsFolder.holding(stamp)
     if job.details["study"]:
-        files, record = _of_a_study(job, folder.root), question
+        files, record = _of_a_study(job, folder.root)
     else:
         files, record = _of_an_analysis(job.details["analyses"][0], folder.root)
     job.tell(*folder.published.replace(files, record, [file["path"] for file in question["inputs"]]))
@@ -39,20 +39,23 @@ def _of_an_analysis(analysis: Mapping[str, Any], root: Path) -> tuple[dict[str, 
     return files, question | {"encodings": provenance.encodings_in(read_json(files.pop("input.json")))}
 
 
-def _of_a_study(job: Job, root: Path) -> dict[str, Path]:
+def _of_a_study(job: Job, root: Path) -> tuple[dict[str, Path], dict[str, Any]]:
     """Each analysis is a results folder, with a record that repeats it alone."""
     files = {published_name(file): root / file for file in job.details["study"]}
-    left_out, sum_of = (
-        {entry["name"] for entry in read_json(files["study.json"])["left_out"]},
-        cache(checksum),
-    )
+    left_out = {entry["name"] for entry in read_json(files["study.json"])["left_out"]}
+    sum_of = cache(checksum)
+    encodings: dict[str, Any] = {}  # by data set, where its analyses agree
     for number, analysis in enumerate(job.details["analyses"]):
         if analysis["name"] not in left_out:
             own, record = _of_an_analysis(analysis, root)
+            so_far = encodings.get(analysis["dataset"], record["encodings"])
+            encodings[analysis["dataset"]] = {
+                role: name for role, name in so_far.items() if record["encodings"].get(role) == name
+            }
             written = job.outputs[0].with_name("records") / f"{number}.json"
             write_text(
                 written, provenance.as_text(record, {name: sum_of(path) for name, path in own.items()})
             )
             own[provenance.NAME] = written
             files |= {f"analyses/{analysis['name']}/{name}": path for name, path in own.items()}
-    return files
+    return files, job.settings["question"] | {"encodings": encodings}
