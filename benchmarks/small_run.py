@@ -19,14 +19,14 @@ def main(home):
         return True
     (home / "Snakefile").write_text("rule all:\n    input: []\n")
     given, empty, whole = [part for each in SETTINGS for part in ("--set", each)], [], []
-    for turn in range(4):  # in turns, so that a busy spell slows both
+    for turn in range(10):  # in turns and added up, so that a busy or a quiet spell counts for both
         empty.append(
             python("-m", "snakemake", "-c", CORES, "--workflow-profile", PROFILES / "default", cwd=home).cpu
         )
         whole.append(rocequiv_run(home / str(turn), TABLE, *given).cpu)
-    detail = f"{min(whole):.1f} s against {min(empty):.1f} s"
+    detail = f"{sum(whole) / 10:.1f} s against {sum(empty) / 10:.1f} s"
     return show(
-        "aSAH.tsv, a whole run / an empty one, CPU time", min(whole) / min(empty), at_most=4, detail=detail
+        "aSAH.tsv, a whole run / an empty one, CPU time", sum(whole) / sum(empty), at_most=4, detail=detail
     )
 
 

@@ -3,6 +3,7 @@ import re
 import matplotlib
 import pandas as pd
 import pytest
+from fontTools import subset
 
 from rocequiv import InputError
 from rocequiv.figures import COMBINED_TABLE, LATEX_TABLES, FigureOptions
@@ -37,6 +38,7 @@ def test_files_have_the_exact_width_and_carry_their_font(tmp_path, runs):
     assert float(re.search(rb"/MediaBox \[ 0 0 ([\d.]+)", files["pdf"])[1]) == pytest.approx(85 / 25.4 * 72)
     assert int.from_bytes(files["png"][16:20]) == 850
     assert b"/FontFile2" in files["pdf"] and b"DejaVuSerif" in files["pdf"] and b"/Type3" not in files["pdf"]
+    assert "GPOS" not in subset.Options().drop_tables  # the caller's own font subsetting is as it was
     assert b"<text" not in files["svg"] and b"<b>" not in files["svg"]
 
 

@@ -3,7 +3,8 @@
 Matplotlib's settings are global, so draw in one thread of a process at a time.
 """
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from pkgutil import resolve_name
 from typing import Any
@@ -28,6 +29,7 @@ _SAVING: Mapping[str, dict[str, Any]] = {
     "svg": {"metadata": {"Date": None}},
     "png": {"pil_kwargs": {"compress_level": 3}},
 }
+_PLACING = ["GPOS", "GSUB", "GDEF", "MATH", "kern"]
 
 
 def draw_figure(
@@ -61,7 +63,23 @@ def save(
             if kind == "tsv":
                 write_tsv(numbers, path)
                 continue
-            with atomic(path) as unfinished:
+            with atomic(path) as unfinished, _glyphs_only() if kind == "pdf" else nullcontext():
                 figure.savefig(
                     unfinished, format=kind, dpi=options.dpi if kind == "png" else 72, **_SAVING[kind]
                 )
+
+
+@contextmanager
+def _glyphs_only() -> Iterator[None]:
+    """Embed fonts without their tables for placing glyphs. A PDF never reads them, as its glyphs are placed.
+
+    Cutting them down takes a third of a PDF's time, and Matplotlib has no setting to leave them out.
+    """
+    from fontTools.subset import Options
+
+    dropped = getattr(Options, "_drop_tables_default", [])
+    dropped += _PLACING
+    try:
+        yield
+    finally:
+        del dropped[-len(_PLACING) :]

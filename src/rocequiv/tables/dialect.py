@@ -161,7 +161,9 @@ def _separator(head: list[str], skip: int) -> str:
     lines = lines[: 1 + 100_000 // max([1, *map(len, lines)])]
     lines = [re.sub(" +", " ", line[:20_000].strip(" ")) for line in lines]
     marks = [mark for mark in SEPARATORS.values() if 3 * sum(mark in line for line in lines) > len(lines)]
-    return _detected("\n".join(lines), *marks) if marks else "\t"
+    if len(marks) < 2:  # nothing to choose, and the detector is slow to import
+        return marks[0] if marks else "\t"
+    return _detected("\n".join(lines), *marks)
 
 
 @lru_cache(maxsize=8)  # a study plans and reads one file many times
