@@ -83,6 +83,13 @@ def test_a_list_that_starts_with_numerals_keeps_its_first_line(gold):
     assert len(gold("'tween decks\n" + "".join(f"{n} july\n" for n in range(30))).frame) == 31
 
 
+@pytest.mark.parametrize("settings", [{}, {"positive": ">2"}, {"positive": "yes"}])
+@pytest.mark.parametrize("content", ["w1,w2,label", "bigram,label\n\n", "w1,w2,label\nword\n"])
+def test_a_labelled_list_without_entries(content, settings, gold):
+    with pytest.raises(InputError, match=r"holds no (labelled )?pair of words"):
+        gold(content, **settings)
+
+
 def test_conflicting_entries(gold):
     with pytest.raises(InputError, match="line 6: 'a lot' conflicts with line 1"):
         gold(written("{x}\t{z}\t{y}") + "a\tlot\t1\n")

@@ -97,7 +97,7 @@ def read_gold(path: str | Path, options: TableOptions | None = None, *, any_leng
     is_pair = words["w1"].map(bool) & (any_length | words["w2"].map(bool))
     labels, votes = np.ones(len(grid.lines), np.int64), np.zeros((0, 0), np.int8)
     values: dict[str, list[str]] = {}
-    if roles.labels:
+    if roles.labels and len(grid.lines):
         # The message should name the setting that the user is most likely to have.
         reader = table if "positive" in shared.gold_format else replace(table, options=shared)
         votes, values = read_votes(reader, {c: columns[c] for c in roles.labels}, grid.lines, roles.warnings)
