@@ -22,6 +22,7 @@ from rocequiv.score_files import ScoreFiles
 from rocequiv.tables import TableOptions
 
 MODEL = "combined_model.json"
+SAME_SCORE = 1e-13  # the relative gap that is put down to rounding
 
 
 @dataclass(frozen=True)
@@ -57,8 +58,9 @@ class NewCandidates:
             ) from None
         found, scores = self._scored(needed, model.metadata.get("contexts"), model.list_size)
         scores = orient(scores, {name: measure["direction"] for name, measure in needed.items()})
-        log_odds = model.log_odds(scores)
         known = {name: scale.edges for name, scale in model.scales.items()}
+        scores = pd.DataFrame({name: _as_stored(scores[name].to_numpy(float), known[name]) for name in known})
+        log_odds = model.log_odds(scores)
         warnings = outside_the_run(results and results.rows, found.candidates.frame, known, scores)
         table = _ranked(found, log_odds, probability=model.predict(scores), log_odds=log_odds)
         return Applied(table, [*found.lines, *(f"Warning: {text}" for text in found.warnings + warnings)])
@@ -71,8 +73,9 @@ class NewCandidates:
         values, before = scores[name].to_numpy(), results.oriented(name)
         oriented = orient(values, results.directions[name])
         point = results.operating_points.set_index(["measure", "point"]).loc[name, "f1"]
-        selected = oriented >= orient([point["threshold"]], results.directions[name])[0]
-        listed, hits = (_at_least(before[rows], oriented) for rows in (slice(None), results.labels))
+        matched = _as_stored(oriented, before)
+        selected = matched >= orient([point["threshold"]], results.directions[name])[0]
+        listed, hits = (_at_least(before[rows], matched) for rows in (slice(None), results.labels))
         table = _ranked(
             found,
             oriented,
@@ -86,7 +89,7 @@ class NewCandidates:
             f"{point['ppv']:.3f} and recall {point['tpr']:.3f}. "
             f"Of these {len(values):,} candidates it selects {selected.sum():,}."
         )
-        warnings = outside_the_run(results.rows, found.candidates.frame, {name: before}, {name: oriented})
+        warnings = outside_the_run(results.rows, found.candidates.frame, {name: before}, {name: matched})
         return Applied(
             table, [*found.lines, told, *(f"Warning: {text}" for text in found.warnings + warnings)]
         )
@@ -144,6 +147,21 @@ def _in_run(wanted: str, results: Results) -> str:
     if name not in known:
         raise InputError(f"--measure: {wanted!r} is not a measure of this run.{did_you_mean(wanted, known)}")
     return name
+
+
+def _as_stored(scores: np.ndarray, stored: np.ndarray) -> np.ndarray:
+    """Scores that equal a stored one but for rounding take its value.
+
+    A logarithm's last bit depends on the processor, and would drop a score below its own step or threshold.
+    """
+    finite = np.unique(stored[np.isfinite(stored)]).astype(float)
+    if not len(finite):
+        return scores
+    above = np.searchsorted(finite, scores).clip(max=len(finite) - 1)
+    low, high = finite[(above - 1).clip(min=0)], finite[above]
+    with np.errstate(over="ignore"):
+        nearest = np.where(scores - low < high - scores, low, high)
+        return np.where(np.isclose(scores, nearest, rtol=SAME_SCORE, atol=0), nearest, scores)
 
 
 def _at_least(scores: np.ndarray, thresholds: np.ndarray) -> np.ndarray:

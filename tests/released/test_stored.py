@@ -11,7 +11,7 @@ import yaml
 from rocequiv.figures.latex import LATEX_TABLES, latex_table
 from running import call, published, read
 
-from rocequiv import score
+from rocequiv import applying, score
 from rocequiv.combine import Model
 from rocequiv.corpus import read_contexts
 from rocequiv.figures import figure_names
@@ -119,3 +119,23 @@ def test_the_model_and_the_contexts_give_the_same_answers(home):
     contexts = read_contexts(home / "corpus" / "contexts.npz")
     entropy = score(results.candidates, "left_context_entropy", contexts=contexts)
     pd.testing.assert_frame_equal(entropy, results.scores[list(entropy)])
+
+
+@pytest.mark.parametrize("towards", [-np.inf, np.inf])
+def test_applying_does_not_depend_on_a_processors_last_bit(home, towards, monkeypatch):
+    def elsewhere(*arguments, **options):
+        scores = score(*arguments, **options)
+        return scores.where(scores == 0, np.nextafter(scores, towards))
+
+    monkeypatch.setattr(applying, "score", elsewhere)
+    new = applying.NewCandidates(home / "corpus", home / "corpus" / "candidates.tsv", {}, None)
+    np.testing.assert_allclose(new.by_model().table["log_odds"], read(home / "applied.tsv")["log_odds"])
+
+    stored = Results.open(home / "corpus")
+    pmi, point = (
+        stored.scores["pmi"],
+        stored.operating_points.set_index(["measure", "point"]).loc["pmi", "f1"],
+    )
+    ranked = new.by_measure("pmi").table.sort_values("line")
+    assert list(ranked["selected"]) == list(pmi >= point["threshold"])
+    np.testing.assert_allclose(ranked["precision"], [stored.labels[pmi >= each].mean() for each in pmi])
