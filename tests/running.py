@@ -2,8 +2,10 @@
 
 import os
 import re
+import signal
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 import numpy as np
@@ -54,6 +56,23 @@ def call(program, *arguments, status=0, env=None, **how):
 
 def run(table, folder, *arguments, **how):
     return call("rocequiv", "run", table, "-o", folder, *arguments, **how)
+
+
+def started(*arguments, until, **how):
+    """Start a run, and return its process once `until()` holds."""
+    process = subprocess.Popen(
+        command("rocequiv", "run", *arguments),
+        stderr=subprocess.PIPE,
+        text=True,
+        # Tests that run in the background inherit an ignored Ctrl-C.
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+        **how,
+    )
+    deadline = time.monotonic() + 120
+    while not until():
+        assert process.poll() is None and time.monotonic() < deadline
+        time.sleep(0.01)
+    return process
 
 
 def jobs(output):

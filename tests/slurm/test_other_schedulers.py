@@ -4,7 +4,6 @@ import json
 import os
 import re
 import signal
-import subprocess
 import sys
 import time
 from pathlib import Path
@@ -75,14 +74,13 @@ def test_a_job_runs_with_the_cache_and_within_its_limits(site, tmp_path, schedul
 
 def test_lsf_is_told_to_kill_the_jobs_number_alone(site, tmp_path):
     (tmp_path / "hold").touch()
-    arguments = ["run", "table.tsv", "-o", "out", *COMMON, *through("LSF")]
-    with subprocess.Popen(
-        running.command("rocequiv", *arguments), cwd=tmp_path, env=os.environ | site
-    ) as process:
-        while not calls(tmp_path):
-            assert process.poll() is None
-            time.sleep(0.1)
+    arguments = ["table.tsv", "-o", "out", *COMMON, *through("LSF")]
+    process = running.started(*arguments, until=lambda: calls(tmp_path), cwd=tmp_path, env=os.environ | site)
+    try:
         time.sleep(2)  # until Snakemake has read the number
         process.send_signal(signal.SIGINT)
+        process.communicate(timeout=120)
+    finally:
+        process.kill()
     submitted, killed = calls(tmp_path)
     assert (killed[0], killed[2]) == ("bkill", [str(submitted[1])])

@@ -2,7 +2,6 @@
 
 import os
 import subprocess
-import time
 from pathlib import Path
 
 import pytest
@@ -37,13 +36,14 @@ def submissions(folder):
 def test_blocks_with_a_cancelled_job_give_the_local_bytes(local, tmp_path):
     table, expected = local
     more = settings("hpc={partition: other, max_memory_mb: 900}")
-    arguments = ["run", table, "-o", "out", "--executor", "slurm", "--cache", "cache", *more, "--", *PROMPT]
-    with subprocess.Popen(running.command("rocequiv", *arguments), cwd=tmp_path) as process:
-        while not submissions(tmp_path):
-            assert process.poll() is None
-            time.sleep(0.05)
+    arguments = [table, "-o", "out", "--executor", "slurm", "--cache", "cache", *more, "--", *PROMPT]
+    process = running.started(*arguments, until=lambda: submissions(tmp_path), cwd=tmp_path)
+    try:
         subprocess.run(["scancel", submissions(tmp_path)[0]["JobId"]], check=True)
-    assert process.returncode == 0
+        output = process.communicate(timeout=600)[1]
+    finally:
+        process.kill()
+    assert process.returncode == 0, output
     assert tables(tmp_path / "out") == expected
     cancelled, retried = submissions(tmp_path)  # all pairs in one block; everything else stayed local
     assert [job["JobState"] for job in (cancelled, retried)] == ["CANCELLED", "COMPLETED"]

@@ -3,8 +3,6 @@
 import os
 import resource
 import signal
-import subprocess
-import time
 
 import pytest
 import running
@@ -70,18 +68,8 @@ def test_plain_snakemake_shows_the_same_message(tmp_path, text):
 
 def started(table, folder, *arguments):
     """Start a run, and return once some of its pairs are done."""
-    process = subprocess.Popen(
-        running.command("rocequiv", "run", table, "-o", folder, "-c", 1, *arguments),
-        start_new_session=True,
-        stderr=subprocess.PIPE,
-        text=True,
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
-    )
-    deadline = time.monotonic() + 120
-    while not any(folder.glob("work/pair-*/*/*.json")):
-        assert process.poll() is None and time.monotonic() < deadline
-        time.sleep(0.005)
-    return process
+    how = {"until": lambda: any(folder.glob("work/pair-*/*/*.json")), "start_new_session": True}
+    return running.started(table, "-o", folder, "-c", 1, *arguments, **how)
 
 
 def test_a_folder_in_use_is_refused_but_a_killed_runs_is_not(first_run, tmp_path):

@@ -13,7 +13,7 @@ import pandas as pd
 import psutil
 import pytest
 import running
-from running import ROOT, call, jobs, published, run, settings, tables
+from running import ROOT, call, jobs, published, run, settings, started, tables
 
 from rocequiv import InputError
 from rocequiv.results import Results
@@ -30,21 +30,6 @@ def set_aside(folder, output):
     found = {"/".join(path.relative_to(folder).parts[2:]): path.read_bytes() for path in files}
     shutil.rmtree(folder / "set_aside")
     return found
-
-
-def started(*arguments, until, **how):
-    process = subprocess.Popen(
-        running.command("rocequiv", "run", *arguments),
-        stderr=subprocess.PIPE,
-        text=True,
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
-        **how,
-    )
-    deadline = time.monotonic() + 120
-    while not until():
-        assert process.poll() is None and time.monotonic() < deadline
-        time.sleep(0.01)
-    return process
 
 
 def test_a_failure_in_publishing_leaves_the_earlier_results(first_run, earlier):
