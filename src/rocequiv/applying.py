@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+import scipy.special
 
 from rocequiv.combine import Model
 from rocequiv.corpus import read_contexts
@@ -62,7 +63,7 @@ class NewCandidates:
         scores = pd.DataFrame({name: _as_stored(scores[name].to_numpy(float), known[name]) for name in known})
         log_odds = model.log_odds(scores)
         warnings = outside_the_run(results and results.rows, found.candidates.frame, known, scores)
-        table = _ranked(found, log_odds, probability=model.predict(scores), log_odds=log_odds)
+        table = _ranked(found, log_odds, probability=scipy.special.expit(log_odds), log_odds=log_odds)
         return Applied(table, [*found.lines, *(f"Warning: {text}" for text in found.warnings + warnings)])
 
     def by_measure(self, wanted: str) -> Applied:
