@@ -33,6 +33,7 @@ if graph.is_study:
 
 
 include: "workflow/rules/publish.smk"
+include: "workflow/rules/signals.smk"
 include: "workflow/rules/housekeeping.smk"
 
 

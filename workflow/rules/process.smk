@@ -1,34 +1,13 @@
 # Changes to Snakemake's own process, each for a measured cost.
 import re
-import signal
 from collections import UserList
-from contextlib import suppress
 from functools import cached_property
 
-import psutil
 from snakemake.settings.types import DeploymentMethod
 
 from rocequiv.steps import workers
 
 READING = ("index", "extract", "ingest")
-
-
-def stop_on_signals():
-    """Snakemake itself would wait for the jobs that are running."""
-
-    def stop(*_):
-        workers.stopping.set()
-        for child in psutil.Process().children(recursive=True):
-            with suppress(psutil.Error):
-                child.terminate()
-        logger.warning("Interrupted.")
-        raise KeyboardInterrupt
-
-    workers.stopping.clear()
-    for number in (signal.SIGINT, signal.SIGTERM):
-        if signal.getsignal(number) != signal.SIG_IGN:
-            with suppress(ValueError):  # not in the main thread
-                signal.signal(number, stop)
 
 
 def drop_idle_rate_limit():

@@ -70,6 +70,17 @@ class Pool:
         with self.turn():
             (self._in_a_worker if self.most else run_step)(inputs, outputs, key, log)
 
+    def stop(self) -> None:
+        """End every child process, until no job is left: one that has its turn may still start a process."""
+        stopping.set()
+        while True:
+            for child in psutil.Process().children(recursive=True):
+                with suppress(psutil.Error):
+                    child.terminate()
+            if not self._busy:
+                return
+            time.sleep(0.05)
+
     def close(self) -> None:
         while self._idle:
             self._idle.pop().shutdown(wait=False, kill_workers=True)

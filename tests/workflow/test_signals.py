@@ -1,0 +1,87 @@
+"""A signal may come between any two instructions. Here it comes at the worst ones."""
+
+import os
+import signal
+import subprocess
+import sys
+
+import pytest
+from running import run, settings, tables
+
+PROGRAM = """
+import asyncio, os, queue, signal, sys, threading, time
+from pathlib import Path
+from rocequiv.cli import main
+
+signal.signal(signal.SIGINT, signal.default_int_handler)  # tests in the background inherit it ignored
+folder, sent = Path(sys.argv[1]), []
+
+def interrupt(*_):
+    os.kill(os.getpid(), signal.{signal})
+    time.sleep(0.5)
+
+class Garbage:
+    __del__ = interrupt
+
+def once_before(owner, name, action, when):
+    usual = getattr(owner, name)
+    def method(*arguments, **named):
+        if not sent and when(*arguments):
+            sent.append(True)
+            action()
+        return usual(*arguments, **named)
+    setattr(owner, name, method)
+
+def scheduling(*_):
+    return threading.current_thread() is threading.main_thread() and any(folder.glob("work/score-*"))
+
+def starting_a_task(handle):
+    return "TaskStepMethWrapper" in repr(handle) and scheduling()
+
+{moment}
+status = main(["run", "-o", *sys.argv[1:]])
+assert signal.getsignal(signal.SIGINT) is signal.default_int_handler
+sys.exit(status)
+"""
+MOMENTS = {
+    "with the log's lock held": "once_before(queue.Queue, '_put', interrupt, scheduling)",
+    "as a task leaves its queue": "once_before(asyncio.Handle, '_run', interrupt, starting_a_task)",
+    "in a finalizer, which hides errors": "once_before(asyncio.Runner, 'run', Garbage, scheduling)",
+}
+
+
+def interrupted(moment, number, table, folder, *arguments):
+    program = PROGRAM.format(moment=moment, signal=number)
+    command = [sys.executable, "-c", program, folder, table, *arguments]
+    process = subprocess.Popen(command, stderr=subprocess.PIPE, text=True, start_new_session=True)
+    try:
+        output = process.communicate(timeout=120)[1]
+    except subprocess.TimeoutExpired:
+        os.killpg(process.pid, signal.SIGKILL)
+        raise
+    assert process.returncode == 1 and "The same command finishes" in output, output
+    assert output.count("Interrupted.") == 1 and "Traceback" not in output, output
+    assert not (folder / "pairs.tsv").exists()
+
+
+@pytest.mark.parametrize("moment", MOMENTS)
+def test_ctrl_c_stops_the_run_wherever_the_scheduler_is(first_run, tmp_path, moment):
+    interrupted(MOMENTS[moment], "SIGINT", first_run.table, tmp_path, *settings())
+    run(first_run.table, tmp_path, *settings())
+    assert tables(tmp_path) == tables(first_run.folder)
+
+
+def test_a_worker_that_starts_just_after_the_signal_is_stopped_too(first_run, tmp_path):
+    moment = """
+from loky import ProcessPoolExecutor
+from rocequiv.steps.workers import Pool
+
+def a_pair(worker, function, folder, inputs, outputs, key, log):
+    return "work/pair-" in outputs[0]
+
+once_before(ProcessPoolExecutor, "submit", interrupt, a_pair)
+in_a_worker = Pool._in_a_worker
+Pool._in_a_worker = lambda pool, *job: ("work/pair-" in job[1][0] and pool.close(), in_a_worker(pool, *job))
+"""
+    endless = settings("tests=[venkatraman]", "inference.permutations=100000000")
+    interrupted(moment, "SIGTERM", first_run.table, tmp_path, "-c", "2", *endless)
