@@ -8,6 +8,7 @@ import sys
 import pytest
 from running import run, settings, tables
 
+ENDLESS = settings("tests=[venkatraman]", "inference.permutations=100000000")
 PROGRAM = """
 import asyncio, os, queue, signal, sys, threading, time
 from pathlib import Path
@@ -83,5 +84,18 @@ once_before(ProcessPoolExecutor, "submit", interrupt, a_pair)
 in_a_worker = Pool._in_a_worker
 Pool._in_a_worker = lambda pool, *job: ("work/pair-" in job[1][0] and pool.close(), in_a_worker(pool, *job))
 """
-    endless = settings("tests=[venkatraman]", "inference.permutations=100000000")
-    interrupted(moment, "SIGTERM", first_run.table, tmp_path, "-c", "2", *endless)
+    interrupted(moment, "SIGTERM", first_run.table, tmp_path, "-c", "2", *ENDLESS)
+
+
+def test_ctrl_c_draws_no_traceback_from_a_worker_that_is_starting(first_run, tmp_path, monkeypatch):
+    (tmp_path / "sitecustomize.py").write_text("""
+import os, signal, sys
+if "loky.backend.popen_loky_posix" in sys.orig_argv:
+    try:
+        os.kill(os.getpid(), signal.SIGINT)
+    except KeyboardInterrupt:
+        print("Traceback", file=sys.stderr, flush=True)
+    os.kill(os.getppid(), signal.SIGINT)
+""")
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
+    interrupted("", "SIGINT", first_run.table, tmp_path / "out", "-c", "2", *ENDLESS)

@@ -100,7 +100,9 @@ class Pool:
             )
         try:
             job = Path.cwd(), dict(inputs.items()), list(outputs), key, list(log)
-            failure = worker.submit(_work, *job).exception()
+            with _ctrl_c_held():
+                future = worker.submit(_work, *job)
+            failure = future.exception()
         except BrokenProcessPool as error:
             failure = error
         if not isinstance(failure, BrokenProcessPool):
@@ -146,7 +148,21 @@ def end_with(parent: int) -> None:
 
     threading.Thread(target=watch, daemon=True).start()
     signal.signal(signal.SIGINT, signal.SIG_DFL)
+    signal.pthread_sigmask(signal.SIG_UNBLOCK, [signal.SIGINT])
     prepare_process()
+
+
+@contextmanager
+def _ctrl_c_held() -> Iterator[None]:
+    """A worker that starts here gets Ctrl-C only in `end_with`; before that it would print a traceback."""
+    from multiprocessing import resource_tracker
+
+    resource_tracker.ensure_running()  # as loky will, but its start unblocks the signal
+    earlier = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, earlier)
 
 
 def _work(folder: Path, inputs: Any, outputs: Any, key: str, log: Any) -> None:
