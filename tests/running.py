@@ -35,6 +35,9 @@ def settings(*assignments, measures=MEASURES):
     return [part for assignment in (*QUICK, *chosen, *assignments) for part in ("--set", assignment)]
 
 
+ENDLESS = settings("tests=[venkatraman]", "inference.permutations=100000000")
+
+
 def command(program, *arguments):
     return [sys.executable, "-m", program, *map(str, arguments)]
 

@@ -13,7 +13,7 @@ import pandas as pd
 import psutil
 import pytest
 import running
-from running import ROOT, call, jobs, published, run, settings, started, tables
+from running import ENDLESS, ROOT, call, jobs, published, run, settings, started, tables
 
 from rocequiv import InputError
 from rocequiv.results import Results
@@ -118,9 +118,8 @@ def test_a_working_file_that_is_cut_short_is_not_published(first_run, earlier):
 
 @pytest.mark.parametrize("number", [signal.SIGKILL, signal.SIGTERM, signal.SIGINT], ids=lambda n: n.name)
 def test_a_signal_to_the_main_process_stops_every_worker(first_run, tmp_path, number):
-    endless = settings("tests=[venkatraman]", "inference.permutations=100000000")
     process = started(
-        first_run.table, "-o", tmp_path, "-c", 2, *endless, until=lambda: any(tmp_path.glob("work/pair-*"))
+        first_run.table, "-o", tmp_path, "-c", 2, *ENDLESS, until=lambda: any(tmp_path.glob("work/pair-*"))
     )
     time.sleep(1)
     family = [psutil.Process(process.pid), *psutil.Process(process.pid).children(recursive=True)]

@@ -6,16 +6,15 @@ import subprocess
 import sys
 
 import pytest
-from running import run, settings, tables
+from running import ENDLESS, run, settings, tables
 
-ENDLESS = settings("tests=[venkatraman]", "inference.permutations=100000000")
 PROGRAM = """
 import asyncio, os, queue, signal, sys, threading, time
 from pathlib import Path
 from rocequiv.cli import main
 
 signal.signal(signal.SIGINT, signal.default_int_handler)  # tests in the background inherit it ignored
-folder, sent = Path(sys.argv[1]), []
+folder = Path(sys.argv[1])
 
 def interrupt(*_):
     os.kill(os.getpid(), signal.{signal})
@@ -25,10 +24,10 @@ class Garbage:
     __del__ = interrupt
 
 def once_before(owner, name, action, when):
-    usual = getattr(owner, name)
+    usual, done = getattr(owner, name), []
     def method(*arguments, **named):
-        if not sent and when(*arguments):
-            sent.append(True)
+        if not done and when(*arguments):
+            done.append(True)
             action()
         return usual(*arguments, **named)
     setattr(owner, name, method)
@@ -51,7 +50,7 @@ MOMENTS = {
 }
 
 
-def interrupted(moment, number, table, folder, *arguments):
+def signalled(moment, number, table, folder, *arguments):
     program = PROGRAM.format(moment=moment, signal=number)
     command = [sys.executable, "-c", program, folder, table, *arguments]
     process = subprocess.Popen(command, stderr=subprocess.PIPE, text=True, start_new_session=True)
@@ -60,7 +59,12 @@ def interrupted(moment, number, table, folder, *arguments):
     except subprocess.TimeoutExpired:
         os.killpg(process.pid, signal.SIGKILL)
         raise
-    assert process.returncode == 1 and "The same command finishes" in output, output
+    return process.returncode, output
+
+
+def interrupted(moment, number, table, folder, *arguments):
+    status, output = signalled(moment, number, table, folder, *arguments)
+    assert status == 1 and "The same command finishes" in output, output
     assert output.count("Interrupted.") == 1 and "Traceback" not in output, output
     assert not (folder / "pairs.tsv").exists()
 
@@ -75,14 +79,13 @@ def test_ctrl_c_stops_the_run_wherever_the_scheduler_is(first_run, tmp_path, mom
 def test_a_worker_that_starts_just_after_the_signal_is_stopped_too(first_run, tmp_path):
     moment = """
 from loky import ProcessPoolExecutor
-from rocequiv.steps.workers import Pool
+from rocequiv.steps.workers import Pool, pool
 
-def a_pair(worker, function, folder, inputs, outputs, key, log):
+def is_pair(outputs):
     return "work/pair-" in outputs[0]
 
-once_before(ProcessPoolExecutor, "submit", interrupt, a_pair)
-in_a_worker = Pool._in_a_worker
-Pool._in_a_worker = lambda pool, *job: ("work/pair-" in job[1][0] and pool.close(), in_a_worker(pool, *job))
+once_before(Pool, "_in_a_worker", pool.close, lambda *job: is_pair(job[2]))
+once_before(ProcessPoolExecutor, "submit", interrupt, lambda *job: is_pair(job[4]))
 """
     interrupted(moment, "SIGTERM", first_run.table, tmp_path, "-c", "2", *ENDLESS)
 
@@ -99,3 +102,9 @@ if "loky.backend.popen_loky_posix" in sys.orig_argv:
 """)
     monkeypatch.setenv("PYTHONPATH", str(tmp_path))
     interrupted("", "SIGINT", first_run.table, tmp_path / "out", "-c", "2", *ENDLESS)
+
+
+def test_a_second_ctrl_c_ends_the_command_at_once(first_run, tmp_path):
+    twice = "once_before(asyncio.Runner, 'run', lambda: [interrupt(), interrupt()], scheduling)"
+    status, output = signalled(twice, "SIGINT", first_run.table, tmp_path, *settings())
+    assert status == -signal.SIGINT, output

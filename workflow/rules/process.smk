@@ -1,7 +1,7 @@
 # Changes to Snakemake's own process, each for a measured cost.
 import re
 from collections import UserList
-from functools import cached_property
+from functools import cached_property, partial
 
 from snakemake.settings.types import DeploymentMethod
 
@@ -30,26 +30,31 @@ class ListedOnUse(UserList):
         return self._source()
 
 
+def change_listing(name, changed):
+    """Let a list of jobs that the scheduler reads be `changed(usual)`, where `usual()` gives its own."""
+    scheduler, base = workflow.scheduler, type(workflow.scheduler)
+    if isinstance(listing := getattr(base, name, None), property):
+        usual = partial(listing.fget, scheduler)
+        scheduler.__class__ = type(base.__name__, (base,), {name: property(lambda _: changed(usual))})
+
+
 def list_remaining_jobs_on_use():
     """For every job that it starts, the scheduler lists all that remain, which the greedy one never reads."""
-    usual = type(workflow.scheduler)
-    if isinstance(listing := getattr(usual, "remaining_jobs", None), property):
-        lazily = property(lambda self: ListedOnUse(lambda: listing.fget(self)))
-        workflow.scheduler.__class__ = type(usual.__name__, (usual,), {"remaining_jobs": lazily})
+    change_listing("remaining_jobs", ListedOnUse)
 
 
 def read_every_input_first():
     """So that a study's one bad file stops it before the long work. A priority would not: few jobs are seen."""
-    usual, dag = type(workflow.scheduler), workflow.dag
+    scheduler, dag = workflow.scheduler, workflow.dag
     unread = [job for job in dag.needrun_jobs() if job.rule.name in READING]
 
-    def open_jobs(self):
+    def open_jobs(usual):
         unread[:] = [job for job in unread if not dag.finished(job)]
-        ready = listing.fget(self)
-        return [job for job in ready if job.rule.name in READING] if unread and not self.failed else ready
+        if unread and not scheduler.failed:
+            return [job for job in usual() if job.rule.name in READING]
+        return usual()
 
-    if isinstance(listing := getattr(usual, "open_jobs", None), property):
-        workflow.scheduler.__class__ = type(usual.__name__, (usual,), {"open_jobs": property(open_jobs)})
+    change_listing("open_jobs", open_jobs)
 
 
 def size_the_pool():

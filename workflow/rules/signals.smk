@@ -37,24 +37,19 @@ def on_first_signal(action):
 
 
 def stop_on_signals():
-    usual, stopped = type(workflow.scheduler), threading.Event()
+    scheduler, stopped = workflow.scheduler, threading.Event()
 
     def stop():
         workers.pool.stop()
         logger.warning("Interrupted.")
         stopped.set()  # only now, or the command that cancels a cluster's jobs would be ended too
-        workflow.scheduler.exit_gracefully()  # wakes it
+        scheduler.exit_gracefully()  # wakes it
 
-    class Stoppable(usual):
-        def schedule(self):
-            workers.stopping.clear()
-            with on_first_signal(stop):
-                return super().schedule()
+    def open_jobs(usual):
+        if stopped.is_set():  # between two rounds, where the scheduler can cancel its jobs
+            raise KeyboardInterrupt
+        return usual()
 
-        @property
-        def open_jobs(self):
-            if stopped.is_set():  # between two rounds, where the scheduler can cancel its jobs
-                raise KeyboardInterrupt
-            return super().open_jobs
-
-    workflow.scheduler.__class__ = Stoppable
+    workers.stopping.clear()
+    change_listing("open_jobs", open_jobs)
+    scheduler.schedule = on_first_signal(stop)(scheduler.schedule)

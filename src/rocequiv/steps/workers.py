@@ -86,11 +86,14 @@ class Pool:
             self._idle.pop().shutdown(wait=False, kill_workers=True)
 
     def _in_a_worker(self, inputs: Any, outputs: Any, key: str, log: Any) -> None:
+        from multiprocessing import resource_tracker
+
         from loky import BrokenProcessPool, ProcessPoolExecutor
 
         try:
             worker = self._idle.pop()
         except IndexError:
+            resource_tracker.ensure_running()  # left to loky, its start would undo `_ctrl_c_held`
             worker = ProcessPoolExecutor(
                 1,
                 timeout=_IDLE_SECONDS,
@@ -155,9 +158,6 @@ def end_with(parent: int) -> None:
 @contextmanager
 def _ctrl_c_held() -> Iterator[None]:
     """A worker that starts here gets Ctrl-C only in `end_with`; before that it would print a traceback."""
-    from multiprocessing import resource_tracker
-
-    resource_tracker.ensure_running()  # as loky will, but its start unblocks the signal
     earlier = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
     try:
         yield
