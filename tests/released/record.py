@@ -1,78 +1,125 @@
-"""Record what a release promises. Run it with that release's Python, from that release's clone:
+"""Record what a release promises: its manual's examples, and files as its users store them.
+
+Run it with that release's Python, from that release's clone:
 
     .venv/bin/python PATH/TO/record.py HOME DESTINATION
 
-HOME is a new folder to run in; the stored records will name it.
+HOME is a new folder to run in. All data are made up. The tables hold what a later default may read
+otherwise: missing scores, a code for missing, a reversed score, a copy of the label, ids and weights.
 """
 
-import dataclasses
-import inspect
 import json
-import pkgutil
 import re
 import shutil
 import subprocess
 import sys
 import tarfile
-from importlib import import_module
 from pathlib import Path
 
 import numpy as np
+import openpyxl
 import pandas as pd
 
+QUICK = """\
+inference: {resamples: 40}
+figures: {formats: [svg]}
+"""
 CONFIGURATIONS = {
     "corpus": """\
 input: {corpus: corpus.txt, gold: gold.txt}
 extract: {min_frequency: 3}
 measures: [pmi, dice, t_score, left_context_entropy, lrc]
-formulas: {damped: {formula: "(a - E) / sqrt(E + 1)"}}
 inference: {resamples: 40}
 figures: {formats: [svg], latex: true}
 combine: {enabled: true, folds: 2, selection: all}
 """,
-    "table": """\
-input:
-  candidates: table.csv
-  positive: špatný
-  columns: {label: výsledek}
-  scores: {první: higher, druhý: lower, třetí: higher}
-tests: [antoch_paired, delong, venkatraman]
-inference: {resamples: 40, permutations: 200}
-figures: {formats: [svg]}
-""",
+    "table": "input: {candidates: table.csv, columns: {label: outcome}}\n" + QUICK,
+    "weighted": "input: {candidates: weighted.csv, weight: cases}\n" + QUICK,
+    "study": """\
+study:
+  datasets: {north: north.csv, south: south.csv, east: east.csv}
+  reports: false
+"""
+    + QUICK,
+    "sheet": """\
+input: {corpus: corpus.txt}
+extract: {min_frequency: 3}
+annotation: {sample: 120, annotators: 1, blind: true}
+measures: [pmi, dice, t_score]
+"""
+    + QUICK,
+    "annotated": """\
+input: {candidates: filled.xlsx, contexts: sheet/contexts.npz}
+measures: [pmi, dice, t_score]
+"""
+    + QUICK,
 }
 
 
-def write_inputs(home):
-    rng = np.random.default_rng(0)
+def write_corpus(home, rng):
+    """Return the true collocations. The gold list spells some of them with a capital."""
     words = [f"word{letter}" for letter in "abcdefghijklmnopqr"]
-    gold = [f"{a} {b}" for a in words for b in words if rng.random() < 0.25]
-    sentences = [
-        " ".join([*rng.choice(words[: rng.integers(4, 19)], 3), rng.choice(gold)]) for _ in range(700)
-    ]
+    gold = [f"{first} {second}" for first in words for second in words if rng.random() < 0.25]
+    sentences = []
+    for _ in range(700):
+        filler = rng.choice(words[: rng.integers(4, 19)], 3)
+        sentences.append(" ".join([*filler, rng.choice(gold)]))
     (home / "corpus.txt").write_text("\n".join(sentences) + "\n")
-    (home / "gold.txt").write_text("\n".join(gold) + "\n")
-    bad, common = rng.random(120) < 0.4, rng.normal(size=120)
-    shifts = {"první": 1.5, "druhý": -1.0, "třetí": 0.4}
-    scores = {
-        name: (shift * (bad + common) + rng.normal(size=120)).round(2) for name, shift in shifts.items()
-    }
-    table = pd.DataFrame({"výsledek": np.where(bad, "špatný", "dobrý"), **scores})
-    table.to_csv(home / "table.csv", sep=";", decimal=",", encoding="cp1250", index=False)
+    spelt = [entry.capitalize() if number % 10 == 0 else entry for number, entry in enumerate(gold)]
+    (home / "gold.txt").write_text("\n".join(spelt) + "\n")
+    return set(gold)
+
+
+def patients(rng, images=3, size=50):
+    """Several images of each patient, and the scores of three markers."""
+    sick = np.repeat(rng.random(size) < 0.4, images)
+    own = np.repeat(rng.normal(size=size), images)
+    table = pd.DataFrame({"image_id": [f"i{n}" for n in range(len(sick))]})
+    table["patient_id"] = [f"p{n // images}" for n in range(len(sick))]
+    table["label"] = sick.astype(int)
+    for name, shift in {"rising": 1.5, "falling": -2.0, "gappy": 1.0}.items():
+        table[name] = (shift * sick + own + rng.normal(size=len(sick))).round(2)
+    table.loc[rng.random(len(sick)) < 0.15, "gappy"] = np.nan
+    return table
+
+
+def write_tables(home, rng):
+    table = patients(rng).rename(columns={"label": "outcome"})
+    table["coded"] = np.where(rng.random(len(table)) < 0.1, -999, (table["rising"] + table["outcome"]).round())
+    table["grade"] = 3 * table["outcome"] + rng.integers(0, 3, len(table))
+    table.to_csv(home / "table.csv", index=False)
+
+    weighted = patients(rng).drop(columns=["image_id", "falling", "gappy"])
+    weighted["other"] = (weighted["rising"] + rng.normal(size=len(weighted))).round(2)
+    weighted["cases"] = rng.integers(1, 4, len(weighted))
+    weighted.to_csv(home / "weighted.csv", index=False)
+
+    for name in ("north", "south", "east"):
+        patients(rng).to_csv(home / f"{name}.csv", index=False)
+
+
+def fill_sheet(home, gold):
+    book = openpyxl.load_workbook(home / "sheet" / "to_annotate.xlsx")
+    for first, second, label, *_ in book.active.iter_rows(min_row=2):
+        label.value = int(f"{first.value} {second.value}" in gold)
+    book.save(home / "filled.xlsx")
 
 
 def store_runs(home, archive):
     home.mkdir(parents=True)
-    write_inputs(home)
+    rng = np.random.default_rng(0)
+    gold = write_corpus(home, rng)
+    write_tables(home, rng)
     command = [sys.executable, "-m", "rocequiv"]
     for name, text in CONFIGURATIONS.items():
         (home / f"{name}.yaml").write_text(text, encoding="utf-8")
         subprocess.run([*command, "run", "--config", f"{name}.yaml", "-o", name], cwd=home, check=True)
-        for state in ("work", ".snakemake"):
-            shutil.rmtree(home / name / state)
-    subprocess.run(
-        [*command, "apply", "corpus", "corpus/candidates.tsv", "-o", "applied.tsv"], cwd=home, check=True
-    )
+        for state in ("work", ".snakemake", ".rocequiv"):
+            shutil.rmtree(home / name / state, ignore_errors=True)
+        if name == "sheet":
+            fill_sheet(home, gold)
+    apply = ["apply", "corpus", "corpus/candidates.tsv", "-o", "applied.tsv"]
+    subprocess.run([*command, *apply], cwd=home, check=True)
     shutil.copy("config.yaml", home / "defaults.yaml")
     with tarfile.open(archive, "w:xz") as stored:
         for path in sorted(home.iterdir()):
@@ -80,71 +127,18 @@ def store_runs(home, archive):
 
 
 def examples():
-    pages = {page.name: page.read_text() for page in sorted(Path("docs").glob("*.md"))}
-    found = {
-        name: re.findall(r"^```python\n(.*?)^```", text, re.DOTALL | re.MULTILINE)
-        for name, text in pages.items()
-    }
-    joined = {name: "\n".join(blocks) for name, blocks in found.items() if blocks}
-    return joined | {"tutorial.py": Path("docs/tutorial.py").read_text()}
-
-
-def public_names():
-    """Every name in an `__all__`, and every one that the docs import or spell out."""
-    import rocequiv
-
-    modules = [found.name for found in pkgutil.walk_packages(rocequiv.__path__, "rocequiv.")]
-    modules = ["rocequiv", *(name for name in modules if "__main__" not in name)]
-    names = {
-        f"{module}.{name}" for module in modules for name in getattr(import_module(module), "__all__", ())
-    }
-    text = "\n".join(page.read_text() for page in Path("docs").glob("*.*"))
-    for module, imported in re.findall(r"from (rocequiv[\w.]*) import (\([^)]*\)|.*)", text):
-        names |= {f"{module}.{name}" for name in re.findall(r"\w+", imported.partition("#")[0])}
-    names |= set(re.findall(r"`(rocequiv\.[\w.]+)", text)) - set(modules)
-    return sorted(names), modules
-
-
-def parameters(function):
-    """A list [name, kind] for each parameter, with its default if it has one."""
-    try:
-        found = inspect.signature(function).parameters.values()
-    except (TypeError, ValueError):
-        return None
-    return [[p.name, p.kind.name, *([] if p.default is p.empty else [_shown(p.default)])] for p in found]
-
-
-def _shown(value):
-    return re.sub(r" at 0x\w+", "", repr(value))
-
-
-def members(cls):
-    fields = [field.name for field in dataclasses.fields(cls)] if dataclasses.is_dataclass(cls) else []
-    own = [name for base in cls.__mro__ if base.__module__.startswith("rocequiv") for name in vars(base)]
-    return sorted({name for name in (*fields, *own) if not name.startswith("_")})
-
-
-def interface():
-    names, modules = public_names()
-    signatures = {}
-    for name in names:
-        found = pkgutil.resolve_name(name)
-        is_class = inspect.isclass(found)
-        signatures[name] = parameters(found) if is_class or inspect.isroutine(found) else None
-        for member in members(found) if is_class else ():
-            value = getattr(found, member, None)
-            signatures[f"{name}.{member}"] = parameters(value) if inspect.isroutine(value) else None
-    return {"modules": modules, **signatures}
-
-
-def write_json(path, entries):
-    lines = (f"{json.dumps(key)}: {json.dumps(value, ensure_ascii=False)}" for key, value in entries.items())
-    path.write_text("{\n" + ",\n".join(lines) + "\n}\n", encoding="utf-8")
+    """The Python code of each page of the manual."""
+    found = {"tutorial.py": Path("docs/tutorial.py").read_text()}
+    for page in sorted(Path("docs").glob("*.md")):
+        blocks = re.findall(r"^```python\n(.*?)^```", page.read_text(), re.DOTALL | re.MULTILINE)
+        if blocks:
+            found[page.name] = "\n".join(blocks)
+    return found
 
 
 if __name__ == "__main__":
     home, destination = map(Path, sys.argv[1:])
     destination.mkdir(exist_ok=True)
-    write_json(destination / "interface.json", interface())
-    write_json(destination / "examples.json", examples())
+    text = json.dumps(examples(), indent=1, ensure_ascii=False)
+    (destination / "examples.json").write_text(text + "\n", encoding="utf-8")
     store_runs(home, destination / "stored.tar.xz")
