@@ -38,7 +38,7 @@ bench: .venv/.dev
 
 docs: .venv/.run
 	.venv/bin/python -m rocequiv.measures.catalogue > docs/measures.md
-	.venv/bin/python -m rocequiv.reference > docs/reference.md
+	.venv/bin/python docs/reference.py > docs/reference.md
 	.venv/bin/python -m rocequiv.settings.schema > workflow/schemas/config.schema.yaml
 
 pictures: .venv/.run

@@ -155,6 +155,9 @@ figures:
   pair: null  # the two measures whose test is drawn. null: a telling pair
   latex: false  # true also writes the main tables as LaTeX
 
+report:
+  ids: false  # true shows the ids of rows and units on the page, in place of line numbers
+
 # The combined classifier.
 combine:
   enabled: false

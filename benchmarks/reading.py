@@ -21,7 +21,7 @@ HEADER = b"w1\tw2\tf\tf1\tf2\tN\tlabel\n"
 REFUSE = """
 import resource, sys, time
 resource.setrlimit(resource.RLIMIT_AS, (2**30, 2**30))
-from rocequiv.errors import InputError
+from rocequiv._base.errors import InputError
 from rocequiv.tables import read_candidates
 try:
     read_candidates(sys.argv[1])

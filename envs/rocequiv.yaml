@@ -18,6 +18,7 @@ dependencies:
   - scipy=1.17.1
   - threadpoolctl=3.7.0
   - xopen=2.1.0
+  - lazy_loader=0.6
   - pip
   - pip:
       - chardet==7.8.0  # conda-forge has only older ones of these

@@ -7,7 +7,7 @@ from pathlib import Path
 request = json.loads(Path(sys.argv[1]).read_bytes())
 sys.path.append(request["package"])  # last, so that the environment's own libraries are the ones used
 
-from rocequiv.steps.workers import end_with, run_step  # noqa: E402
+from rocequiv.jobs.workers import end_with, run_step  # noqa: E402
 
 end_with(request["parent"])
 try:

@@ -7,9 +7,9 @@ import numpy as np
 import pandas as pd
 from running import call
 
-from rocequiv.folder.work import published_name
 from rocequiv.results import Results
 from rocequiv.settings import merged, resolve
+from rocequiv.store.work import published_name
 from rocequiv.tables import write_tsv
 
 

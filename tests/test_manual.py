@@ -8,9 +8,9 @@ import sys
 from pathlib import Path
 
 import pytest
+import reference
 from running import ROOT
 
-from rocequiv import reference
 from rocequiv.cli.arguments import parse_arguments
 from rocequiv.settings import from_assignment, from_file, from_preset
 

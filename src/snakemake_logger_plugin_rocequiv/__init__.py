@@ -70,7 +70,7 @@ class LogHandler(LogHandlerBase):
             self._show(self.format(record))
 
     def _show_failure(self, record: logging.LogRecord) -> None:
-        from rocequiv.errors import BAD_INPUT, NO_ACCESS, NO_MEMORY
+        from rocequiv._base.errors import BAD_INPUT, NO_ACCESS, NO_MEMORY
 
         account = self._read(vars(record)["log"])
         if not account.startswith((BAD_INPUT, NO_ACCESS, NO_MEMORY)):

@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 from corpus.corpora import conllu, random_corpus, save
 
+from rocequiv._base.errors import InputError
 from rocequiv.corpus import (
     Contexts,
     ExtractOptions,
@@ -17,7 +18,6 @@ from rocequiv.corpus import (
     write_contexts,
 )
 from rocequiv.corpus import contexts as contexts_module
-from rocequiv.errors import InputError
 from rocequiv.tables import read_tsv
 
 DATA = Path(__file__).resolve().parents[2] / "data"

@@ -5,9 +5,10 @@ from collections import Counter, defaultdict
 import pytest
 from corpus.corpora import Token, bigram_tokens, conllu, random_corpus, save
 
+from rocequiv._base.errors import InputError
 from rocequiv.corpus import ExtractOptions, bigrams, extract, extract_corpus, index_file, write_contexts
-from rocequiv.errors import InputError
-from rocequiv.tables import read_candidates, write_sheet, write_tsv
+from rocequiv.inputs.annotation.workbook import write_sheet
+from rocequiv.tables import read_candidates, write_tsv
 
 DOCUMENTS = random_corpus(3, documents=25)
 

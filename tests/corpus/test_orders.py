@@ -5,8 +5,8 @@ from collections import Counter
 import pytest
 from corpus.corpora import Token, bigram_tokens, conllu, random_corpus, save
 
+from rocequiv._base.errors import InputError
 from rocequiv.corpus import ExtractOptions, extract_corpus
-from rocequiv.errors import InputError
 
 FILES = {"de": ["dev", "test"], "fr": ["dev", "test"], "it": ["dev", "test"], "sl": ["dev"]}
 

@@ -9,9 +9,9 @@ import conllu as conllu_package
 import pytest
 from corpus.corpora import Token, conllu, plain, random_corpus, save, vertical
 
+from rocequiv._base.errors import InputError
 from rocequiv.corpus import CorpusPeek, ExtractOptions, extract_corpus, index_file, peek_corpus
 from rocequiv.corpus.formats import read_sentences
-from rocequiv.errors import InputError
 
 TREE = [Token("old", "ADJ", 2, "amod"), Token("man", "NOUN", 3, "nsubj"), Token("sails", "VERB", 0, "root")]
 GOOD = conllu([[TREE]])

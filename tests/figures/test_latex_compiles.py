@@ -2,7 +2,8 @@ import copy
 
 from figure_checks import compiles
 
-from rocequiv.latex import LATEX_TABLES, write_latex
+from rocequiv.figures import LATEX_TABLES
+from rocequiv.latex import write_latex
 
 
 def test_the_tables_compile_with_awkward_names(runs, tmp_path):

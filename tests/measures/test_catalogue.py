@@ -2,7 +2,8 @@ import subprocess
 import sys
 from pathlib import Path
 
-from rocequiv.measures import REGISTRY, catalogue_table, catalogue_text, formula_measures
+from rocequiv.measures import REGISTRY, formula_measures
+from rocequiv.measures.catalogue import catalogue_table, catalogue_text
 
 
 def test_the_committed_page_is_current():

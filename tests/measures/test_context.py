@@ -10,10 +10,11 @@ import pandas as pd
 import pytest
 from corpus.corpora import Token, bigram_tokens, conllu, random_corpus, save
 
+from rocequiv._base.errors import InputError
 from rocequiv.corpus import ExtractOptions, extract_corpus, read_contexts, write_contexts
-from rocequiv.errors import InputError
-from rocequiv.measures import context_sums, context_windows
 from rocequiv.measures.context import CONTEXT_MEASURES, ContextSettings, ContextStatistics
+from rocequiv.measures.context import sums as context_sums
+from rocequiv.measures.context import windows as context_windows
 
 OPEN = ("NOUN", "PROPN", "ADJ", "VERB", "ADV")
 

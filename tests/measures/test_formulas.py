@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 from measures.table_samples import TABLE_MEASURES, cells, dense_tables
 
-from rocequiv.errors import InputError
+from rocequiv._base.errors import InputError
 from rocequiv.measures import REGISTRY, formula_measures, orient, score, select
 
 TABLE = cells([(4, 6, 16, 74)])

@@ -1,6 +1,6 @@
 import pytest
 
-from rocequiv.errors import InputError
+from rocequiv._base.errors import InputError
 from rocequiv.measures import REGISTRY, SETS, formula_measures, get_measure, select
 
 EVERYTHING = {"has_counts": True, "has_contexts": True}

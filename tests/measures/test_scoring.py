@@ -3,8 +3,8 @@ import pandas as pd
 import pytest
 from measures.table_samples import TABLE_MEASURES, cells, signatures
 
+from rocequiv._base.errors import InputError
 from rocequiv.corpus import ExtractOptions, extract_corpus
-from rocequiv.errors import InputError
 from rocequiv.measures import REGISTRY, SETS, ContextSettings, orient, score
 
 GOOD = (3, 10, 10, 100)

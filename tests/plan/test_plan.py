@@ -11,13 +11,13 @@ import pytest
 import running
 
 from rocequiv import InputError
+from rocequiv.jobs.job import run_step
 from rocequiv.plan import Plan
 from rocequiv.plan.blocks import blocks
 from rocequiv.plan.graph import Graph, Stage
 from rocequiv.plan.offer import for_ingest
 from rocequiv.plan.resources import Resources, most_workers
 from rocequiv.settings import resolve
-from rocequiv.steps import run_step
 
 STEPS = ["ingest", "units", "score", "collect", "curve", "summarise", "tabulate", "rank", "breakdown", "pair"]
 STEPS += ["gather", "cluster", "bundle", "figures", "report", "publish"]

@@ -5,10 +5,10 @@ from matplotlib.colors import to_hex
 from matplotlib.figure import Figure
 
 from rocequiv import InputError, plots
+from rocequiv._base.text import p_text
 from rocequiv.clustering import cluster
 from rocequiv.equivalence import Comparison
 from rocequiv.plots.colours import group_colour
-from rocequiv.wording import p_text
 
 
 def comparison(log10_p):

@@ -85,7 +85,9 @@ def patients(rng, images=3, size=50):
 
 def write_tables(home, rng):
     table = patients(rng).rename(columns={"label": "outcome"})
-    table["coded"] = np.where(rng.random(len(table)) < 0.1, -999, (table["rising"] + table["outcome"]).round())
+    table["coded"] = np.where(
+        rng.random(len(table)) < 0.1, -999, (table["rising"] + table["outcome"]).round()
+    )
     table["grade"] = 3 * table["outcome"] + rng.integers(0, 3, len(table))
     table.to_csv(home / "table.csv", index=False)
 

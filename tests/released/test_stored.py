@@ -8,16 +8,16 @@ import numpy as np
 import pandas as pd
 import pytest
 import yaml
-from rocequiv.figures.latex import LATEX_TABLES, latex_table
 from running import call, published, read
 
-from rocequiv import applying, score
+from rocequiv import score
 from rocequiv.combine import Model
 from rocequiv.corpus import read_contexts
-from rocequiv.figures import figure_names
+from rocequiv.figures import LATEX_TABLES, figure_names
 from rocequiv.figures.drawing import draw_figure
+from rocequiv.latex import latex_table
 from rocequiv.report import write_report
-from rocequiv.results import Results
+from rocequiv.results import Results, applying
 from rocequiv.settings import from_file, resolve
 
 RUNS = ("corpus", "table")

@@ -3,10 +3,10 @@ import math
 import numpy as np
 import pytest
 
+from rocequiv._base.text import p_text
 from rocequiv.report import digits
 from rocequiv.report.payload import thin
 from rocequiv.roc import roc_curve
-from rocequiv.wording import p_text
 
 
 @pytest.mark.parametrize(

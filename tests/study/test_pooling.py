@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 from scipy import stats
 
-from rocequiv.errors import InputError
+from rocequiv._base.errors import InputError
 from rocequiv.study import pooled_test
 from rocequiv.study.pooling import means
 

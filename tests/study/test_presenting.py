@@ -9,8 +9,8 @@ from figure_checks import compiles, layout_faults
 from pages import check_page, opened
 
 from rocequiv.figures import FigureOptions
+from rocequiv.figures.study import draw_study_figure
 from rocequiv.study import Study
-from rocequiv.study.figures import draw_study_figure
 from rocequiv.study.names import STUDY_FIGURES, STUDY_LATEX
 
 

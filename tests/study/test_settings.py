@@ -4,7 +4,7 @@ import openpyxl
 import pytest
 import running
 
-from rocequiv.errors import InputError
+from rocequiv._base.errors import InputError
 from rocequiv.plan import plan_of
 from rocequiv.plan.datasets import datasets_of
 

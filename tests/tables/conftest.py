@@ -1,6 +1,6 @@
 import pytest
 
-from rocequiv.errors import InputError
+from rocequiv._base.errors import InputError
 from rocequiv.tables import TableOptions, peek, read_candidates
 
 

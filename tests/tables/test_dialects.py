@@ -14,7 +14,7 @@ import unicodedata
 import openpyxl
 import pytest
 
-from rocequiv.errors import InputError
+from rocequiv._base.errors import InputError
 from rocequiv.tables import TableOptions, peek, read_candidates, read_gold, write_candidates
 
 ROUNDS = int(os.environ.get("ROCEQUIV_FUZZ", "1"))

@@ -1,7 +1,7 @@
 import pandas as pd
 import pytest
 
-from rocequiv.errors import InputError
+from rocequiv._base.errors import InputError
 from rocequiv.tables import NO_LABEL, TableOptions, label_from_gold, read_gold
 
 PAIRS = [("a", "lot"), ("černý", "čaj"), ("null", "hypothesis"), ("class", "struggle"), ("14", "july")]

@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 from sklearn.metrics import roc_auc_score
 
-from rocequiv.errors import InputError
+from rocequiv._base.errors import InputError
 from rocequiv.tables import TableOptions, limits, read_candidates, read_gold, write_candidates
 
 COUNTS = "w1,w2,f,f1,f2,N\n" + "".join(f"old,{word},{n + 2},50,60,900\n" for n, word in enumerate("pqrstu"))

@@ -9,7 +9,7 @@ import pandas as pd
 import pytest
 from sklearn.metrics import roc_auc_score
 
-from rocequiv.errors import InputError
+from rocequiv._base.errors import InputError
 from rocequiv.tables import (
     NO_LABEL,
     Candidates,
@@ -298,8 +298,8 @@ def test_limits(limit, refusal, monkeypatch):
 
 
 def test_a_long_table_is_read_whole_and_peek_reads_only_its_start(save, monkeypatch):
-    monkeypatch.setattr("rocequiv.tables.source._HELD_BYTES", 1000)
-    monkeypatch.setattr("rocequiv.tables.grid._CELLS_PER_CHUNK", 1)
+    monkeypatch.setattr("rocequiv.tables.formats.source._HELD_BYTES", 1000)
+    monkeypatch.setattr("rocequiv.tables.formats.grid._CELLS_PER_CHUNK", 1)
     text = "label,s\n" + "".join(f"{n % 2},{n}\n" for n in range(60_000))
     assert read_candidates(save(text + "1,0.5\n")).scores["s"].sum() == sum(range(60_000)) + 0.5
     path = save(text + "1,\0\n")

@@ -2,7 +2,7 @@ import math
 
 import pytest
 
-from rocequiv.errors import InputError
+from rocequiv._base.errors import InputError
 from rocequiv.tables import TableOptions, read_candidates, write_candidates
 
 

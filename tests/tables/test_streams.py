@@ -4,8 +4,9 @@ import lzma
 
 import pytest
 
-from rocequiv.errors import InputError
-from rocequiv.tables import TextStream, limits, open_binary, streams, text_lines
+from rocequiv._base.errors import InputError
+from rocequiv.tables import TextStream, limits, open_binary, text_lines
+from rocequiv.tables.formats import streams
 
 LINES = ["příliš žluťoučký", "", "kůň\x0b\x0c", "šťastný ďábel"]
 

@@ -8,8 +8,9 @@ import openpyxl
 import pandas as pd
 import pytest
 
-from rocequiv.errors import InputError
-from rocequiv.tables import TableOptions, limits, read_candidates, read_tsv, write_sheet, write_tsv
+from rocequiv._base.errors import InputError
+from rocequiv.inputs.annotation.workbook import write_sheet
+from rocequiv.tables import TableOptions, limits, read_candidates, read_tsv, write_tsv
 
 TEXTS = ['"', 'a"b', '"a"', "a\tb", "a\nb", "a\rb", "NA", "", " ", "007", "#", "=A1", "\ufeffx", "příliš"]
 

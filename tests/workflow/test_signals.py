@@ -79,7 +79,7 @@ def test_ctrl_c_stops_the_run_wherever_the_scheduler_is(first_run, tmp_path, mom
 def test_a_worker_that_starts_just_after_the_signal_is_stopped_too(first_run, tmp_path):
     moment = """
 from loky import ProcessPoolExecutor
-from rocequiv.steps.workers import Pool, pool
+from rocequiv.jobs.workers import Pool, pool
 
 def is_pair(outputs):
     return "work/pair-" in outputs[0]

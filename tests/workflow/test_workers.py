@@ -3,9 +3,9 @@ import json
 import psutil
 import pytest
 
-from rocequiv.errors import NO_MEMORY
-from rocequiv.steps import workers
-from rocequiv.steps.arrays import save_rows
+from rocequiv._base.errors import NO_MEMORY
+from rocequiv.jobs import workers
+from rocequiv.jobs.arrays import save_rows
 
 
 @pytest.fixture

@@ -9,15 +9,15 @@ import sys
 import tempfile
 from contextlib import contextmanager
 
-from rocequiv.errors import BAD_INPUT, InputError
+from rocequiv._base.errors import BAD_INPUT, InputError
 from rocequiv.figures import caption, catalogue
-from rocequiv.folder.access import ResultsFolder
-from rocequiv.folder.work import published_name
+from rocequiv.store.access import ResultsFolder
+from rocequiv.store.work import published_name
 from rocequiv.locations import CACHE_VARIABLE, PACKAGE, PIPELINE
 from rocequiv.plan import StudyPlan, plan_of
 from rocequiv.plan.graph import Graph, Stage
-from rocequiv.software import versions_in_brief
-from rocequiv.steps import run_step
+from rocequiv.store.software import versions_in_brief
+from rocequiv.jobs.job import run_step
 from rocequiv.steps.publish import by_name
 from rocequiv.study.names import STUDY_FIGURES, STUDY_LATEX, STUDY_TABLES
 

@@ -4,8 +4,8 @@ from contextlib import suppress
 
 from snakemake.io import IOFile
 
-from rocequiv.files import write_text
-from rocequiv.folder import work
+from rocequiv._base.files import write_text
+from rocequiv.store import work
 
 KEPT_LOGS = 5
 MANY_SUBMISSIONS, MANY_JOBS = 200, 10_000

@@ -5,7 +5,7 @@ from functools import cached_property, partial
 
 from snakemake.settings.types import DeploymentMethod
 
-from rocequiv.steps import workers
+from rocequiv.jobs import workers
 
 READING = ("index", "extract", "ingest")
 

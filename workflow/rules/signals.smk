@@ -4,7 +4,7 @@ import threading
 from contextlib import contextmanager, suppress
 from queue import SimpleQueue
 
-from rocequiv.steps import workers
+from rocequiv.jobs import workers
 
 
 @contextmanager

@@ -190,6 +190,12 @@ $defs:
       long: {anyOf: [{$ref: '#/$defs/Long'}, {type: 'null'}], description: The columns of a table with a row for each case and scorer.}
     title: input
     type: object
+  report:
+    additionalProperties: false
+    properties:
+      ids: {description: 'Whether the page shows the ids of rows and units, and not line numbers.', type: boolean}
+    title: report
+    type: object
   study:
     additionalProperties: false
     properties:
@@ -208,6 +214,7 @@ properties:
   curves: {$ref: '#/$defs/curves'}
   clustering: {$ref: '#/$defs/clustering'}
   figures: {$ref: '#/$defs/figures'}
+  report: {$ref: '#/$defs/report'}
   combine: {$ref: '#/$defs/combine'}
   study: {$ref: '#/$defs/study'}
   hpc: {$ref: '#/$defs/hpc'}

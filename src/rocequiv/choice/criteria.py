@@ -8,7 +8,7 @@ from functools import partial
 import numpy as np
 from numpy.typing import NDArray
 
-from rocequiv.errors import InputError, TooFew, did_you_mean
+from rocequiv._base.errors import InputError, TooFew, did_you_mean
 from rocequiv.roc import RocCurve, partial_auroc
 from rocequiv.roc.intervals import newcombe, wilson
 from rocequiv.roc.ranking import Ranking

@@ -8,12 +8,12 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
+from rocequiv._base.memory import scratch
 from rocequiv.choice import criteria
 from rocequiv.equivalence import TestOptions
 from rocequiv.equivalence.api import make_scorers
 from rocequiv.equivalence.comparison import named_columns
 from rocequiv.equivalence.multiplicity import adjusted
-from rocequiv.memory import scratch
 from rocequiv.roc.inputs import check_share
 from rocequiv.roc.intervals import is_extreme, normal_quantile, unseen_share
 from rocequiv.roc.ranking import Ranking

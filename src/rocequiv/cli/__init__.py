@@ -6,9 +6,9 @@ import sys
 from collections.abc import Sequence
 from importlib import import_module
 
+from rocequiv._base.errors import InputError, explanation
 from rocequiv.cli.arguments import parse_arguments
-from rocequiv.errors import InputError, explanation
-from rocequiv.steps.workers import prepare_process
+from rocequiv.jobs.workers import prepare_process
 
 
 def main(argv: Sequence[str] | None = None) -> int:

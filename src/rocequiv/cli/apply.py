@@ -5,9 +5,9 @@ import sys
 import tempfile
 from pathlib import Path
 
-from rocequiv.applying import MODEL, NewCandidates
+from rocequiv._base.errors import InputError
 from rocequiv.cli.arguments import given_settings
-from rocequiv.errors import InputError
+from rocequiv.results.applying import MODEL, NewCandidates
 from rocequiv.settings import resolve
 from rocequiv.tables import write_tsv
 

@@ -10,15 +10,22 @@ from typing import Any
 
 import yaml
 
+from rocequiv._base.errors import InputError, TooFew
+from rocequiv._base.text import listing
 from rocequiv.cli.arguments import given_settings
-from rocequiv.errors import InputError, TooFew
-from rocequiv.folder.access import ResultsFolder
-from rocequiv.intake import Intake, carried_columns, table_options, take_extracted, take_table, unheeded
+from rocequiv.inputs.intake import (
+    Intake,
+    carried_columns,
+    table_options,
+    take_extracted,
+    take_table,
+    unheeded,
+)
 from rocequiv.plan.scorers import bigrams_in, plan_scores
 from rocequiv.settings import Settings, defaults, resolve
+from rocequiv.store.access import ResultsFolder
 from rocequiv.tables import Layout
-from rocequiv.tables.streams import is_pipe
-from rocequiv.wording import listing
+from rocequiv.tables.formats.streams import is_pipe
 
 _MOST_TRIES = 6
 _NAMED = 10  # more measures than this are only counted

@@ -4,8 +4,8 @@ import argparse
 import sys
 
 from rocequiv.cli.arguments import given_settings
+from rocequiv.cli.comparing import compare_runs
 from rocequiv.cli.conclusion import of_a_study
-from rocequiv.comparing import compare_runs
 from rocequiv.settings import resolve
 
 

@@ -6,7 +6,7 @@ import textwrap
 from collections.abc import Iterable
 from pathlib import Path
 
-from rocequiv.annotation.guidance import next_steps
+from rocequiv.inputs.annotation.guidance import next_steps
 from rocequiv.plan import Plan, StudyPlan
 
 

@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from rocequiv.errors import BAD_INPUT, InputError
+from rocequiv._base.errors import BAD_INPUT, InputError
 from rocequiv.locations import CACHE_VARIABLE, PROFILES
 
 _EXTRAS = {"slurm": "slurm", "cluster-generic": "cluster"}

@@ -2,7 +2,7 @@
 
 import argparse
 
-from rocequiv.measures import catalogue_text
+from rocequiv.measures.catalogue import catalogue_text
 
 
 def main(_: argparse.Namespace) -> int:

@@ -4,13 +4,13 @@ import argparse
 import json
 import sys
 
+from rocequiv._base.files import write_text
 from rocequiv.cli.arguments import given_settings
 from rocequiv.cli.conclusion import conclusion
 from rocequiv.cli.executors import is_cluster, run_snakemake, where
-from rocequiv.files import write_text
-from rocequiv.folder.access import ResultsFolder
 from rocequiv.locations import SNAKEFILE
 from rocequiv.plan import plan_of
+from rocequiv.store.access import ResultsFolder
 
 _THEIR_REPORT = "snakemake-report.html"
 

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal, get_args
 
+from rocequiv._base.options import Count, Options, setting
 from rocequiv.equivalence.multiplicity import Adjustment
-from rocequiv.options import Count, Options, setting
 
 Linkage = Literal["complete", "single", "average", "weighted"]
 LINKAGES = get_args(Linkage)

@@ -8,8 +8,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from rocequiv._base.errors import InputError
 from rocequiv.clustering.options import LINKAGES
-from rocequiv.errors import InputError
 
 Floats = NDArray[np.float64]
 

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
+from rocequiv._base.errors import InputError
 from rocequiv.clustering.options import ClusterOptions
 from rocequiv.combine.folds import FoldResult, fit_fold, fit_model
 from rocequiv.combine.model import Model
@@ -17,7 +18,6 @@ from rocequiv.equivalence import TestOptions, delong
 from rocequiv.equivalence.effects import DEFAULT_MARGIN
 from rocequiv.equivalence.multiplicity import ALPHA
 from rocequiv.equivalence.scorer import Pair, Scorer
-from rocequiv.errors import InputError
 from rocequiv.roc import Resamples, RocCurve, pecina_average_precision, roc_curve
 from rocequiv.roc.inputs import as_labels, check_index, check_share
 from rocequiv.roc.units import units_of

@@ -11,12 +11,12 @@ import pandas as pd
 import scipy
 from numpy.typing import ArrayLike, NDArray
 
+from rocequiv._base.errors import InputError
 from rocequiv.combine import stored
 from rocequiv.combine.model import Model, score_columns
 from rocequiv.combine.options import LEARNERS, SELECTIONS, CombineOptions, SelectionSettings
 from rocequiv.combine.scale import Floats
 from rocequiv.combine.training import Training
-from rocequiv.errors import InputError
 from rocequiv.roc.inputs import as_labels, check_aligned, check_class_sizes
 from rocequiv.roc.ranking import Ranking
 from rocequiv.roc.units import Units, units_of

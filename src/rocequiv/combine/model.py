@@ -10,10 +10,10 @@ import numpy as np
 import pandas as pd
 import scipy
 
+from rocequiv._base.errors import InputError
 from rocequiv.combine import stored
 from rocequiv.combine.options import TRANSFORMS
 from rocequiv.combine.scale import Floats, RankScale
-from rocequiv.errors import InputError
 from rocequiv.roc.inputs import as_scores
 
 KIND, VERSION = "combined model", 1

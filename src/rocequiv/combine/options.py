@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 from typing import ClassVar, Literal, get_args
 
+from rocequiv._base.options import Count, Factor, Flag, Options, setting
 from rocequiv.clustering.options import ClusterOptions
 from rocequiv.equivalence import TestOptions
 from rocequiv.equivalence.effects import DEFAULT_MARGIN
 from rocequiv.equivalence.multiplicity import ALPHA
-from rocequiv.options import Count, Factor, Flag, Options, setting
 from rocequiv.roc.inputs import check_integer
 
 Transform = Literal["ranks", "normal"]

@@ -5,8 +5,8 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any, TypeVar
 
-from rocequiv.errors import InputError
-from rocequiv.files import write_text
+from rocequiv._base.errors import InputError
+from rocequiv._base.files import write_text
 
 T = TypeVar("T")
 

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from rocequiv._base.errors import InputError
 from rocequiv.choice.bundles import area_tree
 from rocequiv.clustering import Clustering, cluster
 from rocequiv.clustering.tree import build_tree
@@ -17,7 +18,6 @@ from rocequiv.combine.options import CombineOptions, SelectionSettings
 from rocequiv.combine.scale import Floats, RankScale
 from rocequiv.equivalence import TestOptions, compare
 from rocequiv.equivalence.scorer import Scorer
-from rocequiv.errors import InputError
 from rocequiv.roc import RocCurve
 from rocequiv.roc.ranking import Ranking
 from rocequiv.roc.units import INDEPENDENT, Units

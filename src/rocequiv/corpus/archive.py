@@ -17,8 +17,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from rocequiv.errors import InputError
-from rocequiv.files import atomic
+from rocequiv._base.errors import InputError
+from rocequiv._base.files import atomic
 
 _DAMAGE = (
     zipfile.BadZipFile,

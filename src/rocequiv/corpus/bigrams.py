@@ -7,11 +7,11 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from rocequiv._base.errors import InputError, did_you_mean
 from rocequiv.corpus.index import Index, Numbers
 from rocequiv.corpus.options import ExtractOptions
 from rocequiv.corpus.sentence import EMPTY
 from rocequiv.corpus.tagsets import is_punctuation, match_tags
-from rocequiv.errors import InputError, did_you_mean
 
 Tokens = tuple[Numbers, Numbers]  # of some bigrams: the tokens of w1, and those of w2
 Occurrences = tuple[Numbers, Numbers, Numbers]  # the place of each one's type, and then its Tokens

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
+from rocequiv._base.errors import InputError
 from rocequiv.corpus.archive import open_archive, write_archive
-from rocequiv.errors import InputError
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -11,6 +11,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from rocequiv._base.errors import TooFew
 from rocequiv.corpus.bigrams import Bigrams, Counts, Occurrences, find
 from rocequiv.corpus.contexts import Contexts
 from rocequiv.corpus.formats import CorpusPeek, Files, Paths, as_paths, corpus_paths, read_sentences, resolve
@@ -21,7 +22,6 @@ from rocequiv.corpus.notes import encodings_of, notes_on
 from rocequiv.corpus.options import ExtractOptions
 from rocequiv.corpus.sentence import bad_line
 from rocequiv.corpus.summary import ExtractionSummary, Split
-from rocequiv.errors import TooFew
 from rocequiv.tables import NO_LABEL, Gold, TableOptions, TextStream, read_gold
 
 

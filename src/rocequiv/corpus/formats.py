@@ -7,13 +7,13 @@ from itertools import chain, islice
 from os import PathLike
 from pathlib import Path
 
+from rocequiv._base.errors import InputError
 from rocequiv.corpus.conllu import COLUMNS, COLUMNS_COMMENT, MWE_COLUMN, declared_columns, read_conllu
 from rocequiv.corpus.options import ExtractOptions
 from rocequiv.corpus.sentence import EMPTY, Sentence, bad_line
 from rocequiv.corpus.text import read_text
 from rocequiv.corpus.vertical import STRUCTURE, find_columns, read_vertical
-from rocequiv.errors import InputError
-from rocequiv.tables.streams import TextStream
+from rocequiv.tables.formats.streams import TextStream
 
 Paths = str | PathLike[str] | Iterable[str | PathLike[str]]
 

@@ -12,11 +12,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from rocequiv._base.errors import InputError
 from rocequiv.corpus.archive import open_archive, write_archive
 from rocequiv.corpus.formats import FileFacts, read_sentences
 from rocequiv.corpus.options import ExtractOptions
 from rocequiv.corpus.sentence import EMPTY, Sentence
-from rocequiv.errors import InputError
 
 Numbers = NDArray[np.integer]
 

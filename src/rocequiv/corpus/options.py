@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, ClassVar, Literal
 
-from rocequiv.errors import InputError, did_you_mean
-from rocequiv.options import Count, Flag, Options, Text, Texts, setting
+from rocequiv._base.errors import InputError, did_you_mean
+from rocequiv._base.options import Count, Flag, Options, Text, Texts, setting
 
 Format = Literal["conllu", "cupt", "conllulex", "vertical", "text"]
 Bigrams = Literal["adjacent", "window", "dependency"]

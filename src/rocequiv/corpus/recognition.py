@@ -6,11 +6,11 @@ from itertools import islice
 from os import PathLike
 from pathlib import Path
 
+from rocequiv._base.errors import InputError
 from rocequiv.corpus.conllu import COLUMNS_COMMENT
 from rocequiv.corpus.formats import CONLLU_ROW, FIRST_LINES, find_format, named_format
 from rocequiv.corpus.text import SENTENCE_ENDS
 from rocequiv.corpus.vertical import STRUCTURE
-from rocequiv.errors import InputError
 from rocequiv.tables import peek, text_lines
 
 _TABLE_SUFFIXES = frozenset({".csv", ".tsv", ".tab", ".psv", ".ds", ".dat"})

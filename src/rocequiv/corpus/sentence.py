@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from operator import eq
 from typing import NamedTuple
 
-from rocequiv.errors import InputError
+from rocequiv._base.errors import InputError
 
 EMPTY = "_"
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
-from rocequiv.wording import counted, listing
+from rocequiv._base.text import counted, listing
 
 UNMATCHED_REASONS = {
     "word_absent": "a word is not in the corpus",

@@ -6,7 +6,7 @@ from fnmatch import fnmatchcase
 import numpy as np
 from numpy.typing import NDArray
 
-from rocequiv.errors import InputError, did_you_mean
+from rocequiv._base.errors import InputError, did_you_mean
 
 CONTENT = "CONTENT"
 _UD_OPEN = ("NOUN", "PROPN", "ADJ", "VERB", "ADV")

@@ -7,9 +7,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from html.entities import html5
 from itertools import chain
 
+from rocequiv._base.errors import InputError
 from rocequiv.corpus.sentence import EMPTY, Sentence, bad_line, check_forms, parse_heads
 from rocequiv.corpus.text import SENTENCE_ENDS
-from rocequiv.errors import InputError
 
 STRUCTURE = re.compile(r"\s*<(?:(/?)([A-Za-z_][\w.:-]*)(?:\s[^\t]*|/)?|[?!][^\t]*)>\s*")
 _DECLARATION = re.compile(r"\s*<!--\s*#vrt positional-attributes:(.*)-->")

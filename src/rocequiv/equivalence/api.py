@@ -7,13 +7,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from rocequiv._base.errors import InputError
 from rocequiv.equivalence.effects import EffectSize, effect
 from rocequiv.equivalence.options import TestOptions
 from rocequiv.equivalence.pairwise import check_method, run_test
 from rocequiv.equivalence.registry import TESTS
 from rocequiv.equivalence.result import RocTestResult, TauProcess
 from rocequiv.equivalence.scorer import Pair, Scorer
-from rocequiv.errors import InputError
 from rocequiv.roc.inputs import as_labels, as_scores, check_aligned, check_class_sizes, check_index
 from rocequiv.roc.ordering import in_order
 from rocequiv.roc.ranking import Ranking

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from rocequiv._base.errors import InputError
 from rocequiv.equivalence.api import make_scorers
 from rocequiv.equivalence.effects import DEFAULT_MARGIN
 from rocequiv.equivalence.multiplicity import ALPHA, adjusted, rejected
@@ -16,7 +17,6 @@ from rocequiv.equivalence.options import TestOptions
 from rocequiv.equivalence.pairwise import EFFECT_COLUMNS, TEST_COLUMNS, check_method, pair_rows
 from rocequiv.equivalence.registry import HYPOTHESES
 from rocequiv.equivalence.scorer import Pair
-from rocequiv.errors import InputError
 from rocequiv.roc.inputs import check_share
 
 if TYPE_CHECKING:

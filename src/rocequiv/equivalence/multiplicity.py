@@ -6,7 +6,7 @@ from typing import Literal, get_args
 import numpy as np
 from numpy.typing import NDArray
 
-from rocequiv.errors import InputError
+from rocequiv._base.errors import InputError
 
 Floats = NDArray[np.float64]
 

@@ -11,8 +11,8 @@ import numpy as np
 import scipy  # loads scipy.special on first use, which most jobs never reach
 from numpy.typing import ArrayLike, NDArray
 
+from rocequiv._base.errors import InputError
 from rocequiv.equivalence.result import LOG10_FLOOR
-from rocequiv.errors import InputError
 
 Floats = NDArray[np.float64]
 

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from rocequiv.errors import InputError, did_you_mean
-from rocequiv.options import Count, Factor, Options, Share, setting
+from rocequiv._base.errors import InputError, did_you_mean
+from rocequiv._base.options import Count, Factor, Options, Share, setting
 from rocequiv.roc.intervals import MOST_CONFIDENCE
 
 

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from dataclasses import fields, replace
 from typing import Any
 
+from rocequiv._base.errors import InputError, did_you_mean
 from rocequiv.equivalence import delong
 from rocequiv.equivalence.effects import EffectSize, effect
 from rocequiv.equivalence.registry import METHODS, TESTS
 from rocequiv.equivalence.result import SMALL_CLASS, RocTestResult
 from rocequiv.equivalence.scorer import Pair
-from rocequiv.errors import InputError, did_you_mean
 
 TEST_COLUMNS = (
     *("test", "a", "b", "statistic", "log10_p", "critical_value", "status"),

@@ -7,10 +7,10 @@ import numpy as np
 import scipy  # loads scipy.special on first use
 from numpy.typing import ArrayLike, NDArray
 
+from rocequiv._base.errors import InputError
 from rocequiv.equivalence import null
 from rocequiv.equivalence.options import TestOptions
 from rocequiv.equivalence.result import LOG10_FLOOR, SMALL_CLASS, RocTestResult
-from rocequiv.errors import InputError
 from rocequiv.roc import RocCurve, roc_curve
 from rocequiv.roc.inputs import check_class_sizes
 from rocequiv.roc.ordering import in_order

@@ -9,8 +9,8 @@ from matplotlib.axes import Axes
 from matplotlib.patches import Patch
 from matplotlib.transforms import offset_copy
 
+from rocequiv._base.text import capital, counted
 from rocequiv.figures.canvas import MARGIN, Canvas
-from rocequiv.figures.naming import criterion_heading
 from rocequiv.figures.ranks import value_axis
 from rocequiv.figures.rows import dot
 from rocequiv.figures.subject import Drawn, Subject
@@ -18,7 +18,7 @@ from rocequiv.figures.typography import fitted, shortened, text_width
 from rocequiv.plots.colours import COLOURS
 from rocequiv.plots.style import MARKERS, plain
 from rocequiv.plots.tree import TRUNK
-from rocequiv.wording import capital, counted
+from rocequiv.results.naming import criterion_heading
 
 _RANGE = "#E6E6E6"
 _TYPICAL = 4

@@ -1,11 +1,11 @@
 """A figure's caption for one run: what it shows, of which data, and how sure its intervals are."""
 
+from rocequiv._base.text import capital, counted, joined
 from rocequiv.figures.catalogue import FIGURES, shown_test, split_name
 from rocequiv.figures.facts import Facts
-from rocequiv.figures.naming import OF_SCORES
 from rocequiv.figures.options import FigureOptions
 from rocequiv.results import Results
-from rocequiv.wording import capital, counted, joined
+from rocequiv.results.naming import OF_SCORES
 
 
 def full_caption(name: str, results: Results, options: FigureOptions | None = None) -> str:

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from rocequiv._base.errors import InputError, did_you_mean
 from rocequiv.equivalence.registry import TESTS
-from rocequiv.errors import InputError, did_you_mean
 
 DEFAULT_FIGURES = ("ranks", "dendrogram", "proximity", "roc")
 LATEX_TABLES = (

@@ -7,14 +7,14 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 
+from rocequiv._base.text import counted
 from rocequiv.figures.canvas import Canvas, Entries
-from rocequiv.figures.naming import capital
 from rocequiv.figures.subject import Drawn, Subject
 from rocequiv.figures.typography import text_width
 from rocequiv.plots.parts import padded
 from rocequiv.plots.style import GUIDE, plain
+from rocequiv.results.naming import capital
 from rocequiv.roc import RocCurve
-from rocequiv.wording import counted
 
 _MOST_CLASSES, _MOST_GROUPS, _MOST_NUMBERED = 6, 24, 12
 

@@ -12,12 +12,12 @@ from typing import Any
 import pandas as pd
 from matplotlib.figure import Figure
 
-from rocequiv.errors import InputError
+from rocequiv._base.errors import InputError
+from rocequiv._base.files import atomic
 from rocequiv.figures.catalogue import FIGURES, shown_test, split_name
 from rocequiv.figures.options import FigureOptions
 from rocequiv.figures.subject import Subject
 from rocequiv.figures.typography import check_font, house_style
-from rocequiv.files import atomic
 from rocequiv.results import Results
 from rocequiv.tables import write_tsv
 

@@ -6,12 +6,12 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
+from rocequiv._base.text import listing, percent
 from rocequiv.clustering import Clustering
 from rocequiv.figures.catalogue import shown_test
-from rocequiv.figures.naming import OF_SCORES, OF_WORDS, Words, display_names, well_known
 from rocequiv.figures.options import FigureOptions
 from rocequiv.results import Results
-from rocequiv.wording import listing, percent
+from rocequiv.results.naming import OF_SCORES, OF_WORDS, Words, display_names, well_known
 
 _TYPICAL = 6
 _PLAIN_POSITIVE = {"1", "1.0", "true", "t", "yes", "y", "positive"}

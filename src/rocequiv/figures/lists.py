@@ -9,6 +9,7 @@ from matplotlib.axes import Axes
 from matplotlib.patches import Patch
 from matplotlib.ticker import EngFormatter
 
+from rocequiv._base.text import capital
 from rocequiv.figures.canvas import Canvas
 from rocequiv.figures.curves import measure_key, points_table
 from rocequiv.figures.subject import Drawn, Subject
@@ -18,7 +19,6 @@ from rocequiv.plots.precision import log_lengths, plot_precision_recall
 from rocequiv.plots.style import AREA_ALPHA, GUIDE, plain
 from rocequiv.roc import Bootstrap, n_best_precision
 from rocequiv.roc.resampling import Resamples
-from rocequiv.wording import capital
 
 _MOST_BANDS = 3  # more in one panel cannot be told apart
 _LENGTHS = 150

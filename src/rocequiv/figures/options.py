@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal
 
 from pydantic import Field
 
-from rocequiv.errors import InputError
-from rocequiv.memory import require_memory
-from rocequiv.options import Names, Options, Text, given, setting
+from rocequiv._base.errors import InputError
+from rocequiv._base.memory import require_memory
+from rocequiv._base.options import Names, Options, Text, given, setting
 
 POINTS_PER_MM = 72 / 25.4
 WIDTHS = {"column": 85.0, "page": 175.0}  # in millimetres

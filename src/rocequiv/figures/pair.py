@@ -6,6 +6,8 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 
+from rocequiv._base.errors import InputError
+from rocequiv._base.text import p_text, percent
 from rocequiv.equivalence import (
     RocTestResult,
     TauProcess,
@@ -15,7 +17,6 @@ from rocequiv.equivalence import (
     tau_process,
 )
 from rocequiv.equivalence.result import LOG10_FLOOR, STATUSES
-from rocequiv.errors import InputError
 from rocequiv.figures.canvas import Canvas
 from rocequiv.figures.curves import outlines, roc_frame
 from rocequiv.figures.subject import Drawn, Subject, series_table
@@ -23,7 +24,6 @@ from rocequiv.figures.typography import text_width
 from rocequiv.plots.colours import GREY
 from rocequiv.plots.style import AREA_ALPHA
 from rocequiv.plots.tau import plot_tau, plot_tau_difference
-from rocequiv.wording import p_text, percent
 
 _NULL_BINS = 200
 

@@ -6,15 +6,15 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
+from rocequiv._base.text import rounded_up
 from rocequiv.figures.canvas import MARGIN, Canvas
-from rocequiv.figures.naming import criterion_heading
 from rocequiv.figures.rows import MOST_FOR_A_COLUMN, Rows, dot
 from rocequiv.figures.subject import Drawn, Subject
 from rocequiv.figures.typography import heading
 from rocequiv.plots.colours import GREY
 from rocequiv.plots.ranks import SHORTLISTED, draw_intervals, plot_ranks
 from rocequiv.plots.style import GUIDE
-from rocequiv.wording import rounded_up
+from rocequiv.results.naming import criterion_heading
 
 _NARROWEST, _GAP, _LOSS = 5.0, 1.1, 3.6  # in ems: a panel, the gap after it, and the column of losses
 

@@ -4,16 +4,16 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.ticker import FuncFormatter, LogLocator, NullLocator
 
+from rocequiv._base.text import scientific
 from rocequiv.figures.canvas import Canvas
 from rocequiv.figures.curves import named_curves, outlines
-from rocequiv.figures.naming import rule_text
 from rocequiv.figures.subject import Drawn, Subject, series_table
 from rocequiv.plots.colours import COLOURS, GREY
 from rocequiv.plots.curves import mark_point
 from rocequiv.plots.distributions import plot_score_distributions
 from rocequiv.plots.style import AREA_ALPHA, GUIDE, plain
+from rocequiv.results.naming import rule_text
 from rocequiv.roc import roc_curve
-from rocequiv.wording import scientific
 
 _TAIL = 0.005  # the share of scores at either end that may lie outside the histogram
 

@@ -10,6 +10,7 @@ from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 
+from rocequiv._base.text import counted, p_text
 from rocequiv.clustering.tree import Hierarchy
 from rocequiv.figures.canvas import MARGIN, Canvas
 from rocequiv.figures.ranks import auroc_panel
@@ -26,7 +27,6 @@ from rocequiv.plots.tree import (
     plot_bundles,
     plot_dendrogram,
 )
-from rocequiv.wording import counted, p_text
 
 
 def dendrogram(subject: Subject, scale: str = "log") -> Drawn:

@@ -9,10 +9,10 @@ import matplotlib
 from matplotlib.font_manager import FontProperties, fontManager
 from matplotlib.textpath import text_to_path
 
-from rocequiv.errors import InputError, did_you_mean
-from rocequiv.figures.naming import SHORT_NAMES
+from rocequiv._base.errors import InputError, did_you_mean
 from rocequiv.figures.options import FigureOptions
 from rocequiv.plots.style import plain
+from rocequiv.results.naming import SHORT_NAMES
 
 _FALLBACK_FONT = "DejaVu Sans"  # comes with Matplotlib, and has the Greek letters and small digits
 _LONGEST_NAME = 200  # characters; more never fit, and would be slow to measure

@@ -7,7 +7,7 @@ from typing import Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from rocequiv.options import Direction
+from rocequiv._base.options import Direction
 
 Needs = Literal["counts", "contexts", "scores"]
 

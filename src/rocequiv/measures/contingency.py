@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from rocequiv.errors import InputError
+from rocequiv._base.errors import InputError
 from rocequiv.measures.base import Measure
 
 Floats = NDArray[np.float64]

@@ -10,11 +10,11 @@ from typing import Any
 import numpy as np
 import scipy  # loads scipy.special on first use, which most jobs never reach
 
-from rocequiv.errors import InputError, did_you_mean
+from rocequiv._base.errors import InputError, did_you_mean
+from rocequiv._base.options import Direction
 from rocequiv.measures.base import Measure, Needs
 from rocequiv.measures.contingency import Contingency, Floats
 from rocequiv.measures.registry import REGISTRY, check_direction, find_measure, get_measure, is_taken
-from rocequiv.options import Direction
 
 LONGEST = 1000
 DEEPEST = 100

@@ -4,13 +4,13 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from types import MappingProxyType
 
-from rocequiv.errors import InputError, did_you_mean
+from rocequiv._base.errors import InputError, did_you_mean
+from rocequiv._base.options import Direction
 from rocequiv.measures.base import Measure
 from rocequiv.measures.baselines import BASELINES
 from rocequiv.measures.context import CONTEXT_MEASURES
 from rocequiv.measures.modern import MODERN_MEASURES
 from rocequiv.measures.pecina import FAGER_PRINTED, PECINA_MEASURES
-from rocequiv.options import Direction
 
 _PECINA = (*PECINA_MEASURES, *CONTEXT_MEASURES)
 

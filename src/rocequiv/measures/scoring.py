@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from rocequiv._base.errors import InputError
 from rocequiv.corpus.contexts import Contexts
-from rocequiv.errors import InputError
 from rocequiv.measures.base import Measure
 from rocequiv.measures.context import ContextSettings, ContextStatistics
 from rocequiv.measures.contingency import Contingency

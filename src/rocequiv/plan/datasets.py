@@ -13,7 +13,7 @@ from operator import getitem
 from pathlib import Path
 from typing import Any
 
-from rocequiv.errors import InputError
+from rocequiv._base.errors import InputError
 from rocequiv.plan.inputs import FILE_KEYS, with_absolute_paths
 from rocequiv.plan.records import read_records
 from rocequiv.settings import Settings, defaults, merged

@@ -14,13 +14,14 @@ from itertools import product
 from pathlib import Path
 from typing import Any
 
-from rocequiv import software
-from rocequiv.errors import InputError
-from rocequiv.files import checksum, digest
+from rocequiv._base.errors import InputError
+from rocequiv._base.files import digest
 from rocequiv.plan.inputs import InputFile, without_paths
 from rocequiv.plan.plan import Plan
 from rocequiv.plan.resources import is_small
 from rocequiv.plan.study import StudyPlan
+from rocequiv.store import software
+from rocequiv.store.source import content_digest
 
 Details = dict[str, Any]
 Run = Any  # a Plan; in a stage of the whole, perhaps a StudyPlan
@@ -84,7 +85,9 @@ class Stage:
     ) -> None:
         self.is_whole, self.runs = whole, list[Run]([graph.whole] if whole else graph.plans)
         self._graph, self.name, self._reads, self._facts, self._job = graph, name, reads, facts, job
-        self._code = digest([software.code_of(f"rocequiv.steps.{name}"), _planning_code(), checksum(rules)])
+        self._code = digest(
+            [software.code_of(f"rocequiv.steps.{name}"), _planning_code(), content_digest(rules)]
+        )
         self._needs: list[_Need] = []
         self._roles: dict[str, Callable[[Run], bool]] = {}
         self._identity, self.folder = cache(self._find_identity), cache(self._find_folder)
@@ -224,4 +227,4 @@ def _paths_for(files: list[InputFile], *, declared: bool) -> list[str]:
 
 @cache
 def _planning_code() -> list[str]:
-    return [checksum(path) for path in sorted(Path(__file__).parent.glob("*.py"))]
+    return [content_digest(path) for path in sorted(Path(__file__).resolve().parent.glob("*.py"))]

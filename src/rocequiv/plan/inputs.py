@@ -8,11 +8,11 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from rocequiv.errors import InputError
-from rocequiv.files import digest
+from rocequiv._base.errors import InputError
+from rocequiv._base.files import digest
 from rocequiv.locations import EXAMPLE_CONTEXTS, EXAMPLE_TABLE
 from rocequiv.settings import Settings, merged
-from rocequiv.tables.parquet import MAGIC, ParquetTable
+from rocequiv.tables.formats.parquet import MAGIC, ParquetTable
 
 FILE_KEYS = ("candidates", "contexts", "corpus", "gold", "score_files")
 _PACKED = (b"\x1f\x8b", b"BZh", b"\xfd7zXZ", b"PK\x03\x04")

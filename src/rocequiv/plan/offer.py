@@ -4,7 +4,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from rocequiv.intake import (
+from rocequiv.inputs.intake import (
     carried_columns,
     files_for_a_corpus,
     layout_of,
@@ -12,9 +12,9 @@ from rocequiv.intake import (
     take_table,
     unheeded,
 )
+from rocequiv.inputs.score_files import ScoreFiles
 from rocequiv.plan.inputs import Inputs, without_paths
 from rocequiv.plan.scorers import bigrams_in
-from rocequiv.score_files import ScoreFiles
 from rocequiv.settings import Settings, defaults
 from rocequiv.tables import Layout
 from rocequiv.tables.gold import annotators_in

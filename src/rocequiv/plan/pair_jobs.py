@@ -5,7 +5,7 @@ from itertools import combinations
 from pathlib import Path
 from typing import Any
 
-from rocequiv.files import digest
+from rocequiv._base.files import digest
 from rocequiv.plan.blocks import Block, band, blocks
 from rocequiv.plan.scorers import PlannedScore
 

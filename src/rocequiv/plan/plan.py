@@ -5,12 +5,11 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from rocequiv import provenance, software
+from rocequiv._base.errors import InputError
+from rocequiv._base.files import checksum
 from rocequiv.choice.criteria import criterion
-from rocequiv.errors import InputError
 from rocequiv.figures import COMBINED_TABLE, LATEX_TABLES, FigureOptions, figure_names
-from rocequiv.files import checksum
-from rocequiv.intake import carried_columns
+from rocequiv.inputs.intake import carried_columns
 from rocequiv.plan.datasets import Analysis
 from rocequiv.plan.inputs import Inputs, with_absolute_paths
 from rocequiv.plan.offer import offer
@@ -18,6 +17,7 @@ from rocequiv.plan.pair_jobs import PairJobs
 from rocequiv.plan.resources import Resources
 from rocequiv.plan.scorers import check_display_names, id_in, names_in_run, plan_scores, supported
 from rocequiv.settings import resolve
+from rocequiv.store import provenance, software
 
 
 class Plan:

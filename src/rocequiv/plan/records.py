@@ -4,11 +4,11 @@ import re
 import unicodedata
 from pathlib import Path
 
-from rocequiv.errors import InputError
-from rocequiv.tables.dialect import find_dialect
-from rocequiv.tables.grid import Grid
+from rocequiv._base.errors import InputError
+from rocequiv.tables.formats.dialect import find_dialect
+from rocequiv.tables.formats.grid import Grid
+from rocequiv.tables.formats.source import load
 from rocequiv.tables.options import TableOptions
-from rocequiv.tables.source import load
 
 _HEADER = re.compile(r"(?!#)(.*[\t,;| \"])?name([\t,;| \"]|$)", re.IGNORECASE)
 

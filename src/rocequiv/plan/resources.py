@@ -11,12 +11,12 @@ from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import Any
 
+from rocequiv._base.memory import available_bytes
 from rocequiv.equivalence.options import TestOptions
 from rocequiv.equivalence.registry import TESTS
-from rocequiv.memory import available_bytes
+from rocequiv.jobs.memory import KEPT_MB, scorer_megabytes
 from rocequiv.plan.inputs import Inputs
 from rocequiv.settings import Settings
-from rocequiv.steps.memory import KEPT_MB, scorer_megabytes
 
 _START_MB = 500
 _START_MINUTES = 5

@@ -5,10 +5,10 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+from rocequiv._base.errors import InputError, did_you_mean
+from rocequiv._base.files import digest
 from rocequiv.corpus.archive import open_archive
 from rocequiv.corpus.contexts import VERSION
-from rocequiv.errors import InputError, did_you_mean
-from rocequiv.files import digest
 from rocequiv.measures import REGISTRY, SETS, Measure, formula_measures, get_measure, select
 from rocequiv.measures.registry import YIELDING
 from rocequiv.settings import Settings, defaults

@@ -5,13 +5,13 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from rocequiv import provenance, software
-from rocequiv.errors import InputError
-from rocequiv.files import checksum
+from rocequiv._base.errors import InputError
+from rocequiv._base.files import checksum
 from rocequiv.plan.datasets import Analysis, analyses, blaming, is_study, settled
 from rocequiv.plan.plan import Plan
 from rocequiv.plan.scorers import check_display_names, names_in_run
 from rocequiv.settings import Settings, resolve
+from rocequiv.store import provenance, software
 
 
 def plan_of(

@@ -1,6 +1,6 @@
 """The palette. It loads no Matplotlib, so that the report can share it."""
 
-from rocequiv.errors import InputError
+from rocequiv._base.errors import InputError
 
 # Okabe and Ito's colour-blind safe palette, with a wine red for its yellow, which is faint on white.
 COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000", "#882255")

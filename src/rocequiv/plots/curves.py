@@ -9,7 +9,7 @@ from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 from numpy.typing import NDArray
 
-from rocequiv.errors import InputError
+from rocequiv._base.errors import InputError
 from rocequiv.plots.parts import Artists, LegendOptions, Styles, add_callouts, padded, series
 from rocequiv.plots.style import GUIDE, MARKERS, line_style, plain
 from rocequiv.roc import FPR_GRID, Band, Confusion, Crossing, OperatingPoint, Rate, RocCurve, rate

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 
-from rocequiv.errors import InputError
+from rocequiv._base.errors import InputError
 from rocequiv.plots.parts import Artists, LegendOptions, Styles, add_headroom, whole_curve
 from rocequiv.plots.style import GUIDE, line_style, plain
 from rocequiv.roc import RocCurve

@@ -8,7 +8,7 @@ from matplotlib import colormaps
 from matplotlib.axes import Axes
 from matplotlib.font_manager import FontProperties
 
-from rocequiv.errors import InputError
+from rocequiv._base.errors import InputError
 from rocequiv.plots.parts import Artists
 from rocequiv.plots.style import plain
 from rocequiv.roc import Confusion

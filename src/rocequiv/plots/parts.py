@@ -12,7 +12,7 @@ from matplotlib.path import Path
 from matplotlib.text import Text
 from matplotlib.transforms import Bbox
 
-from rocequiv.errors import InputError
+from rocequiv._base.errors import InputError
 from rocequiv.plots.style import AREA_ALPHA, GREY, add_legend, line_style, plain
 from rocequiv.roc import Confusion, RocCurve
 

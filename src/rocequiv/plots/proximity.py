@@ -10,11 +10,11 @@ from matplotlib.cm import ScalarMappable
 from matplotlib.collections import PolyCollection
 from matplotlib.colors import BoundaryNorm, ListedColormap, Normalize
 
+from rocequiv._base.text import p_text
 from rocequiv.plots.colours import group_colour
 from rocequiv.plots.parts import Artists
 from rocequiv.plots.style import plain
 from rocequiv.plots.tree import check_scale, label_rows, runs
-from rocequiv.wording import p_text
 
 if TYPE_CHECKING:
     from rocequiv.clustering import Clustering

@@ -7,7 +7,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
-from rocequiv.errors import InputError
+from rocequiv._base.errors import InputError
 from rocequiv.plots.colours import COLOURS, GREY
 from rocequiv.plots.parts import Artists
 from rocequiv.plots.tree import label_rows

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from matplotlib.axes import Axes
 
-from rocequiv.errors import InputError
+from rocequiv._base.errors import InputError
 from rocequiv.plots.parts import Artists, LegendOptions, Styles, add_headroom
 from rocequiv.plots.style import GUIDE, line_style, plain
 

@@ -10,11 +10,11 @@ from matplotlib.text import Text
 from matplotlib.transforms import offset_copy
 from numpy.typing import ArrayLike
 
-from rocequiv.errors import InputError
+from rocequiv._base.errors import InputError
+from rocequiv._base.text import power_of_ten
 from rocequiv.plots.colours import COLOURS, group_colour
 from rocequiv.plots.parts import Artists
 from rocequiv.plots.style import plain
-from rocequiv.wording import power_of_ten
 
 if TYPE_CHECKING:
     from rocequiv.clustering import Clustering

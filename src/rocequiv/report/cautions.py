@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 from markupsafe import Markup
 
+from rocequiv._base.text import counted
 from rocequiv.equivalence.registry import METHODS, TESTS
 from rocequiv.equivalence.result import SMALL_CLASS, STATUSES
 from rocequiv.report.overview import Overview
 from rocequiv.report.wording import Finding, apart, code, gathered, joined, say, verb
-from rocequiv.wording import counted
 
 _UNUSUAL = ("one_direction", "fallback_nbest", "degenerate")
 _MOST_NAMED = 3

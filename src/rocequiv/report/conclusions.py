@@ -4,12 +4,12 @@ from collections.abc import Iterator
 
 from markupsafe import Markup
 
+from rocequiv._base.text import counted, percent
 from rocequiv.report.cautions import cautions, remarks
 from rocequiv.report.headline import sentences
 from rocequiv.report.overview import Overview
 from rocequiv.report.wording import LEARNERS, SELECTIONS, Finding, apart, code, gathered, plain, say, verb
 from rocequiv.results import Results
-from rocequiv.wording import counted, percent
 
 
 def findings(results: Results) -> list[str]:

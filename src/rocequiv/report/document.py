@@ -10,10 +10,10 @@ from typing import Any
 import jinja2
 from markupsafe import Markup
 
+from rocequiv._base.files import write_text
+from rocequiv._base.text import capital, counted, p_text, percent, rounded_up
 from rocequiv.choice.criteria import title
-from rocequiv.files import write_text
 from rocequiv.report import wording
-from rocequiv.wording import capital, counted, p_text, percent, rounded_up
 
 _HERE = Path(__file__).parent
 TEMPLATES = _HERE / "templates"

@@ -4,13 +4,13 @@ from collections.abc import Iterator
 
 from markupsafe import Markup
 
+from rocequiv._base.text import counted, percent, rounded_up
 from rocequiv.choice.criteria import list_length, title
-from rocequiv.figures.naming import rule_text
 from rocequiv.report.advice import Advice, Upset
 from rocequiv.report.terms import Terms
 from rocequiv.report.wording import code, joined, plain, say, verb
 from rocequiv.results import Results
-from rocequiv.wording import counted, percent, rounded_up
+from rocequiv.results.naming import rule_text
 
 
 def sentences(results: Results) -> list[str]:

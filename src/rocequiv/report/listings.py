@@ -6,10 +6,10 @@ import pandas as pd
 
 from rocequiv.equivalence.registry import TESTS
 from rocequiv.equivalence.result import STATUSES
-from rocequiv.figures.naming import SHORT_NAMES, well_known
 from rocequiv.measures.registry import REGISTRY
 from rocequiv.report import wording
 from rocequiv.report.overview import Overview
+from rocequiv.results.naming import SHORT_NAMES, well_known
 
 _IN_THE_PICTURE, _BEST_IN_THE_PICTURE = 12, 6
 

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from typing import Any
 
+from rocequiv._base.text import counted, joined, listing
 from rocequiv.report.overview import Overview
-from rocequiv.wording import counted, joined, listing
 
 
 def describe_data(run: Overview, version: str | None) -> Iterator[str]:

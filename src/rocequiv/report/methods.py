@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from itertools import chain
 
+from rocequiv._base.text import percent
 from rocequiv.choice.criteria import title
 from rocequiv.equivalence.registry import TESTS
 from rocequiv.report.materials import describe_data
 from rocequiv.report.overview import Overview
 from rocequiv.report.references import TALK, cited_in
 from rocequiv.report.wording import LEARNERS, SELECTIONS, joined, plain
-from rocequiv.wording import percent
 
 _ADJUSTED = {
     "none": "without adjustment for multiple testing",

@@ -10,7 +10,6 @@ from markupsafe import Markup
 
 from rocequiv.figures.captions import full_caption
 from rocequiv.figures.catalogue import FIGURES
-from rocequiv.figures.naming import rule_text
 from rocequiv.figures.options import FigureOptions
 from rocequiv.measures import notation
 from rocequiv.report import cases, listings, payload
@@ -21,6 +20,7 @@ from rocequiv.report.methods import methods
 from rocequiv.report.overview import Overview
 from rocequiv.report.terms import anchor, pair_address
 from rocequiv.results import Results
+from rocequiv.results.naming import rule_text
 
 _SCRIPTS = ("address", "data", "table", "charts", "pair", "matrix", "top", "main")
 

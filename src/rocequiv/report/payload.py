@@ -8,16 +8,16 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from rocequiv._base.text import percent
 from rocequiv.equivalence.multiplicity import adjusted
 from rocequiv.equivalence.registry import TESTS
 from rocequiv.equivalence.result import STATUSES
-from rocequiv.figures.naming import display_names
 from rocequiv.plots.colours import group_colour
 from rocequiv.report import cases, digits
 from rocequiv.report.overview import Overview, at_floor
 from rocequiv.report.wording import ADJUSTMENTS, level
+from rocequiv.results.naming import display_names
 from rocequiv.roc.curve import RocCurve
-from rocequiv.wording import percent
 
 # How many of the best measures have, for the pairs among them, every number; and every test's p.
 DETAILED, EVERY_TEST = 300, 1000

@@ -5,9 +5,9 @@ from urllib.parse import quote, urlencode
 
 from markupsafe import Markup
 
+from rocequiv._base.text import listing
 from rocequiv.report.wording import joined, say
 from rocequiv.results import Results
-from rocequiv.wording import listing
 
 # Label values that say nothing beyond "positive" and "negative".
 _BARE = {"", "0", "1", "-1", "0.0", "1.0", "true", "false", "yes", "no", "y", "n", "t", "f"}

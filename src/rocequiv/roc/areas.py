@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from rocequiv.errors import InputError
+from rocequiv._base.errors import InputError
 from rocequiv.roc.curve import RocCurve
 from rocequiv.roc.inputs import check_share
 

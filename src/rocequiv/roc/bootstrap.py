@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from rocequiv.errors import InputError
+from rocequiv._base.errors import InputError
 from rocequiv.roc.curve import RocCurve
 from rocequiv.roc.inputs import check_share
 from rocequiv.roc.intervals import normal_quantile, wilson

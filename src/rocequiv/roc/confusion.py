@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from rocequiv.errors import InputError
+from rocequiv._base.errors import InputError
 from rocequiv.roc.inputs import as_classes, as_labels, as_scores, check_aligned, listed
 from rocequiv.roc.ranking import Ranking
 

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from rocequiv.errors import InputError
+from rocequiv._base.errors import InputError
 from rocequiv.roc.ranking import Ranking
 
 _EXACT_INTEGERS = 2**53  # a float holds every integer up to here

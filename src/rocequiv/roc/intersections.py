@@ -6,7 +6,7 @@ from math import ceil
 import numpy as np
 from numpy.typing import ArrayLike
 
-from rocequiv.errors import InputError
+from rocequiv._base.errors import InputError
 from rocequiv.roc.confusion import Confusion
 from rocequiv.roc.curve import RocCurve
 from rocequiv.roc.rates import point_rate

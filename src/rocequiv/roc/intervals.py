@@ -6,7 +6,7 @@ from statistics import NormalDist
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from rocequiv.errors import InputError
+from rocequiv._base.errors import InputError
 from rocequiv.roc.inputs import check_share
 
 MOST_CONFIDENCE = 1 - 1e-15  # beyond it, half of the rest is lost in rounding

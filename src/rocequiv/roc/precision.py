@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from rocequiv.errors import InputError
+from rocequiv._base.errors import InputError
 from rocequiv.roc.areas import checked_range
 from rocequiv.roc.bootstrap import Bootstrap, estimate, with_units
 from rocequiv.roc.curve import RocCurve

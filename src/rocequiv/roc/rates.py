@@ -7,7 +7,7 @@ from typing import Any, overload
 import numpy as np
 from numpy.typing import NDArray
 
-from rocequiv.errors import InputError, did_you_mean
+from rocequiv._base.errors import InputError, did_you_mean
 from rocequiv.roc.confusion import KEYS, Confusion
 
 

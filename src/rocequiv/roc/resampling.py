@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from rocequiv.errors import InputError
-from rocequiv.memory import require_memory
+from rocequiv._base.errors import InputError
+from rocequiv._base.memory import require_memory
 from rocequiv.roc.curve import RocCurve
 from rocequiv.roc.inputs import as_labels, check_class_sizes, check_integer
 from rocequiv.roc.ranking import Ranking, snapped

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from rocequiv.options import Count, Options, Share, setting
+from rocequiv._base.options import Count, Options, Share, setting
 from rocequiv.roc.areas import partial_auroc
 from rocequiv.roc.bootstrap import Bootstrap, roc_band
 from rocequiv.roc.curve import RocCurve

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from rocequiv.errors import InputError, did_you_mean
+from rocequiv._base.errors import InputError, did_you_mean
 from rocequiv.roc.bootstrap import Bootstrap, estimate, with_units
 from rocequiv.roc.confusion import Confusion
 from rocequiv.roc.curve import RocCurve

@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from rocequiv.errors import InputError
+from rocequiv._base.errors import InputError
 from rocequiv.roc.inputs import as_unit_names, check_aligned
 from rocequiv.roc.intervals import normal_quantile
 

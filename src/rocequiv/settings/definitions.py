@@ -7,7 +7,19 @@ from typing import Annotated, Any, Literal
 import pydantic
 from typing_extensions import NotRequired, TypedDict  # noqa: UP035
 
-from rocequiv.annotation.options import AnnotationOptions
+from rocequiv._base.options import (
+    RULES,
+    Count,
+    Direction,
+    Factor,
+    Flag,
+    Names,
+    Share,
+    Text,
+    plain,
+    setting,
+    shape,
+)
 from rocequiv.choice.criteria import DEFAULT_CRITERIA
 from rocequiv.clustering.options import ClusterOptions
 from rocequiv.combine.options import CombineOptions
@@ -16,8 +28,8 @@ from rocequiv.equivalence import METHODS, TestOptions
 from rocequiv.equivalence.effects import DEFAULT_MARGIN
 from rocequiv.equivalence.multiplicity import ALPHA
 from rocequiv.figures import FigureOptions
+from rocequiv.inputs.annotation.options import AnnotationOptions
 from rocequiv.measures import ContextSettings
-from rocequiv.options import RULES, Count, Direction, Factor, Flag, Names, Share, Text, plain, setting, shape
 from rocequiv.roc.summary import CurveOptions
 from rocequiv.tables import TableOptions
 
@@ -89,6 +101,11 @@ class _Drawing:
 
 
 @dataclass
+class _Report:
+    ids: Flag = setting(False, "Whether the page shows the ids of rows and units, and not line numbers.")
+
+
+@dataclass
 class _Hpc:
     account: _Name | int | None = setting(None, "The account to charge.")
     partition: _Name | None = setting(None, "The partition or queue.")
@@ -122,6 +139,7 @@ SECTIONS = {
     "curves": _settings(CurveOptions),
     "clustering": _settings(ClusterOptions),
     "figures": _settings(_Drawing, FigureOptions),
+    "report": _settings(_Report),
     "combine": _settings(CombineOptions),
     "study": _settings(_Study),
     "hpc": _settings(_Hpc),

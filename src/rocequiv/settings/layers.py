@@ -6,14 +6,14 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from rocequiv.errors import InputError, did_you_mean
-from rocequiv.files import read_json
+from rocequiv._base.errors import InputError, did_you_mean
+from rocequiv._base.files import read_json
+from rocequiv._base.options import KeyPath, SettingError, checked, plain
 from rocequiv.locations import DEFAULTS, PRESETS
-from rocequiv.options import KeyPath, SettingError, checked, plain
-from rocequiv.provenance import is_provenance, recorded_settings
 from rocequiv.settings.definitions import SECTIONS, configuration, defined_defaults
 from rocequiv.settings.parsing import MAX_BYTES, MAX_DEPTH, parse
-from rocequiv.software import versions
+from rocequiv.store.provenance import is_provenance, recorded_settings
+from rocequiv.store.software import versions
 
 Settings = dict[str, Any]
 

@@ -6,8 +6,8 @@ from typing import Any
 
 import yaml
 
-from rocequiv.errors import InputError
-from rocequiv.options import KeyPath
+from rocequiv._base.errors import InputError
+from rocequiv._base.options import KeyPath
 
 MAX_BYTES = 4_000_000
 MAX_DEPTH = 16

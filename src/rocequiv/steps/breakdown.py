@@ -2,12 +2,12 @@
 
 from functools import lru_cache
 
-from rocequiv.choosing import breakdown_of
-from rocequiv.files import write_json
+from rocequiv._base.files import write_json
+from rocequiv.choice.analysis import breakdown_of
+from rocequiv.jobs.arrays import load_units
+from rocequiv.jobs.job import Job
 from rocequiv.results import Results
-from rocequiv.steps.arrays import load_units
 from rocequiv.steps.curve import stored_curves, stored_ranking
-from rocequiv.steps.job import Job
 from rocequiv.tables import write_tsv
 
 _ROWS_KEPT = 10_000_000

@@ -1,11 +1,11 @@
 """The tree of the areas between curves, and its bundles with their support."""
 
+from rocequiv._base.files import write_json, write_text
 from rocequiv.choice.bundles import bundles_table
-from rocequiv.files import write_json, write_text
+from rocequiv.jobs.arrays import load_arrays
+from rocequiv.jobs.job import Job
 from rocequiv.results import Results
-from rocequiv.steps.arrays import load_arrays
 from rocequiv.steps.curve import stored_curves
-from rocequiv.steps.job import Job
 from rocequiv.tables import write_tsv
 
 

@@ -1,8 +1,8 @@
 """One figure of a study in each format, with its numbers."""
 
 from rocequiv.figures.options import FigureOptions
-from rocequiv.steps.job import Job
-from rocequiv.study.figures import write_study_figure
+from rocequiv.figures.study import write_study_figure
+from rocequiv.jobs.job import Job
 from rocequiv.study.results import Study
 
 

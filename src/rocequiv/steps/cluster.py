@@ -2,10 +2,10 @@
 
 import json
 
+from rocequiv._base.files import write_text
 from rocequiv.clustering import cluster
-from rocequiv.files import write_text
+from rocequiv.jobs.job import Job
 from rocequiv.results import Results
-from rocequiv.steps.job import Job
 from rocequiv.tables import write_tsv
 
 

@@ -5,12 +5,12 @@ from pathlib import Path
 
 import numpy as np
 
-from rocequiv.errors import TooFew
-from rocequiv.files import write_text
-from rocequiv.folder.work import sealed
+from rocequiv._base.errors import TooFew
+from rocequiv._base.files import write_text
+from rocequiv._base.memory import StoredColumns
+from rocequiv.jobs.job import Job
 from rocequiv.measures.registry import left_out_lines
-from rocequiv.memory import StoredColumns
-from rocequiv.steps.job import Job
+from rocequiv.store.work import sealed
 from rocequiv.tables.tsv import write_blocks
 
 

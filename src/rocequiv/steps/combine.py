@@ -2,8 +2,8 @@
 
 from rocequiv.combine import FoldResult, merge_folds
 from rocequiv.combine.folds import describe_folds
-from rocequiv.steps.arrays import load_units
-from rocequiv.steps.job import Job
+from rocequiv.jobs.arrays import load_units
+from rocequiv.jobs.job import Job
 from rocequiv.tables import TEXT_COLUMNS, read_tsv, write_tsv
 
 

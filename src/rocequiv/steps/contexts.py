@@ -5,9 +5,9 @@ from pathlib import Path
 import numpy as np
 
 from rocequiv.corpus.contexts import read_contexts
+from rocequiv.jobs.arrays import load_arrays, save_arrays
+from rocequiv.jobs.job import Job
 from rocequiv.measures import REGISTRY, ContextSettings, score
-from rocequiv.steps.arrays import load_arrays, save_arrays
-from rocequiv.steps.job import Job
 from rocequiv.tables import TEXT_COLUMNS, read_tsv
 
 

@@ -4,14 +4,14 @@ from pathlib import Path
 
 import numpy as np
 
-from rocequiv.files import read_json
+from rocequiv._base.files import read_json
+from rocequiv.jobs.arrays import fingerprint, load_arrays, load_units, save_units
+from rocequiv.jobs.job import Job
+from rocequiv.jobs.memory import kept
 from rocequiv.measures import orient
 from rocequiv.roc import Resamples, roc_curve
 from rocequiv.roc.ranking import Ranking
 from rocequiv.roc.units import Units
-from rocequiv.steps.arrays import fingerprint, load_arrays, load_units, save_units
-from rocequiv.steps.job import Job
-from rocequiv.steps.memory import kept
 
 
 def resamples_of(job: Job, labels: np.ndarray, units: Units) -> Resamples:

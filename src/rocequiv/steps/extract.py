@@ -2,10 +2,10 @@
 
 import json
 
+from rocequiv._base.errors import TooFew
+from rocequiv._base.files import write_text
 from rocequiv.corpus import ExtractOptions, extract, write_contexts
-from rocequiv.errors import TooFew
-from rocequiv.files import write_text
-from rocequiv.steps.job import Job
+from rocequiv.jobs.job import Job
 from rocequiv.tables import TableOptions, read_gold, write_tsv
 
 

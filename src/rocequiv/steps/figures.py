@@ -2,8 +2,8 @@
 
 from rocequiv.figures.drawing import write_figure
 from rocequiv.figures.options import FigureOptions
+from rocequiv.jobs.job import Job
 from rocequiv.results import Results
-from rocequiv.steps.job import Job
 
 
 def run(job: Job) -> None:

@@ -3,9 +3,9 @@
 from typing import Any
 
 from rocequiv.combine import CombineOptions, fit_fold
+from rocequiv.jobs.job import Job
 from rocequiv.measures import orient
 from rocequiv.results import Results
-from rocequiv.steps.job import Job
 
 
 def training_arguments(results: Results) -> dict[str, Any]:

@@ -3,8 +3,8 @@
 import json
 
 from rocequiv.equivalence.comparison import pairs_table
-from rocequiv.steps.arrays import load_rows
-from rocequiv.steps.job import Job
+from rocequiv.jobs.arrays import load_rows
+from rocequiv.jobs.job import Job
 from rocequiv.tables import write_tsv
 
 

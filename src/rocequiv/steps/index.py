@@ -4,7 +4,7 @@ import sys
 import time
 
 from rocequiv.corpus import ExtractOptions, index_file
-from rocequiv.steps.job import Job
+from rocequiv.jobs.job import Job
 
 _SECONDS_BETWEEN_REPORTS = 10
 

@@ -3,11 +3,11 @@
 import json
 from typing import Any
 
-from rocequiv.annotation.sampling import recorded_draw
-from rocequiv.files import write_text
-from rocequiv.intake import Intake, disagreements, table_options, take_extracted, take_table
-from rocequiv.steps.arrays import as_array, save_arrays
-from rocequiv.steps.job import Job
+from rocequiv._base.files import write_text
+from rocequiv.inputs.annotation.sampling import recorded_draw
+from rocequiv.inputs.intake import Intake, disagreements, table_options, take_extracted, take_table
+from rocequiv.jobs.arrays import as_array, save_arrays
+from rocequiv.jobs.job import Job
 from rocequiv.tables import TEXT_COLUMNS, read_tsv, write_candidates, write_tsv
 from rocequiv.tables.ordering import NUMBER_COLUMNS
 

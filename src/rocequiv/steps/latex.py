@@ -1,8 +1,8 @@
 """One of the main tables as LaTeX."""
 
+from rocequiv.jobs.job import Job
 from rocequiv.latex import write_latex
 from rocequiv.results import Results
-from rocequiv.steps.job import Job
 
 
 def run(job: Job) -> None:

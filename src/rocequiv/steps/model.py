@@ -3,10 +3,10 @@
 from dataclasses import replace
 
 from rocequiv.combine import fit_model
+from rocequiv.jobs.job import Job
 from rocequiv.measures.described import KEYS
 from rocequiv.results import Results
 from rocequiv.steps.fold import training_arguments
-from rocequiv.steps.job import Job
 
 
 def run(job: Job) -> None:

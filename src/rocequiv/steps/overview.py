@@ -1,8 +1,8 @@
 """A study's page, and its tables as LaTeX."""
 
+from rocequiv.jobs.job import Job
+from rocequiv.latex.study import write_study_latex
 from rocequiv.report.study import write_study_report
-from rocequiv.steps.job import Job
-from rocequiv.study.latex import write_study_latex
 from rocequiv.study.results import Study
 
 

@@ -10,11 +10,11 @@ from rocequiv.equivalence.effects import resampled_deviations
 from rocequiv.equivalence.options import TestOptions
 from rocequiv.equivalence.pairwise import pair_rows
 from rocequiv.equivalence.scorer import Pair, Scorer
+from rocequiv.jobs.arrays import load_arrays, load_units, save_rows
+from rocequiv.jobs.job import Job
+from rocequiv.jobs.memory import KEPT_MB, kept, release, scorer_megabytes
 from rocequiv.roc.ranking import Ranking
 from rocequiv.roc.units import Units
-from rocequiv.steps.arrays import load_arrays, load_units, save_rows
-from rocequiv.steps.job import Job
-from rocequiv.steps.memory import KEPT_MB, kept, release, scorer_megabytes
 
 # Matrix products must add up in one order whatever the cores, and are too small to gain from threads.
 threadpool_limits(1)

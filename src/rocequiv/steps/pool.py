@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from rocequiv.errors import InputError
-from rocequiv.files import read_json
-from rocequiv.steps import void
-from rocequiv.steps.job import Job
+from rocequiv._base.errors import InputError
+from rocequiv._base.files import read_json
+from rocequiv.jobs import void
+from rocequiv.jobs.job import Job
 from rocequiv.study.tables import Finished, write_study
 from rocequiv.tables import read_tsv
 

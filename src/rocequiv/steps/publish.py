@@ -6,11 +6,11 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from rocequiv import provenance
-from rocequiv.files import checksum, read_json, write_text
-from rocequiv.folder.access import ResultsFolder
-from rocequiv.folder.work import published_name
-from rocequiv.steps.job import Job
+from rocequiv._base.files import checksum, read_json, write_text
+from rocequiv.jobs.job import Job
+from rocequiv.store import provenance
+from rocequiv.store.access import ResultsFolder
+from rocequiv.store.work import published_name
 
 
 def by_name(files: Iterable[str | Path], leading_test: str) -> dict[str, Path]:

@@ -1,10 +1,10 @@
 """Each criterion's ranks, shortlist and differences."""
 
-from rocequiv.choosing import ranks_of
-from rocequiv.files import write_json
-from rocequiv.steps.arrays import load_units
+from rocequiv._base.files import write_json
+from rocequiv.choice.analysis import ranks_of
+from rocequiv.jobs.arrays import load_units
+from rocequiv.jobs.job import Job
 from rocequiv.steps.curve import stored_curves, stored_ranking
-from rocequiv.steps.job import Job
 from rocequiv.tables import write_tsv
 
 

@@ -1,8 +1,8 @@
 """The report."""
 
+from rocequiv.jobs.job import Job
 from rocequiv.report import write_report
 from rocequiv.results import Results
-from rocequiv.steps.job import Job
 
 
 def run(job: Job) -> None:

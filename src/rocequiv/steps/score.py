@@ -3,12 +3,12 @@
 import numpy as np
 import pandas as pd
 
-from rocequiv.folder.work import sealed
+from rocequiv.jobs.arrays import from_array, load_arrays
+from rocequiv.jobs.job import Job
 from rocequiv.measures import Contingency
 from rocequiv.measures.described import columns_used, measure_from
 from rocequiv.steps import contexts
-from rocequiv.steps.arrays import from_array, load_arrays
-from rocequiv.steps.job import Job
+from rocequiv.store.work import sealed
 
 _COUNTS = ("f", "f1", "f2", "N")
 

@@ -5,15 +5,15 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
-from rocequiv.annotation.concordance import concordance
-from rocequiv.annotation.options import AnnotationOptions
-from rocequiv.annotation.sheet import sheet_of
-from rocequiv.annotation.workbook import write_sheet
+from rocequiv._base.files import read_json
 from rocequiv.corpus import ExtractOptions
 from rocequiv.corpus.bigrams import Bigrams
 from rocequiv.corpus.index import read_indexes
-from rocequiv.files import read_json
-from rocequiv.steps.job import Job
+from rocequiv.inputs.annotation.concordance import concordance
+from rocequiv.inputs.annotation.options import AnnotationOptions
+from rocequiv.inputs.annotation.sheet import sheet_of
+from rocequiv.inputs.annotation.workbook import write_sheet
+from rocequiv.jobs.job import Job
 from rocequiv.tables import read_tsv, write_tsv
 
 

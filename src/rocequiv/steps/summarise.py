@@ -2,11 +2,11 @@
 
 import math
 
+from rocequiv.jobs.arrays import as_array, load_arrays, load_units, save_arrays
+from rocequiv.jobs.job import Job
 from rocequiv.roc import RocCurve, summarise, tpr_on_grid
 from rocequiv.roc.ranking import Ranking
-from rocequiv.steps.arrays import as_array, load_arrays, load_units, save_arrays
 from rocequiv.steps.curve import resamples_of, stored_ranking
-from rocequiv.steps.job import Job
 
 
 def run(job: Job) -> None:

@@ -6,11 +6,11 @@ from typing import Any
 
 import pandas as pd
 
+from rocequiv._base.text import counted
+from rocequiv.jobs.arrays import from_array, load_arrays
+from rocequiv.jobs.job import Job
 from rocequiv.roc.resampling import FPR_GRID
-from rocequiv.steps.arrays import from_array, load_arrays
-from rocequiv.steps.job import Job
 from rocequiv.tables import write_tsv
-from rocequiv.wording import counted
 
 _SHOWN = 4
 _ORIENTED = ("threshold", "threshold_low", "threshold_high")

@@ -1,9 +1,9 @@
 """The units whose rows depend on one another."""
 
-from rocequiv import dependence
-from rocequiv.files import read_json, write_json
-from rocequiv.steps.arrays import save_units
-from rocequiv.steps.job import Job
+from rocequiv._base.files import read_json, write_json
+from rocequiv.inputs import dependence
+from rocequiv.jobs.arrays import save_units
+from rocequiv.jobs.job import Job
 from rocequiv.tables import read_tsv
 
 

@@ -1,17 +1,6 @@
 """Many analyses, one answer: pooling over data sets, and a study's results."""
 
-from importlib import import_module
-from typing import TYPE_CHECKING, Any
+import lazy_loader
 
-if TYPE_CHECKING:
-    from rocequiv.study.pooling import pooled_test
-    from rocequiv.study.results import Study
-
-__all__ = ["Study", "pooled_test"]
-
-
-def __getattr__(name: str) -> Any:
-    # Planning reads only the files' names, and needs no SciPy.
-    if name not in __all__:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(f"{__name__}.{'results' if name == 'Study' else 'pooling'}"), name)
+# The public names are listed in __init__.pyi, and load on first use.
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

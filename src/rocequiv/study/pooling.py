@@ -5,7 +5,7 @@ import pandas as pd
 from numpy.typing import ArrayLike
 from scipy import special
 
-from rocequiv.errors import InputError
+from rocequiv._base.errors import InputError
 from rocequiv.roc.inputs import check_share
 
 FEWEST = 3  # data sets for a test; two give one degree of freedom, and so say nothing of their spread

@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rocequiv.figures.naming import display_names, well_known
-from rocequiv.folder.reading import ResultFiles
+from rocequiv.results.naming import display_names, well_known
+from rocequiv.results.reading import ResultFiles
 from rocequiv.study.tables import by_dataset
 
 

@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from rocequiv._base.files import write_json
 from rocequiv.equivalence.multiplicity import adjusted
-from rocequiv.files import write_json
 from rocequiv.study.pooling import means, pooled_test
 from rocequiv.tables import write_tsv
 

@@ -1,16 +1,13 @@
 """Users' candidate tables and gold lists into typed values, and the format of result tables."""
 
-from importlib import import_module
-from typing import Any
-
 from rocequiv.tables.candidates import Candidates, write_candidates
+from rocequiv.tables.formats.streams import TextStream, open_binary, text_lines
 from rocequiv.tables.gold import Gold, label_from_gold, read_gold
 from rocequiv.tables.labels import NO_LABEL, Agreement
 from rocequiv.tables.layout import Layout
 from rocequiv.tables.options import TableOptions
 from rocequiv.tables.ordering import TEXT_COLUMNS, canonical_order
 from rocequiv.tables.reading import peek, read_candidates
-from rocequiv.tables.streams import TextStream, open_binary, text_lines
 from rocequiv.tables.summary import GoldMatch, Summary
 from rocequiv.tables.tsv import read_tsv, write_tsv
 
@@ -34,12 +31,5 @@ __all__ = [
     "read_tsv",
     "text_lines",
     "write_candidates",
-    "write_sheet",
     "write_tsv",
 ]
-
-
-def __getattr__(name: str) -> Any:
-    if name != "write_sheet":  # released here, and at home among the annotators' tools
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return import_module("..annotation.workbook", __name__).write_sheet

@@ -9,8 +9,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from rocequiv.errors import TooFew
-from rocequiv.options import Direction
+from rocequiv._base.errors import TooFew
+from rocequiv._base.options import Direction
 from rocequiv.tables import names
 from rocequiv.tables.cells import Cells
 from rocequiv.tables.labels import agreement

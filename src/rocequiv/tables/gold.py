@@ -11,10 +11,12 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from rocequiv.errors import InputError
+from rocequiv._base.errors import InputError
+from rocequiv._base.text import counted, listing
 from rocequiv.tables import names, numbers
 from rocequiv.tables.cells import Cells
-from rocequiv.tables.grid import Grid
+from rocequiv.tables.formats.grid import Grid
+from rocequiv.tables.formats.source import Source, load
 from rocequiv.tables.labels import (
     NO_LABEL,
     Agreement,
@@ -27,11 +29,9 @@ from rocequiv.tables.labels import (
 from rocequiv.tables.options import TableOptions, as_list
 from rocequiv.tables.problems import Problems, show
 from rocequiv.tables.roles import RoleFinder, Roles
-from rocequiv.tables.source import Source, load
 from rocequiv.tables.summary import GoldMatch, guess_warning
 from rocequiv.tables.table import Table
 from rocequiv.tables.values import two_columns, word_pairs
-from rocequiv.wording import counted, listing
 
 _EXAMPLES = 5
 _NEVER_LABELS = re.compile(r"pos([12]|pattern)?|relation|deprel|f[12]?|freq.*|n|id")

@@ -9,12 +9,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from rocequiv._base.text import listing
 from rocequiv.tables import names, numbers
 from rocequiv.tables.cells import Cells
 from rocequiv.tables.options import TableOptions, as_list
 from rocequiv.tables.problems import show
 from rocequiv.tables.table import Table
-from rocequiv.wording import listing
 
 NO_LABEL, OTHER_LABEL = -1, -2  # the second is neither of input.positive and input.negative
 _USUAL = "1/0, +1/-1, true/false, yes/no or an empty cell. For other labels, name the positive ones"

@@ -6,14 +6,14 @@ from typing import Any
 
 import numpy as np
 
-from rocequiv.errors import InputError
-from rocequiv.options import Direction
+from rocequiv._base.errors import InputError
+from rocequiv._base.options import Direction
 from rocequiv.tables import names, numbers
 from rocequiv.tables.cells import Cells
-from rocequiv.tables.grid import Grid
+from rocequiv.tables.formats.grid import Grid
+from rocequiv.tables.formats.source import Source, load
 from rocequiv.tables.options import TableOptions
 from rocequiv.tables.roles import Roles, find_roles
-from rocequiv.tables.source import Source, load
 from rocequiv.tables.table import Table
 
 

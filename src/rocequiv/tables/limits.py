@@ -1,6 +1,6 @@
 """The stated limits on input. All lie well above real use; past one, a file is refused at once."""
 
-from rocequiv.errors import InputError
+from rocequiv._base.errors import InputError
 
 MAX_ROWS = 10_000_000
 MAX_LINES = MAX_ROWS + 10_000  # room for a title, comments and the header

@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING, Any, Literal
 from pydantic import with_config
 from typing_extensions import TypedDict
 
-from rocequiv.errors import InputError
-from rocequiv.options import RULES, Count, Direction, Options, given, setting
+from rocequiv._base.errors import InputError
+from rocequiv._base.options import RULES, Count, Direction, Options, given, setting
 from rocequiv.tables import limits, names, numbers
-from rocequiv.tables.streams import check_encoding
+from rocequiv.tables.formats.streams import check_encoding
 
 Reference = str | Count  # a column's name or 1-based number
 Labels = str | int | float | bool | list[str | int | float | bool] | None

@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from rocequiv.errors import InputError
-from rocequiv.wording import counted
+from rocequiv._base.errors import InputError
+from rocequiv._base.text import counted
 
 SHOWN = 5
 

@@ -6,10 +6,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from rocequiv.errors import InputError
+from rocequiv._base.errors import InputError
+from rocequiv._base.text import listing
 from rocequiv.tables import hints, names, numbers
 from rocequiv.tables.candidates import Candidates
 from rocequiv.tables.cells import Cells
+from rocequiv.tables.formats.streams import is_pipe
 from rocequiv.tables.gold import Gold, match_words
 from rocequiv.tables.labels import NO_LABEL, OTHER_LABEL, by_annotator, decide, read_votes
 from rocequiv.tables.layout import Layout, check_offer, grid_of, is_mostly_numeric, open_table, settle_scores
@@ -18,11 +20,9 @@ from rocequiv.tables.problems import show
 from rocequiv.tables.repeats import Repeats
 from rocequiv.tables.roles import Roles
 from rocequiv.tables.rows import Rows, last_row_sums_up, meeting
-from rocequiv.tables.streams import is_pipe
 from rocequiv.tables.summary import Column, guess_warning, separator_name
 from rocequiv.tables.table import Table
 from rocequiv.tables.values import Converter, decimal_mark, may_be_grouped, word_pairs
-from rocequiv.wording import listing
 
 
 def peek(path: str | Path, options: TableOptions | None = None) -> Layout:

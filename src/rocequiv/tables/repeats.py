@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from rocequiv._base.text import counted
 from rocequiv.tables import hints, limits, names
 from rocequiv.tables.cells import Cells
 from rocequiv.tables.ordering import IDENTITY, ranks
@@ -12,7 +13,6 @@ from rocequiv.tables.problems import show
 from rocequiv.tables.roles import Roles
 from rocequiv.tables.rows import Rows
 from rocequiv.tables.table import Table
-from rocequiv.wording import counted
 
 
 class Repeats:

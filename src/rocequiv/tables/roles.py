@@ -3,13 +3,13 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from rocequiv.options import Direction
+from rocequiv._base.options import Direction
+from rocequiv._base.text import listing
 from rocequiv.tables import hints, limits, names, numbers
 from rocequiv.tables.labels import positive_values
 from rocequiv.tables.options import as_list
 from rocequiv.tables.problems import show
 from rocequiv.tables.table import Table
-from rocequiv.wording import listing
 
 SIGNATURE = ("f", "f1", "f2", "N")
 CELLS = ("a", "b", "c", "d")

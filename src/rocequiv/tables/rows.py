@@ -9,15 +9,15 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from rocequiv.errors import TooFew
-from rocequiv.options import Direction
+from rocequiv._base.errors import TooFew
+from rocequiv._base.options import Direction
+from rocequiv._base.text import listing
 from rocequiv.tables import limits, names, numbers
 from rocequiv.tables.cells import Cells
 from rocequiv.tables.labels import NO_LABEL, matcher, spelled
 from rocequiv.tables.options import as_list
 from rocequiv.tables.ordering import FRAME_COLUMNS, NUMBER_COLUMNS, TEXT_COLUMNS, ranks, sort_rows
 from rocequiv.tables.problems import show
-from rocequiv.wording import listing
 
 _TOTAL = re.compile(r"(grand )?totals?|sum(me|ma)?|mean|average|median|sd|gesamt|celkem|součet|průměr")
 

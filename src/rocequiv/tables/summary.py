@@ -3,11 +3,11 @@
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
+from rocequiv._base.text import counted, listing
+from rocequiv.tables.formats.source import Source
 from rocequiv.tables.labels import Agreement
 from rocequiv.tables.options import SEPARATORS, TableOptions
 from rocequiv.tables.problems import show
-from rocequiv.tables.source import Source
-from rocequiv.wording import counted, listing
 
 
 @dataclass(frozen=True)

@@ -6,14 +6,14 @@ from functools import cached_property
 from itertools import islice
 from typing import Any
 
-from rocequiv.errors import InputError, did_you_mean
+from rocequiv._base.errors import InputError, did_you_mean
+from rocequiv._base.text import counted, listing
 from rocequiv.tables import names, numbers
-from rocequiv.tables.dialect import Dialect, find_dialect
-from rocequiv.tables.fields import Splitter
+from rocequiv.tables.formats.dialect import Dialect, find_dialect
+from rocequiv.tables.formats.fields import Splitter
+from rocequiv.tables.formats.source import Source
 from rocequiv.tables.options import Reference, TableOptions
 from rocequiv.tables.problems import show
-from rocequiv.tables.source import Source
-from rocequiv.wording import counted, listing
 
 _SAMPLE_CELLS = 100
 

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rocequiv.files import atomic
+from rocequiv._base.files import atomic
 
 MISSING = "NA"
 # From 3.1 on pandas always reads floats exactly, and warns of this option.

@@ -8,11 +8,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from rocequiv._base.text import listing
 from rocequiv.tables import limits, names, numbers
 from rocequiv.tables.cells import Cells
 from rocequiv.tables.problems import show
 from rocequiv.tables.table import Table
-from rocequiv.wording import listing
 
 _SCORE = "expected a number, or an empty cell or NA for a missing score"
 Counts = dict[str, NDArray[np.int64]]

@@ -7,10 +7,10 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
+from rocequiv._base.options import Direction
 from rocequiv.measures.base import Measure
 from rocequiv.measures.context import formulas
 from rocequiv.measures.context.statistics import ContextSettings, ContextStatistics
-from rocequiv.options import Direction
 
 __all__ = ["CONTEXT_MEASURES", "ContextSettings", "ContextStatistics"]
 

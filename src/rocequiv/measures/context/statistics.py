@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Annotated, Any, ClassVar, TypeVar
 import numpy as np
 from pydantic import Field
 
+from rocequiv._base.options import Options, Texts, setting
 from rocequiv.measures.context.sums import (
     Entries,
     Exact,
@@ -26,7 +27,6 @@ from rocequiv.measures.context.sums import (
     paired_entries,
     shared_entries,
 )
-from rocequiv.options import Options, Texts, setting
 
 if TYPE_CHECKING:
     import pandas as pd

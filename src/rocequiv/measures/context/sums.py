@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import NDArray
 
-from rocequiv.errors import InputError
+from rocequiv._base.errors import InputError
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array

@@ -7,10 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
+from rocequiv._base.memory import require_memory
 from rocequiv.corpus.contexts import Contexts
 from rocequiv.corpus.tagsets import CONTENT, content_tags, is_punctuation, match_tags
 from rocequiv.measures.context.sums import Numbers, blocks
-from rocequiv.memory import require_memory
 
 _WINDOWS_AT_ONCE = 500_000
 

@@ -4,13 +4,13 @@ from collections.abc import Iterable, Iterator
 
 from markupsafe import Markup
 
+from rocequiv._base.text import counted
 from rocequiv.choice.criteria import title
 from rocequiv.report.terms import anchor
 from rocequiv.report.wording import Finding, code, gathered, joined, name, plain, say, verb
 from rocequiv.roc.units import FEW_DEGREES
 from rocequiv.study.pooling import FEWEST
 from rocequiv.study.results import Study
-from rocequiv.wording import counted
 
 _MOST_LISTED = 5
 

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 
+from rocequiv._base.text import counted, joined, percent
 from rocequiv.choice.criteria import title
 from rocequiv.study.pooling import FEWEST
 from rocequiv.study.results import Study
-from rocequiv.wording import counted, joined, percent
 
 _CAPTIONS = {
     "heat_map": "Each {noun}'s loss in {criterion} against the best of each analysis, the darker the "

@@ -1,0 +1,14 @@
+from .contexts import Contexts as Contexts
+from .contexts import read_contexts as read_contexts
+from .contexts import write_contexts as write_contexts
+from .extraction import Extraction as Extraction
+from .extraction import extract as extract
+from .extraction import extract_corpus as extract_corpus
+from .extraction import preview as preview
+from .formats import CorpusPeek as CorpusPeek
+from .formats import peek_corpus as peek_corpus
+from .index import index_file as index_file
+from .options import ExtractOptions as ExtractOptions
+from .recognition import looks_like_corpus as looks_like_corpus
+from .summary import ExtractionSummary as ExtractionSummary
+from .summary import GoldReport as GoldReport

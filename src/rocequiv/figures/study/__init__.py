@@ -1,0 +1,30 @@
+"""A study's figures, drawn by name."""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+import pandas as pd
+from matplotlib.figure import Figure
+
+from rocequiv.figures.drawing import save
+from rocequiv.figures.options import FigureOptions
+from rocequiv.figures.study.grids import heat_map, together
+from rocequiv.figures.study.pooled import forest, mean_ranks
+from rocequiv.figures.study.settings import settings
+from rocequiv.figures.typography import house_style
+from rocequiv.study.results import Study
+
+_DRAWINGS = {draw.__name__: draw for draw in (heat_map, mean_ranks, forest, settings, together)}
+
+
+def draw_study_figure(name: str, study: Study, options: FigureOptions) -> tuple[Figure, pd.DataFrame]:
+    """One of `STUDY_FIGURES`, and the numbers behind it."""
+    with house_style(options):
+        canvas, numbers = _DRAWINGS[name](study, options)
+        return canvas.finish(), numbers
+
+
+def write_study_figure(
+    name: str, study: Study, options: FigureOptions, paths: Mapping[str, str | Path]
+) -> None:
+    save(*draw_study_figure(name, study, options), options, paths)

@@ -1,1 +1,0 @@
-"""The results folder. Everything is made under work/ and published in one last step."""

@@ -1,0 +1,59 @@
+"""Intermediate arrays and rows on disk."""
+
+import hashlib
+import json
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from rocequiv.jobs.memory import kept
+from rocequiv.roc.units import INDEPENDENT, Units
+from rocequiv.store.work import SEAL_BYTES, sealed
+
+
+def save_arrays(path: Path, arrays: Mapping[str, Any]) -> None:
+    with sealed(path) as file:
+        np.savez(file, allow_pickle=False, **arrays)
+
+
+def load_arrays(path: Path, *names: str) -> list[np.ndarray]:
+    with np.load(path) as stored:
+        return [stored[name] for name in names]
+
+
+def save_rows(path: Path, rows: Any) -> None:
+    with sealed(path) as file:
+        file.write(json.dumps(rows).encode() + b"\n")
+
+
+def load_rows(path: Path) -> Any:
+    return json.loads(path.read_bytes()[:-SEAL_BYTES])
+
+
+def as_array(value: Any) -> np.ndarray:
+    """Plain data as bytes, to lie beside arrays."""
+    return np.frombuffer(json.dumps(value).encode(), dtype=np.uint8)
+
+
+def from_array(array: np.ndarray) -> Any:
+    return json.loads(array.tobytes())
+
+
+def save_units(path: Path, labels: np.ndarray, units: Units, **others: Any) -> None:
+    ways = np.array([*units.ways.values()], np.int32).reshape(-1, len(labels))
+    save_arrays(path, {"labels": labels, "ways": ways, "way_names": as_array([*units.ways]), **others})
+
+
+def load_units(path: Path) -> tuple[np.ndarray, Units]:
+    """The labels and the units. All files of an analysis give one object, which keeps what it works out."""
+    labels, ways, names = load_arrays(path, "labels", "ways", "way_names")
+    if not len(ways):
+        return labels, INDEPENDENT
+    key, named = fingerprint(names, labels, ways), dict(zip(from_array(names), ways, strict=True))
+    return labels, kept(("units", key), 100e-6 * len(labels), lambda: Units(labels, named))
+
+
+def fingerprint(*arrays: np.ndarray) -> bytes:
+    return hashlib.sha256(b"".join(array.tobytes() for array in arrays)).digest()

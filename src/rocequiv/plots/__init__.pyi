@@ -1,0 +1,14 @@
+from .curves import plot_rates as plot_rates
+from .curves import plot_rates_by_threshold as plot_rates_by_threshold
+from .curves import plot_roc as plot_roc
+from .distributions import plot_score_distributions as plot_score_distributions
+from .matrix import plot_confusion_matrix as plot_confusion_matrix
+from .parts import Artists as Artists
+from .precision import plot_n_best as plot_n_best
+from .precision import plot_precision_recall as plot_precision_recall
+from .proximity import plot_proximity as plot_proximity
+from .ranks import plot_ranks as plot_ranks
+from .tau import plot_tau as plot_tau
+from .tau import plot_tau_difference as plot_tau_difference
+from .tree import plot_bundles as plot_bundles
+from .tree import plot_dendrogram as plot_dendrogram

@@ -1,0 +1,1 @@
+from .run import Results as Results

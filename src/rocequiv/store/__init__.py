@@ -1,0 +1,1 @@
+"""The results folder and its record. Everything is made under work/ and published in one last step."""

@@ -1,0 +1,189 @@
+"""Opening users' files: compression, encodings and line ends, as a stream."""
+
+import codecs
+import io
+import os
+import re
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from itertools import chain
+from pathlib import Path
+from typing import IO, Any
+
+from rocequiv._base.errors import InputError
+from rocequiv.tables import limits
+
+BLOCK_BYTES = 1 << 18
+
+_FOREIGN = {
+    b"PK\x03\x04": "a zip archive or a workbook",
+    b"\xd0\xcf\x11\xe0": "an old (.xls) or password-protected Office file",
+    b"7z\xbc\xaf": "a 7-Zip archive",
+    b"%PDF-": "a PDF document",
+    b"PAR1\x15": "a Parquet file",
+}
+# Those that tables and corpora come in. Among all that chardet knows, a few words fit too many.
+_ENCODINGS = [*(f"cp{page}" for page in (*range(1250, 1258), 850, 852, 866, 874, 932, 949)), "iso8859-2"]
+_ENCODINGS += ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
+_ENCODINGS += ["mac-roman", "koi8-r", "euc_jp", "gb18030", "big5"]
+
+
+@contextmanager
+def open_binary(path: str | Path) -> Iterator[IO[bytes]]:
+    """Open a file, unpacking it whatever its name. Faults in opening or reading it raise InputError."""
+    with _open_both(path) as (_, unpacked):
+        yield unpacked
+
+
+@contextmanager
+def _open_both(path: str | Path) -> Iterator[tuple[IO[bytes], Any]]:
+    from xopen import xopen
+
+    try:
+        # From a descriptor the file has no name, so xopen goes by its content.
+        with os.fdopen(os.open(path, os.O_RDONLY), "rb") as raw, xopen(raw, "rb", threads=0) as stream:
+            yield raw, stream
+    except (FileNotFoundError, NotADirectoryError):
+        raise InputError(f"{path}: no such file.") from None
+    except IsADirectoryError:
+        raise InputError(f"{path}: this is a folder; expected a file.") from None
+    except EOFError:
+        raise InputError(f"{path}: the packed data ends too early; the file is truncated.") from None
+    except Exception as error:
+        if isinstance(error, OSError) and error.strerror:
+            raise InputError(f"{path}: cannot be read: {error.strerror}.") from None
+        if isinstance(error, OSError) or re.search("lzma|zlib|zstd|igzip", type(error).__module__):
+            raise InputError(f"{path}: the packed data is corrupt ({error}).") from None
+        raise
+
+
+def is_pipe(path: str | Path) -> bool:
+    """Whether the file can be read only once."""
+    return os.path.exists(path) and Path(path).is_fifo()  # noqa: PTH110
+
+
+def starts_with(path: str | Path, magic: bytes) -> bool:
+    if is_pipe(path):  # looking would use up its start
+        return False
+    with open_binary(path) as stream:
+        return stream.read(len(magic)) == magic
+
+
+def check_encoding(name: str, setting: str) -> None:
+    """Raise InputError unless `name` is a text encoding."""
+    try:
+        "a".encode(name)
+    except (LookupError, ValueError):
+        raise InputError(f"{setting}: unknown encoding {name!r}; expected one such as utf-8.") from None
+
+
+def _detected(block: bytes) -> str:
+    import chardet
+
+    # Digits, and a label repeated on every row, would drown the few letters that tell.
+    words = b" ".join(dict.fromkeys(re.findall(rb"[@-{}~\x80-\xff]{2,}", block)))
+    text = block[: len(block) // 4 * 4] if b"\0" in block else words  # whole units of UTF-16 or UTF-32
+    found = chardet.detect(text, max_bytes=len(block), prefer_superset=True, include_encodings=_ENCODINGS)
+    return (found["encoding"] or "utf-8").lower()
+
+
+class TextStream:
+    """A file's text in blocks of whole lines, each line ending in "\\n".
+
+    A byte-order mark settles the encoding, then `encoding`, then the first bytes beyond ASCII: UTF-8
+    if they fit it, or else `fallback` or a guessed code page. `.encoding` and `.guessed` are final
+    once the blocks are used up. `setting` is the key that errors tell the user to set.
+    """
+
+    def __init__(
+        self,
+        path: str | Path,
+        encoding: str | None = None,
+        on_progress: Callable[[int], object] | None = None,
+        *,
+        setting: str = "input.encoding",
+        fallback: str | None = None,
+    ) -> None:
+        if encoding:
+            check_encoding(encoding, setting)
+        self.path, self.setting = path, setting
+        self.encoding, self.guessed = encoding or "utf-8", False
+        self._given, self._fallback, self._on_progress, self._line = encoding, fallback, on_progress, 1
+
+    def lines(self) -> Iterator[str]:
+        """The lines, without their ends."""
+        return chain.from_iterable(block[:-1].split("\n") for block in self.blocks())
+
+    def blocks(self) -> Iterator[str]:
+        """The text, a few hundred kilobytes at a time."""
+        rest, ends = "", io.IncrementalNewlineDecoder(None, translate=True)
+        for piece in self._decoded():
+            # Byte-order marks also turn up inside files that were joined end to end.
+            text = rest + ends.decode(piece or "", final=piece is None).replace("\ufeff", "")
+            if "\0" in text:
+                raise self._error(text.partition("\0")[0], "a zero byte; the file is damaged or is not text.")
+            if len(text.partition("\n")[0].encode(errors="replace")) > (most := limits.MAX_LINE_LENGTH):
+                raise self._error("", f"the line is longer than the limit of {most:,} bytes.")
+            whole, end, rest = text.rpartition("\n")
+            if end:
+                yield whole + end
+                self._line += text.count("\n")
+        if last := rest.removesuffix("\x1a"):  # the end-of-file mark of DOS
+            yield last + "\n"
+
+    def byte_blocks(self) -> Iterator[bytes]:
+        """The same blocks, as UTF-8."""
+        return map(str.encode, self.blocks())
+
+    def _decoded(self) -> Iterator[str | None]:
+        """Pieces of text, then None."""
+        with _open_both(self.path) as (raw, stream):
+            decoder, block = None, stream.read(BLOCK_BYTES)
+            for magic, kind in _FOREIGN.items():
+                if block.startswith(magic):
+                    raise InputError(f"{self.path}: this is {kind}, not text. Unpack it or save it as text.")
+            while True:
+                if not decoder and (self._given or not block.isascii() or b"\0" in block):
+                    block += stream.read(BLOCK_BYTES // 4) + stream.readline(1 << 16)  # enough whole words
+                    decoder = codecs.getincrementaldecoder(self._settle(block))()
+                try:
+                    yield decoder.decode(block, final=not block) if decoder else block.decode()
+                except UnicodeError as error:
+                    raise self._undecodable(error) from None
+                if not block:
+                    break
+                if self._on_progress and raw.seekable():
+                    self._on_progress(raw.tell())
+                block = stream.read(BLOCK_BYTES)
+        yield None
+
+    def _settle(self, block: bytes) -> str:
+        found = _detected(block)
+        if found.startswith(("utf-16", "utf-32", "utf-8-sig")) or (found == "utf-8" and not self._given):
+            self.encoding = found.removesuffix("-sig")
+        elif not self._given:
+            self.encoding, self.guessed = self._fallback or found, not self._fallback
+        return self.encoding
+
+    def _undecodable(self, error: UnicodeError) -> InputError:
+        before, what = "", "the text"
+        if isinstance(error, UnicodeDecodeError):
+            before = re.sub("\r\n?", "\n", error.object[: error.start].decode(self.encoding, "replace"))
+            what = f"the byte 0x{error.object[error.start]:02X}"
+        causes = f"The file is damaged, mixes encodings, or is in another one: set {self.setting}."
+        return self._error(before, f"{what} is not valid {self.encoding}. {causes}")
+
+    def _error(self, before: str, text: str) -> InputError:
+        line = self._line + before.count("\n")
+        return InputError(f"{self.path}, line {line}: {text}")
+
+
+def text_lines(
+    path: str | Path, encoding: str | None = None, on_progress: Callable[[int], object] | None = None
+) -> Iterator[str]:
+    """Stream the lines of a text file of any size, without their ends and not normalised.
+
+    `on_progress` gets the total number of bytes read from the file so far, as it lies on disk.
+    Use `TextStream` to learn whether the encoding was guessed.
+    """
+    return TextStream(path, encoding, on_progress).lines()
