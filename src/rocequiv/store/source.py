@@ -18,7 +18,7 @@ from rocequiv.locations import PACKAGE, PIPELINE
 _PYTHON = (".py", ".pyi")
 _SUFFIXES = (*_PYTHON, ".smk", ".html", ".css", ".js")
 # Registries name modules in strings, as in "rocequiv.figures.ranks:auroc".
-_NAMED_MODULE = re.compile(r"(rocequiv\.[\w.]+)(:\w+)?")
+_NAMED_MODULE = re.compile(r"(rocequiv(?:\.\w+)+)(:\w+)?")
 # Parsing every file takes a second, so the outcome is kept beside Python's own bytecode.
 _MEMO = PACKAGE / "__pycache__" / f"source.{sys.implementation.cache_tag}.json"
 
@@ -42,8 +42,8 @@ def source_files() -> dict[str, Path]:
 
 
 def content_digest(file: Path) -> str:
-    """A digest of one of `source_files` that changes only when its code does."""
-    return _all_parsed()[file]["digest"]
+    """A digest of a source file that changes only when its code does."""
+    return (_all_parsed().get(file) or _parse(file))["digest"]
 
 
 @cache
