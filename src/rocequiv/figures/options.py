@@ -4,11 +4,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal
 
-from pydantic import Field
+from pydantic import AfterValidator, Field
 
 from rocequiv._base.errors import InputError
 from rocequiv._base.memory import require_memory
-from rocequiv._base.options import Names, Options, Text, given, setting
+from rocequiv._base.options import Flag, Names, Options, Text, given, setting
 
 POINTS_PER_MM = 72 / 25.4
 WIDTHS = {"column": 85.0, "page": 175.0}  # in millimetres
@@ -19,6 +19,28 @@ if TYPE_CHECKING:
 else:
     _Choice = Names | None
 _Width = Literal["column", "page"] | Annotated[float, Field(ge=30, le=1000)]
+
+
+def _without_repeats(formats: list[str]) -> list[str]:
+    if len(set(formats)) < len(formats):
+        raise ValueError("a list without repeats")
+    return formats
+
+
+_Formats = Annotated[
+    list[Literal["pdf", "svg", "png"]], Field(min_length=1), AfterValidator(_without_repeats)
+]
+
+
+@dataclass
+class FileSettings:
+    """The settings under `figures` that say which files are written."""
+
+    draw: Names = setting(
+        ("dendrogram", "proximity", "roc"), "Figures by name, or all. These three and ranks always come."
+    )
+    formats: _Formats = setting(("pdf", "svg", "png"), "Their file formats.")
+    latex: Flag = setting(False, "Whether the main tables come as LaTeX too.")
 
 
 @dataclass(frozen=True)
