@@ -1,0 +1,15 @@
+"""The section `study` of the settings."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from rocequiv._base.options import Flag, Text, setting
+
+
+@dataclass
+class StudyOptions:
+    datasets: dict[str, dict[str, Any] | Text | None] | Text | None = setting(
+        None, "Each data set's own settings or file, by name; or the path of a sheet of them."
+    )
+    vary: dict[str, Any] = setting(dict, "Lists of values by dotted key; every combination is analysed.")
+    reports: Flag = setting(True, "Whether each analysis gets figures and a report too.")
