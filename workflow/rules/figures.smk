@@ -1,5 +1,9 @@
 ANALYSIS = ["tests", "alpha", "confidence", "seed", "margin", "inference", "curves", "clustering", "names"]
-FIGURES = stage("figures", reads=ANALYSIS, facts=lambda run: {"figures": run.figure_style})
+FIGURES = stage(
+    "figures",
+    reads=[*ANALYSIS, "input.positive", "input.negative"],
+    facts=lambda run: {"figures": run.figure_style},
+)
 # The reports need the SVG whatever formats are published.
 FORMATS = sorted({kind for run in graph.plans for kind in run.settings["figures"]["formats"]} - {"svg"})
 

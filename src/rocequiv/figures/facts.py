@@ -6,15 +6,14 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from rocequiv._base.text import listing, percent
+from rocequiv._base.text import percent
 from rocequiv.clustering import Clustering
 from rocequiv.figures.catalogue import shown_test
 from rocequiv.figures.options import FigureOptions
 from rocequiv.results import Results
-from rocequiv.results.naming import OF_SCORES, OF_WORDS, Words, display_names, well_known
+from rocequiv.results.naming import OF_SCORES, OF_WORDS, Words, display_names, outcome_names, well_known
 
 _TYPICAL = 6
-_PLAIN_POSITIVE = {"1", "1.0", "true", "t", "yes", "y", "positive"}
 _PAIR_AMONG = 20  # the best measures, among which a telling pair is sought
 _TELLING_LOG10_P = -3  # clearly rejected, with T still near its null distribution
 
@@ -132,11 +131,8 @@ class Facts:
     @cached_property
     def outcomes(self) -> tuple[str, str]:
         """The user's own labels for the negatives and for the positives, where they say more than 0 and 1."""
-        values = (self.results.summary.get("table") or {}).get("label_values") or {}
-        negative, positive = (values.get(side, []) for side in ("negative", "positive"))
-        if not positive or {str(value).casefold() for value in positive} <= _PLAIN_POSITIVE:
-            return "", ""
-        return listing(negative, 3), listing(positive, 3)
+        names = outcome_names(self.results)
+        return names.negative, names.positive
 
     @property
     def classes(self) -> list[str]:

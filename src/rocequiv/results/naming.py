@@ -8,6 +8,8 @@ from typing import Any
 
 from rocequiv._base.text import capital
 from rocequiv.choice import criteria
+from rocequiv.results.run import Results
+from rocequiv.tables import numbers
 
 # For the catalogue's long names, where a figure has no room for them.
 SHORT_NAMES = {
@@ -43,6 +45,10 @@ WELL_KNOWN = (
     ("frequency", "joint_probability"),
     ("chi_squared", "chi_squared_signed"),
 )
+_YES_AND_NO = {"", "0", "1", "+1", "-1", "0.0", "1.0", "true", "false", "t", "f", "yes", "no", "y", "n"}
+_YES_AND_NO |= {"positive", "negative"}
+_OPPOSITE_SIGNS = {"≥": "<", ">": "≤", "≤": ">", "<": "≥"}
+_MOST_LABELS = 4
 
 
 @dataclass(frozen=True)
@@ -73,6 +79,80 @@ def display_names(ids: Iterable[str], name_of: Callable[[str], str]) -> dict[str
     return {
         each: f"{name} ({each})" if uses[name] > 1 and name != each else name for each, name in names.items()
     }
+
+
+@dataclass(frozen=True)
+class OutcomeNames:
+    """What the two classes are called in the user's table. A name is empty if the labels add nothing.
+
+    `is_condition` is true if the names include the label column, as in "mRS ≥ 3", and false for "Poor".
+    """
+
+    positive: str = ""
+    negative: str = ""
+    is_condition: bool = False
+
+
+def outcome_names(results: Results) -> OutcomeNames:
+    table = results.summary.get("table") or {}
+    values = table.get("label_values") or {}
+    positive = values.get("positive", [])
+    negative = values.get("negative", [])
+    if not positive:
+        return OutcomeNames()
+    label_columns = [column["name"] for column in table.get("columns", ()) if column["role"] == "label"]
+    column = (label_columns[0] if len(label_columns) == 1 else "") or "label"
+
+    reading = results.settings.get("input", {})
+    positive_bounds = _bounds(reading.get("positive"), positive)
+    if positive_bounds:
+        negative_bounds = _bounds(reading.get("negative"), negative)
+        if len(positive_bounds) == 1 and reading.get("negative") is None:
+            sign, limit = positive_bounds[0]
+            negative_bounds = [(_OPPOSITE_SIGNS[sign], limit)]
+        return OutcomeNames(
+            _within(column, positive_bounds),
+            _within(column, negative_bounds) or _equal_to(column, negative),
+            is_condition=True,
+        )
+    only_yes_and_no = all(value.casefold() in _YES_AND_NO for value in positive + negative)
+    if only_yes_and_no and (column.casefold() == "label" or results.about_words):
+        return OutcomeNames()
+    if only_yes_and_no or all(numbers.is_number(value) for value in positive + negative):
+        return OutcomeNames(_equal_to(column, positive), _equal_to(column, negative), is_condition=True)
+    return OutcomeNames(_any_of(positive), _any_of(negative))
+
+
+def _bounds(setting: Any, labels: list[str]) -> list[tuple[str, str]]:
+    """The sign and the limit of each entry in input.positive or input.negative, if all are bounds."""
+    bounds = []
+    for entry in setting if isinstance(setting, list | tuple) else [setting]:
+        bound = numbers.bound(entry)
+        if bound is None or entry in labels:  # ">50" can also be a label as it stands
+            return []
+        sign, limit = bound
+        bounds.append((sign.replace(">=", "≥").replace("<=", "≤"), limit.strip()))
+    return bounds
+
+
+def _within(column: str, bounds: list[tuple[str, str]]) -> str:
+    return " or ".join(f"{column} {sign} {limit}" for sign, limit in bounds)
+
+
+def _equal_to(column: str, labels: list[str]) -> str:
+    shown = _any_of(labels)
+    return f"{column} = {shown}" if shown else ""
+
+
+def _any_of(labels: list[str]) -> str:
+    """Such as "a, b or c"."""
+    shown = [label for label in labels if label]
+    if len(shown) > _MOST_LABELS:
+        first = shown[: _MOST_LABELS - 1]
+        shown = [*first, f"{len(shown) - len(first):,} other values"]
+    if len(shown) < 2:
+        return "".join(shown)
+    return f"{', '.join(shown[:-1])} or {shown[-1]}"
 
 
 def well_known(ids: Iterable[str]) -> list[str]:
