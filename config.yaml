@@ -106,6 +106,10 @@ dependence: auto
 # leads. The default drops its last one for fewer than 500 rows.
 criteria: [auroc, average_precision, precision_at_100]
 
+# The measures to recommend when they are as good as the leader. null: the well-known ones, such as G²,
+# the t-score, chi-squared, PMI and logDice. []: always the leader.
+prefer: null
+
 # Columns within whose levels the measures are ranked again, or none. auto takes pos, relation, category
 # and frequency (four bands of f), where present.
 breakdown: auto

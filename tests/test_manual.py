@@ -47,7 +47,7 @@ def test_every_command_has_valid_options_and_settings():
         without_optional_marks = re.sub(r"\[(-[^\]]*)\]", r"\1", command)
         arguments = parse_arguments(shlex.split(without_optional_marks, comments=True))
         assert all(map(from_assignment, getattr(arguments, "set", [])))
-        assert not getattr(arguments, "preset", None) or from_preset(arguments.preset)
+        assert all(map(from_preset, getattr(arguments, "preset", [])))
 
 
 def test_the_readmes_commands_run(tmp_path):

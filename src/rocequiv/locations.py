@@ -14,3 +14,6 @@ CONDA_ENVIRONMENT = PIPELINE / "envs" / "rocequiv.yaml"
 EXAMPLE_TABLE = PIPELINE / "data" / "wordnet-glosses.tsv"
 EXAMPLE_CONTEXTS = PIPELINE / "data" / "wordnet-glosses.contexts.npz"
 CACHE_VARIABLE = "SNAKEMAKE_OUTPUT_CACHE"
+
+# Where the user stands. Taken at import, because Snakemake later moves into the results folder.
+STARTED_IN = Path.cwd()

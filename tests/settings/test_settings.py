@@ -86,7 +86,6 @@ def test_the_library_and_the_configuration_have_the_same_bounds(options, section
         ("pairs_per_job: 0", "at least 1"),
         ("hpc: {partition: 'a; rm b'}", "without spaces"),
         ("alpha: 0.1\nalpha: 0.2", "line 2: .* twice"),
-        ("formulas: {no: a}", "put it in quotes"),
         ("alpha: [", "line 1: this is not valid YAML"),
         ("- 1", "the configuration must be a map"),
         ("seed: !!python/object/apply:os.getpid []", "not valid YAML"),

@@ -5,6 +5,7 @@ import json
 import pytest
 from running import call, counts_table, read, settings
 
+from rocequiv import InputError
 from rocequiv.settings import from_file
 
 WORDS = ["příliš", "žluťoučký", "kůň", "úpěl", "ďábelské", "ódy", "řeřicha", "čeština"]
@@ -41,4 +42,5 @@ def test_the_recorded_encoding_outranks_a_new_guess(
     assert set(read(tmp_path / "again" / published / "candidates.tsv")["w1"]) == expected
 
     (tmp_path / "other.tsv").write_text("another file")
-    assert "iso8859-2" not in json.dumps(from_file(tmp_path / "old.json", replacing))
+    with pytest.raises(InputError, match="not the file that"):
+        from_file(tmp_path / "old.json", replacing)

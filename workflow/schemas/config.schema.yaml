@@ -224,6 +224,7 @@ properties:
   dependence: {anyOf: [{minLength: 1, type: string}, {items: {minLength: 1, type: string}, maxItems: 2, minItems: 1, type: array}], description: 'auto, none, or one or two columns whose equal values mark dependent rows.'}
   criteria: {anyOf: [{type: string}, {items: {type: string}, type: array}, {type: 'null'}], description: What measures are ranked by; the first leads., minLength: 1}
   breakdown: {anyOf: [{minLength: 1, type: string}, {items: {minLength: 1, type: string}, type: array}], description: 'auto, none, or the columns within whose levels the measures are ranked again.'}
+  prefer: {anyOf: [{items: {minLength: 1, type: string}, type: array}, {type: 'null'}], description: The measures to recommend when they are as good as the leader; by default the well-known ones.}
   names: {additionalProperties: {minLength: 1, type: string}, description: 'What figures, LaTeX and the report call a measure, by its id.', type: object}
   alpha: {description: The level at which the tree is cut., exclusiveMaximum: 1, exclusiveMinimum: 0, type: number}
   margin: {description: The area between two curves below which they are equivalent., exclusiveMaximum: 1, exclusiveMinimum: 0, type: number}

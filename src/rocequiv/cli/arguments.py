@@ -15,9 +15,18 @@ def _cores(text: str) -> str:
 
 
 def _add_settings(command: argparse.ArgumentParser) -> None:
-    command.add_argument("--config", type=Path, metavar="FILE", help="settings in YAML, or a provenance.json")
+    command.add_argument(
+        "--config",
+        type=Path,
+        action="append",
+        default=[],
+        metavar="FILE",
+        help="settings in YAML, or a provenance.json; of several files, later ones win",
+    )
     command.add_argument(
         "--preset",
+        action="append",
+        default=[],
         metavar="NAME",
         help="paper: all figures, LaTeX and the classifier; annotate: a blind sample to label; "
         "study: a study on the example",
@@ -66,7 +75,7 @@ def parse_arguments(argv: Sequence[str]) -> argparse.Namespace:
     _add_settings(compare)
 
     check = commands.add_parser("check", help="show what is understood of a table or a corpus, without a run")
-    check.add_argument("tables", nargs=1, metavar="TABLE")
+    check.add_argument("tables", nargs="*", metavar="TABLE")
     _add_settings(check)
 
     commands.add_parser("measures", help="list the association measures")
@@ -87,18 +96,26 @@ def parse_arguments(argv: Sequence[str]) -> argparse.Namespace:
 
 
 def given_settings(arguments: argparse.Namespace) -> dict[str, Any]:
-    """The file, then the preset, then each --set, then TABLE; later ones win. Paths become absolute."""
+    """The files, then the presets, then each --set, then TABLE; later ones win. Paths become absolute."""
     from rocequiv.plan.datasets import settled
-    from rocequiv.settings import from_assignment, from_file, from_preset, merged
+    from rocequiv.settings import from_assignment, from_preset, merged
+    from rocequiv.settings.layers import read_configuration
 
-    layers = [from_preset(arguments.preset)] if arguments.preset else []
-    layers += map(from_assignment, arguments.set)
-    layers.append(_of_tables(arguments.tables, may_be_corpora=arguments.command != "apply"))
-    later = merged({}, *layers)
-    stored = from_file(arguments.config, overridden=later) if arguments.config else {}
+    files = [read_configuration(path) for path in arguments.config]
+    stored = merged({}, *(settings for settings, _ in files))
     if len(arguments.tables) > 1:  # they are the data sets, in place of any others
         stored.get("study", {}).pop("datasets", None)
-    return settled(merged(stored, later), Path.cwd())
+    settings = merged(
+        stored,
+        *map(from_preset, arguments.preset),
+        *map(from_assignment, arguments.set),
+        _of_tables(arguments.tables, may_be_corpora=arguments.command != "apply"),
+    )
+    settings = settled(settings, Path.cwd())
+    for _, record in files:
+        if record and arguments.command == "run":
+            record.require_same_inputs(settings)
+    return settings
 
 
 def _of_tables(paths: Sequence[str], *, may_be_corpora: bool) -> dict[str, Any]:

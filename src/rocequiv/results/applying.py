@@ -10,20 +10,23 @@ import pandas as pd
 import scipy.special
 
 from rocequiv._base.errors import InputError, did_you_mean
-from rocequiv._base.files import read_json
+from rocequiv._base.files import checksum, read_json
 from rocequiv.combine import Model
 from rocequiv.corpus import read_contexts
 from rocequiv.inputs.intake import Intake, layout_of, take_table
 from rocequiv.inputs.score_files import ScoreFiles
+from rocequiv.locations import EXAMPLE_CONTEXTS
 from rocequiv.measures import ContextSettings, orient, score
 from rocequiv.measures.described import columns_used, measure_from
 from rocequiv.measures.registry import find_measure
 from rocequiv.results import Results
 from rocequiv.results.novelty import outside_the_run
+from rocequiv.store.paths import locate
 from rocequiv.tables import TableOptions
 
 MODEL = "combined_model.json"
 SAME_SCORE = 1e-13  # the relative gap that is put down to rounding
+_MEANING_OF_VALUES = ("missing_values", "not_missing", "levels")
 
 
 @dataclass(frozen=True)
@@ -102,7 +105,7 @@ class NewCandidates:
         columns = [name for name, measure in needed.items() if measure["kind"] == "column"]
         computed = [measure_from(name, measure) for name, measure in needed.items() if name not in columns]
         used = sorted({*columns, *(name for measure in needed.values() for name in columns_used(measure))})
-        options = TableOptions.from_config({**self.reading, "scores": used or None})
+        options = TableOptions.from_config(self._as_the_run_read() | {"scores": used or None})
         options = options if used else replace(options, own_scores="none")
         files, needs = self.reading.get("score_files") or (), {measure.needs for measure in computed}
         contexts = (self.contexts or self._contexts_of_the_run()) if "contexts" in needs else None
@@ -124,12 +127,23 @@ class NewCandidates:
         )
         return found, pd.concat([scores[columns], values], axis=1)
 
+    def _as_the_run_read(self) -> dict[str, Any]:
+        """The settings for reading, with the run's meaning of values such as -999 unless others are given."""
+        recorded = read_json(self.folder / "provenance.json").get("settings", {}).get("input", {})
+        values = {key: self.reading.get(key) or recorded.get(key) for key in _MEANING_OF_VALUES}
+        # Every candidate gets a rank, so one without a score is put last and never dropped.
+        return {**self.reading, **values, "missing": "lowest"}
+
     def _contexts_of_the_run(self) -> Path:
         """They serve for candidates from the same corpus."""
-        inputs = read_json(self.folder / "provenance.json").get("inputs", ())
-        places = [self.folder / "contexts.npz", *(Path(i["path"]) for i in inputs if i["role"] == "contexts")]
-        if found := next(filter(Path.is_file, places), None):
-            return found
+        record = self.folder / "provenance.json"
+        given = [item for item in read_json(record).get("inputs", ()) if item["role"] == "contexts"]
+        places = [self.folder / "contexts.npz", *map(Path, locate(given, record).values())]
+        if any(item["sha256"] == checksum(EXAMPLE_CONTEXTS) for item in given):
+            places.append(EXAMPLE_CONTEXTS)
+        for place in places:
+            if place.is_file():
+                return place
         raise InputError(
             "Context measures are needed. Give the new candidates' contexts.npz with --contexts."
         )

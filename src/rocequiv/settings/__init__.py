@@ -2,6 +2,7 @@
 
 from rocequiv.settings.layers import (
     Settings,
+    as_assignment,
     defaults,
     from_assignment,
     from_file,
@@ -9,5 +10,16 @@ from rocequiv.settings.layers import (
     merged,
     resolve,
 )
+from rocequiv.settings.reread import from_snakemake
 
-__all__ = ["Settings", "defaults", "from_assignment", "from_file", "from_preset", "merged", "resolve"]
+__all__ = [
+    "Settings",
+    "as_assignment",
+    "defaults",
+    "from_assignment",
+    "from_file",
+    "from_preset",
+    "from_snakemake",
+    "merged",
+    "resolve",
+]

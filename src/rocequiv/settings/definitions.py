@@ -27,10 +27,11 @@ from rocequiv.corpus.options import ExtractOptions
 from rocequiv.equivalence import METHODS, TestOptions
 from rocequiv.equivalence.effects import DEFAULT_MARGIN
 from rocequiv.equivalence.multiplicity import ALPHA
-from rocequiv.figures import FigureOptions
+from rocequiv.figures.options import FigureOptions, FileSettings
 from rocequiv.inputs.annotation.options import AnnotationOptions
 from rocequiv.measures import ContextSettings
 from rocequiv.roc.summary import CurveOptions
+from rocequiv.study.options import StudyOptions
 from rocequiv.tables import TableOptions
 
 
@@ -70,6 +71,9 @@ class _Run:
     breakdown: Text | Annotated[list[Text], _Distinct] = setting(
         "auto", "auto, none, or the columns within whose levels the measures are ranked again."
     )
+    prefer: Annotated[list[Text], _Distinct] | None = setting(
+        None, "The measures to recommend when they are as good as the leader; by default the well-known ones."
+    )
     names: dict[str, Text] = setting(dict, "What figures, LaTeX and the report call a measure, by its id.")
     alpha: Share = setting(ALPHA, "The level at which the tree is cut.")
     margin: Share = setting(DEFAULT_MARGIN, "The area between two curves below which they are equivalent.")
@@ -92,15 +96,6 @@ class _Files:
 
 
 @dataclass
-class _Drawing:
-    draw: Names = setting(
-        ("dendrogram", "proximity", "roc"), "Figures by name, or all. These three and ranks always come."
-    )
-    formats: _some_of("pdf", "svg", "png") = setting(("pdf", "svg", "png"), "Their file formats.")  # type: ignore[valid-type]
-    latex: Flag = setting(False, "Whether the main tables come as LaTeX too.")
-
-
-@dataclass
 class _Report:
     ids: Flag = setting(False, "Whether the page shows the ids of rows and units, and not line numbers.")
 
@@ -113,15 +108,6 @@ class _Hpc:
     minutes_per_job: Factor = setting(5, "The work in a block of pairs.", lt=1e9)
     max_memory_mb: Count | None = setting(None, "The most memory that a job asks for.")
     max_minutes: Count | None = setting(None, "The most time that a job asks for.")
-
-
-@dataclass
-class _Study:
-    datasets: dict[str, dict[str, Any] | Text | None] | Text | None = setting(
-        None, "Each data set's own settings or file, by name; or the path of a sheet of them."
-    )
-    vary: dict[str, Any] = setting(dict, "Lists of values by dotted key; every combination is analysed.")
-    reports: Flag = setting(True, "Whether each analysis gets figures and a report too.")
 
 
 def _settings(*classes: Any) -> list[Field]:
@@ -138,10 +124,10 @@ SECTIONS = {
     "inference": [each for each in _settings(TestOptions) if each not in _SHARED],
     "curves": _settings(CurveOptions),
     "clustering": _settings(ClusterOptions),
-    "figures": _settings(_Drawing, FigureOptions),
+    "figures": _settings(FileSettings, FigureOptions),
     "report": _settings(_Report),
     "combine": _settings(CombineOptions),
-    "study": _settings(_Study),
+    "study": _settings(StudyOptions),
     "hpc": _settings(_Hpc),
 }
 

@@ -1,6 +1,9 @@
 """Where settings come from, and how a later source overrides an earlier one."""
 
+import json
+import re
 from collections.abc import Mapping
+from contextlib import suppress
 from copy import deepcopy
 from functools import cache
 from pathlib import Path
@@ -12,8 +15,8 @@ from rocequiv._base.options import KeyPath, SettingError, checked, plain
 from rocequiv.locations import DEFAULTS, PRESETS
 from rocequiv.settings.definitions import SECTIONS, configuration, defined_defaults
 from rocequiv.settings.parsing import MAX_BYTES, MAX_DEPTH, parse
-from rocequiv.store.provenance import is_provenance, recorded_settings
-from rocequiv.store.software import versions
+from rocequiv.settings.recorded import Record
+from rocequiv.store.provenance import is_provenance
 
 Settings = dict[str, Any]
 
@@ -21,19 +24,32 @@ Settings = dict[str, Any]
 def from_file(path: Path, overridden: Mapping[str, Any] | None = None) -> Settings:
     """The settings in a YAML or JSON file, or those that a provenance.json records.
 
-    `overridden` holds the settings that will be laid over these.
+    A record is refused if one of its inputs has changed. `overridden` holds the settings that will be laid
+    over it, and may give an input's new place.
     """
+    settings, record = read_configuration(path)
+    if record:
+        record.require_same_inputs(merged(settings, overridden or {}))
+    return settings
+
+
+def read_configuration(path: Path) -> tuple[Settings, Record | None]:
+    """The file's settings. If it is a provenance.json, also the record, whose inputs are still unchecked."""
     try:
         with path.open("rb") as file:
             content = file.read(MAX_BYTES + 1)
     except OSError as error:
         raise InputError(f"{path}: cannot read the configuration: {error.strerror}.") from None
     # A large study's record lists more files than a configuration may hold values.
-    record = read_json(path) if content[:40].split()[:2] == [b"{", b'"rocequiv_provenance":'] else None
-    settings, lines = (record, {}) if record else parse(content, str(path))
-    if is_provenance(settings):
-        settings, lines = recorded_settings(settings, str(path), versions(), overridden), {}
-    return _checked(settings, str(path), lines)
+    looks_like_record = content[:40].split()[:2] == [b"{", b'"rocequiv_provenance":']
+    document = read_json(path) if looks_like_record else None
+    lines: dict[KeyPath, int] = {}
+    if not document:
+        document, lines = parse(content, str(path))
+    if is_provenance(document):
+        record = Record(document, path)
+        return _checked(record.settings, str(path)), record
+    return _checked(document, str(path), lines), None
 
 
 def from_preset(name: str) -> Settings:
@@ -52,12 +68,25 @@ def from_assignment(assignment: str) -> Settings:
     key, equals, text = assignment.partition("=")
     if not equals or key.count(".") > MAX_DEPTH:
         raise InputError(f"{source}: expected KEY=VALUE, such as alpha=0.01.")
-    return at_key(key.strip(), typed_value(text, source), source)
+    key = key.strip()
+    return at_key(key, typed_value(text, source, key=key), source)
 
 
-def typed_value(text: str, source: str) -> Any:
-    """YAML, but for *.conllu, >=10, #N/A and their like, which YAML would take for its own."""
-    return text if text.startswith(("*", ">", "#")) else parse(text, source)[0]
+def as_assignment(key: str, value: Any) -> str:
+    """The text from which `from_assignment` gives this key this value."""
+    is_one_word = isinstance(value, str) and re.fullmatch(r"[\w./@+>=-]+", value)
+    if is_one_word:
+        with suppress(InputError):
+            if typed_value(value, key, key=key) == value:
+                return f"{key}={value}"
+    return f"{key}={json.dumps(value, ensure_ascii=False)}"
+
+
+def typed_value(text: str, source: str, key: str = "") -> Any:
+    """The value that was typed for a dotted key. It is YAML, but *.conllu, >=10 and #N/A stay text."""
+    if text.startswith(("*", ">", "#")):
+        return text
+    return parse(text, source, parents=(key,))[0]
 
 
 def at_key(dotted: str, value: Any, source: str) -> Settings:
@@ -71,15 +100,15 @@ def _checked(settings: Any, source: str, lines: Mapping[KeyPath, int] | None = N
     """The settings as given, provided that each is known and fits."""
     settings = {} if settings is None else settings
     if isinstance(settings, dict):  # a section whose keys are all commented out reads as null
-        settings = {
-            k: v for k, v in settings.items() if v is not None or k not in (*SECTIONS, "formulas", "names")
-        }
+        maps = (*SECTIONS, "formulas", "names")
+        settings = {key: value for key, value in settings.items() if value is not None or key not in maps}
     try:
         _require_text_keys(settings)
         checked(settings, configuration())
     except SettingError as error:
         line = (lines or {}).get(error.path)
-        raise InputError(f"{source}{f', line {line}' if line else ''}: {error}") from None
+        place = f"{source}, line {line}" if line else source
+        raise InputError(f"{place}: {error}") from None
     return settings
 
 
@@ -114,8 +143,11 @@ def defaults() -> Settings:
 
 def resolve(overrides: Mapping[str, Any]) -> Settings:
     """Check a user's settings and lay them over the defaults."""
-    source = "configuration"
-    given = recorded_settings(overrides, source, versions()) if is_provenance(overrides) else dict(overrides)
-    settings = merged(_defaults(), _checked(given, source))
+    given = dict(overrides)
+    if is_provenance(overrides):
+        record = Record(overrides)
+        given = record.settings
+        record.require_same_inputs(given)
+    settings = merged(_defaults(), _checked(given, "configuration"))
     settings.pop("pathvars", None)
     return plain(checked(settings, configuration()))

@@ -8,6 +8,7 @@ import yaml
 
 from rocequiv._base.errors import InputError
 from rocequiv._base.options import KeyPath
+from rocequiv.settings.as_typed import keep_as_typed
 
 MAX_BYTES = 4_000_000
 MAX_DEPTH = 16
@@ -37,8 +38,8 @@ _Loader.add_implicit_resolver(
 )
 
 
-def parse(content: str | bytes, source: str) -> tuple[Any, dict[KeyPath, int]]:
-    """The value, and the line of each key."""
+def parse(content: str | bytes, source: str, parents: KeyPath = ()) -> tuple[Any, dict[KeyPath, int]]:
+    """The value, and the line of each key. `parents` are the keys under which the value will stand."""
     if len(content) > MAX_BYTES:
         raise InputError(f"{source}: a configuration may be at most {MAX_BYTES:,} bytes long.")
     try:
@@ -47,6 +48,7 @@ def parse(content: str | bytes, source: str) -> tuple[Any, dict[KeyPath, int]]:
         if root is None:
             return None, {}
         lines = _key_lines(root)
+        keep_as_typed(root, parents)
         return loader.construct_document(root), lines
     except yaml.MarkedYAMLError as error:
         try:

@@ -3,12 +3,18 @@
 import hashlib
 import json
 import platform
+import subprocess
+from contextlib import suppress
 from functools import cache
-from importlib.metadata import version
+from importlib.metadata import PackageNotFoundError, distribution, version
+from typing import Any
+
+from packaging.requirements import Requirement
+from packaging.utils import canonicalize_name
 
 from rocequiv import __version__
 from rocequiv._base.files import checksum, digest
-from rocequiv.locations import CONDA_ENVIRONMENT
+from rocequiv.locations import CONDA_ENVIRONMENT, PIPELINE
 from rocequiv.store.source import content_digest, files_of, reach, source_files
 
 # The libraries that can change a result, by the name under which each is imported.
@@ -23,6 +29,7 @@ _LIBRARIES = {
     "clevercsv": "clevercsv",
     "sklearn": "scikit-learn",
 }
+_WITH_EXTRAS = "rocequiv[parquet,formats,slurm,cluster]"
 
 
 @cache
@@ -44,6 +51,62 @@ def versions_in_brief() -> dict[str, str]:
 
 def environment(in_conda: bool) -> dict[str, str]:
     return {"conda_environment": checksum(CONDA_ENVIRONMENT)} if in_conda else {}
+
+
+@cache
+def installed() -> dict[str, Any]:
+    """What it takes to build this environment again. It names no user, host or path."""
+    import scipy.linalg  # noqa: F401  (it loads the linear algebra library, which is looked for below)
+    from threadpoolctl import threadpool_info
+
+    libraries = {
+        " ".join(str(found[key]) for key in ("internal_api", "version", "architecture") if found.get(key))
+        for found in threadpool_info()
+        if found["user_api"] == "blas"
+    }
+    return {
+        "python": f"{platform.python_implementation()} {platform.python_version()}",
+        "platform": " ".join([platform.system(), platform.machine(), *platform.libc_ver()]).strip(),
+        "linear_algebra": sorted(libraries),
+        "packages": _dependencies(),
+    }
+
+
+def _dependencies() -> dict[str, str]:
+    """The version of every installed package that rocequiv needs or can use, however indirectly."""
+    found: dict[str, str] = {}
+    seen = set()
+    # Under conda, rocequiv itself is no installed package, so its main libraries are named too.
+    pending = [Requirement(name) for name in (_WITH_EXTRAS, "snakemake", *_LIBRARIES.values())]
+    while pending:
+        requirement = pending.pop()
+        name = canonicalize_name(requirement.name)
+        if (name, frozenset(requirement.extras)) in seen:
+            continue
+        seen.add((name, frozenset(requirement.extras)))
+        with suppress(PackageNotFoundError):
+            package = distribution(name)
+            found[name] = package.version
+            for needed in map(Requirement, package.requires or ()):
+                extras = requirement.extras or {""}
+                if not needed.marker or any(needed.marker.evaluate({"extra": extra}) for extra in extras):
+                    pending.append(needed)
+    found.pop("rocequiv", None)
+    return dict(sorted(found.items()))
+
+
+@cache
+def commit() -> dict[str, str]:
+    """The commit of rocequiv, if it runs in a clone or was installed from a repository."""
+    with suppress(OSError, subprocess.CalledProcessError):
+        if (PIPELINE / ".git").exists():
+            describe = ["git", "describe", "--always", "--dirty", "--abbrev=40", "--exclude=*"]
+            done = subprocess.run(describe, cwd=PIPELINE, capture_output=True, text=True, check=True)
+            return {"commit": done.stdout.strip()}
+    with suppress(PackageNotFoundError, KeyError):
+        origin = json.loads(distribution("rocequiv").read_text("direct_url.json") or "{}")
+        return {"commit": origin["vcs_info"]["commit_id"]}
+    return {}
 
 
 @cache

@@ -1,0 +1,33 @@
+"""What earlier releases stored, brought into today's form. All migrations of stored data are here."""
+
+import json
+import re
+from collections.abc import Mapping
+from copy import deepcopy
+from typing import Any
+
+
+def current_settings(record: Mapping[str, Any]) -> dict[str, Any]:
+    """The settings of a provenance.json, stated so that they mean today what they meant then."""
+    settings = deepcopy(record["settings"])
+    if "dependence" not in settings:
+        # The first release took all rows as independent, and recorded a local run's default as 1.
+        settings["dependence"] = "none"
+        if settings.get("pairs_per_job") == 1:
+            settings["pairs_per_job"] = None
+    return settings
+
+
+def encodings_in(summary: Mapping[str, Any]) -> dict[str, Any]:
+    """The encoding in which each input was read, from a run's summary.json."""
+    if "encodings" in summary:
+        return summary["encodings"]
+    # The first release stored only the table's as such. The others are in its messages.
+    corpus = re.findall(r"Encoding guessed to be ([\w-]+)", " ".join(summary.get("lines", ())))
+    gold = re.findall(r"gold list's encoding is guessed to be ([\w-]+)", json.dumps(summary))
+    found = {
+        "candidates": (summary.get("table") or {}).get("encoding"),
+        "corpus": ", ".join(corpus),
+        "gold": gold[0] if gold else None,
+    }
+    return {role: name for role, name in found.items() if name}
