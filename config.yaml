@@ -24,7 +24,6 @@ input:
   # Keep only the rows that hold a value, one of a list, or meet a bound: {pos: ADJ NOUN, f: ">=10"}
   where: {}
   # lowest ranks a missing score last; drop keeps only the rows that every score column scores.
-  missing: lowest
   missing_values: null  # further texts that mean missing, such as -999
   weight: null  # a column that says how many cases a row stands for
   long: null  # for a row for each case and scorer: {scorer: COLUMN, score: COLUMN}
