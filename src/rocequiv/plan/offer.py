@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from rocequiv.inputs.intake import (
+    Intake,
     carried_columns,
     files_for_a_corpus,
     layout_of,
@@ -41,6 +42,20 @@ def offer(settings: Settings, inputs: Inputs) -> tuple[Layout, str | None]:
         voters = annotators_in(gold[0], options, layout.any_length)
         layout = replace(layout, has_labels=True, annotators=voters)
     return layout, bigrams
+
+
+def read_table(settings: Settings, inputs: Inputs, *, require_labels: bool = True) -> Intake:
+    """The whole table with its other files, as the step `ingest` will read it."""
+    gold = inputs.paths("gold")
+    contexts = inputs.paths("contexts")
+    return take_table(
+        inputs.files["candidates"][0].path,
+        table_options(settings["input"], carried_columns(settings)),
+        Path(gold[0]) if gold else None,
+        Path(contexts[0]) if contexts else None,
+        inputs.paths("score_files"),
+        require_labels=require_labels,
+    )
 
 
 def to_annotate(settings: Settings, layout: Layout) -> bool:
