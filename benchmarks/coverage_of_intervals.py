@@ -20,6 +20,7 @@ CASES = {  # the positives' mean, and the cuts between levels
     "continuous": (1.2, None),
     "tied like counts": (1.2, np.log(np.arange(1, 5000) / 1.5)),  # floor(1.5 exp(x))
     "five levels": (1.2, np.array([-0.5, 0.3, 1, 1.8])),
+    "two levels": (1.2, np.array([0.6])),
 }
 
 
@@ -48,11 +49,10 @@ def coverage(mean, cuts, runs, negatives=NEGATIVES, positives=POSITIVES):
     def holds(row, name, truth):
         return row[f"{name}_low"] <= truth <= row[f"{name}_high"]
 
-    labels = np.arange(negatives + positives) >= negatives
     rng, held = np.random.default_rng(2010), defaultdict(int)
     for number in range(runs):
-        if number % 50 == 0:  # drawing is the slow part, and fresh scores meet the draws in a fresh order
-            resamples = Resamples(labels, seed=number)
+        labels = rng.random(negatives + positives) < positives / (negatives + positives)
+        resamples = Resamples(labels, seed=number)
         scores = rng.normal(mean * labels)
         curve = roc_curve(labels, scores if cuts is None else np.searchsorted(cuts, scores))
         found = summarise(curve, resamples, level=LEVEL, power=POWER, n_best=LENGTHS)

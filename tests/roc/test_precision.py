@@ -2,6 +2,7 @@ from itertools import permutations
 
 import numpy as np
 import pytest
+from coverage_of_intervals import CASES, true_curve
 from scipy.stats import binomtest
 
 from rocequiv import InputError, roc_curve
@@ -17,13 +18,27 @@ def test_n_best_is_the_mean_over_all_ways_to_break_ties():
     assert n_best_precision(roc_curve(labels, scores), 2).rows() == found.rows()[1:2]
 
 
-def test_a_list_that_holds_a_whole_class_keeps_its_uncertainty():
-    labels, scores = np.arange(100) >= 80, np.arange(100)
-    most = binomtest(20, 20).proportion_ci(method="wilson").low * 20
-    best = n_best_precision(roc_curve(labels, scores), [50, 100])
-    np.testing.assert_allclose([best.low, best.high], [[most / 50, 0.2], [0.4, 0.2]])
-    worst = n_best_precision(roc_curve(~labels, scores), 50)
-    assert (worst.low, worst.high) == pytest.approx((0.6, 1 - most / 50))
+def test_a_list_of_one_class_and_the_whole_list_get_wilsons_interval():
+    labels, scores = np.arange(1000) >= 800, np.arange(1000)
+    found = n_best_precision(roc_curve(labels, scores), [50, 1000])
+    expected = [binomtest(*counts).proportion_ci(method="wilson") for counts in [(50, 50), (200, 1000)]]
+    np.testing.assert_allclose(np.transpose([found.low, found.high]), expected, atol=1e-4)
+
+
+@pytest.mark.parametrize("case", ["continuous", "five levels", "two levels"])
+def test_the_interval_covers_when_the_number_of_positives_is_random(case):
+    mean, cuts = CASES[case]
+    fpr, tpr = true_curve(mean, cuts)
+    truth = np.interp(100, 450 * fpr + 150 * tpr, 150 * tpr) / 100
+    rng = np.random.default_rng(3)
+    held = []
+    for _ in range(1500):
+        labels = rng.random(600) < 0.25
+        scores = rng.normal(mean * labels)
+        curve = roc_curve(labels, scores if cuts is None else np.searchsorted(cuts, scores))
+        found = n_best_precision(curve, 100)
+        held.append(found.low <= truth <= found.high)
+    assert 0.93 <= np.mean(held) <= 0.98
 
 
 @pytest.mark.parametrize("n", [0, 5, 1.5, [1, np.nan], "2"])

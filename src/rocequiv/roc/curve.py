@@ -121,15 +121,17 @@ class RocCurve:
         )
 
     @cached_property
-    def _in_order(self) -> tuple[list[Ranking], Units]:
-        return in_order([self.ranking], self.units)
+    def in_canonical_order(self) -> tuple[Ranking, Units]:
+        """The rows in an order of their own, so that the caller's order cannot change a sum's last digit."""
+        (ranking,), units = in_order([self.ranking], self.units)
+        return ranking, units
 
     @cached_property
     def design_effect(self) -> float:
         """The variance of the area over DeLong's, which takes the rows as independent."""
         if not self.units:
             return 1.0
-        (ranking,), units = self._in_order
+        ranking, units = self.in_canonical_order
         return units.design_effect(ranking.auroc_parts(), self.auroc_variance)
 
     def auroc_interval(self, confidence: float = 0.95, *, dependence: Any = None) -> tuple[float, float]:

@@ -28,7 +28,22 @@ def wilson(share: ArrayLike, trials: ArrayLike, z: float) -> tuple[NDArray, NDAr
     return np.clip(centre - half_width, 0, p), np.clip(centre + half_width, p, 1)
 
 
-def is_extreme(share: float, trials: int) -> bool:
+def modified_wilson(share: float, trials: float, z: float) -> tuple[float, float]:
+    """Wilson's interval, with the correction of Brown, Cai and DasGupta (2001) near 0 and 1.
+
+    After one rare event, Wilson's interval excludes small chances too readily. A Poisson bound does not.
+    """
+    low, high = (float(limit) for limit in wilson(share, trials, z))
+    rare = trials * min(share, 1 - share)
+    if rare > 0 and is_extreme(share, trials):
+        from scipy.special import gammaincinv
+
+        fewest = float(gammaincinv(rare, 2 * NormalDist().cdf(-z))) / trials
+        return (min(low, fewest), high) if share < 0.5 else (low, max(high, 1 - fewest))
+    return low, high
+
+
+def is_extreme(share: float, trials: float) -> bool:
     """Whether so few trials fall on one side that a standard error says too little."""
     return trials * min(share, 1 - share) < 5
 

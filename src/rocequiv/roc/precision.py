@@ -8,10 +8,11 @@ from numpy.typing import ArrayLike, NDArray
 
 from rocequiv._base.errors import InputError
 from rocequiv.roc.areas import checked_range
-from rocequiv.roc.bootstrap import Bootstrap, estimate, with_units
+from rocequiv.roc.bootstrap import Bootstrap, with_units
 from rocequiv.roc.curve import RocCurve
-from rocequiv.roc.intervals import normal_quantile, wilson
-from rocequiv.roc.resampling import read_off
+from rocequiv.roc.inputs import check_class_sizes
+from rocequiv.roc.ranking import Ranking
+from rocequiv.roc.shares import EstimatedShare
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,6 +72,37 @@ class NBest:
         return [{**dict(zip(columns, row, strict=True)), "baseline": self.baseline} for row in rows]
 
 
+def precision_at(ranking: Ranking, length: float) -> EstimatedShare:
+    """The precision of the list of this length. Every table and figure takes its interval from here."""
+    hits, listed, at_the_end = _list_of(ranking, length)
+    # A row that enters the list pushes out one at its end, so it counts by how it differs from those.
+    parts = (ranking.labels - at_the_end) * listed / length
+    # They are centred over all rows, because the number of positives varies from sample to sample too.
+    return EstimatedShare(ranking, min(hits / length, 1.0), parts - parts.mean(), listed)
+
+
+def break_even_share(ranking: Ranking) -> EstimatedShare:
+    """The precision, and so the recall, of the list that is as long as there are positives."""
+    positives = ranking.class_sizes[1]
+    hits, listed, at_the_end = _list_of(ranking, positives)
+    value = min(hits / positives, 1.0)
+    # Each further positive also makes the list longer by one row.
+    parts = ((ranking.labels - at_the_end) * listed + ranking.labels * (at_the_end - value)) / positives
+    return EstimatedShare(ranking, value, parts - parts.mean(), listed)
+
+
+def _list_of(ranking: Ranking, length: float) -> tuple[float, NDArray[np.float64], float]:
+    """The positives in a list, how far each row is in it, and the share of positives near its end."""
+    edges, positives = ranking.edges, ranking.below[1]
+    cut = ranking.size - length
+    listed = ((edges[1:] - cut) / np.diff(edges)).clip(0, 1)
+    hits = float(positives[-1] - np.interp(cut, edges, positives))
+    reach = length ** (2 / 3)
+    window = np.array([max(cut - reach, 0), min(cut + reach, ranking.size)])
+    at_the_end = float(np.diff(np.interp(window, edges, positives))[0] / np.diff(window)[0])
+    return hits, listed[ranking.block], at_the_end
+
+
 def n_best_precision(
     curve: RocCurve,
     n: ArrayLike,
@@ -82,36 +114,37 @@ def n_best_precision(
     """The precision of the n best candidates, for one n or several.
 
     A list that ends inside a tie gets its share of the tie's positives: the mean over all ways to break
-    it. Without `dependence`, intervals hold both class sizes fixed, so they close on the baseline as n
-    nears the whole list. `confidence=None` skips them.
+    the tie. The intervals are those of the criterion `precision_at_N`, and `confidence=None` skips them.
+    They need no resamples, so `bootstrap` only supplies its `dependence`.
     """
-    sizes = np.ravel(n)
-    if sizes.dtype.kind not in "iuf" or not np.all(
-        (sizes >= 1) & (sizes <= curve.ranking.n) & (sizes == np.round(sizes))
-    ):
-        raise InputError(f"n must hold whole numbers from 1 to {curve.ranking.n}, not {n!r}.")
-    sizes = sizes.astype(np.int64)
-
     curve = with_units(curve, dependence, bootstrap)
-
-    def reading(fp: NDArray, tp: NDArray) -> NDArray:
-        listed = fp.astype(np.uint32) + tp
-        lengths = sizes * (listed[:, -1:] / curve.ranking.n)  # the same share of a resample of another size
-        return read_off(listed, tp, lengths) / lengths
-
-    tp = read_off((curve.fp + curve.tp)[None], curve.tp[None], sizes)[0]
-    precision, low, high = estimate(curve, reading, sizes, confidence, bootstrap)
-    negatives, positives = curve.ranking.class_sizes
+    lengths = _checked_lengths(n, curve.ranking.n)
+    below = np.interp(curve.ranking.size - lengths, curve.ranking.edges, curve.ranking.below[1])
+    tp = curve.tp[-1] - below
+    limits = np.full((len(lengths), 2), np.nan)
     if confidence is not None:
-        # Once a list holds a whole class, so does every resample; yet new data may leave a few outside.
-        outside = [size * wilson(0, size, normal_quantile(confidence))[1] for size in (negatives, positives)]
-        low = np.where(tp == positives, np.minimum(low, (tp - outside[1]) / sizes), low)
-        high = np.where(sizes - tp == negatives, np.maximum(high, (tp + outside[0]) / sizes), high)
-        possible = np.maximum(sizes - negatives, 0) / sizes, np.minimum(sizes, positives) / sizes
-        low, high = np.clip([low, high], *((0, 1) if curve.units else possible))
-    columns: list[Any] = [
-        column.reshape(np.shape(n)) if np.ndim(n) else column.item()
-        for column in (sizes, tp, precision, low, high, tp / positives)
-    ]
-    columns.append(curve.prevalence)
-    return NBest(*columns)
+        check_class_sizes(curve.ranking.labels)
+        ranking, units = curve.in_canonical_order
+        for number, length in enumerate(lengths.tolist()):
+            limits[number] = precision_at(ranking, length).interval(units, confidence)
+
+    def shaped(column: NDArray) -> Any:
+        return column.reshape(np.shape(n)) if np.ndim(n) else column.item()
+
+    return NBest(
+        n=shaped(lengths),
+        tp=shaped(tp),
+        precision=shaped(np.minimum(tp / lengths, 1.0)),
+        low=shaped(limits[:, 0]),
+        high=shaped(limits[:, 1]),
+        recall=shaped(tp / curve.tp[-1]),
+        baseline=curve.prevalence,
+    )
+
+
+def _checked_lengths(n: ArrayLike, longest: int) -> NDArray[np.int64]:
+    lengths = np.ravel(n)
+    is_number = lengths.dtype.kind in "iuf"
+    if not is_number or not np.all((lengths >= 1) & (lengths <= longest) & (lengths == np.round(lengths))):
+        raise InputError(f"n must hold whole numbers from 1 to {longest}, not {n!r}.")
+    return lengths.astype(np.int64)

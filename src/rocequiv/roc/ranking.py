@@ -50,6 +50,11 @@ class Ranking:
         return len(self.labels)
 
     @property
+    def size(self) -> float:
+        """The length of the whole list."""
+        return self.n
+
+    @property
     def class_sizes(self) -> tuple[int, int]:
         """The numbers of negatives and of positives."""
         return int(self.below[0, -1]), int(self.below[1, -1])

@@ -13,8 +13,8 @@ from rocequiv._base.errors import InputError, did_you_mean
 from rocequiv.roc.bootstrap import Bootstrap, estimate, with_units
 from rocequiv.roc.confusion import Confusion
 from rocequiv.roc.curve import RocCurve
-from rocequiv.roc.inputs import check_share
-from rocequiv.roc.precision import n_best_precision
+from rocequiv.roc.inputs import check_class_sizes, check_share
+from rocequiv.roc.precision import break_even_share
 from rocequiv.roc.ranking import snapped
 from rocequiv.roc.rates import rate_table
 from rocequiv.roc.resampling import read_off
@@ -139,18 +139,16 @@ def break_even(
     """
     curve = with_units(curve, dependence, bootstrap)
     negatives, positives = curve.ranking.class_sizes
-    best = n_best_precision(curve, positives, confidence=confidence, bootstrap=bootstrap)
-    interval: Any = best.low, best.high
-    if curve.units:  # each resample has its own number of positives
-
-        def reading(fp: NDArray, tp: NDArray) -> NDArray:
-            return read_off(fp.astype(np.uint32) + tp, tp, tp[:, -1:]) / tp[:, -1:]
-
-        interval = tuple(end.item() for end in estimate(curve, reading, positives, confidence, bootstrap)[1:])
+    ranking, units = curve.in_canonical_order
+    share = break_even_share(ranking)
+    interval = _UNDEFINED
+    if confidence is not None:
+        check_class_sizes(ranking.labels)
+        interval = share.interval(units, confidence)
     return replace(
         _point(curve, np.searchsorted(curve.tp + curve.fp, positives)),
-        fpr=(positives - best.tp) / negatives,
-        tpr=best.recall,
+        fpr=positives * (1 - share.value) / negatives,
+        tpr=share.value,
         tpr_interval=interval,
     )
 
@@ -239,7 +237,7 @@ def _quantile_interval(
     )
 
     if curve.units:  # the count above a threshold then varies more than a binomial one
-        (ranking,), units = curve._in_order
+        ranking, units = curve.in_canonical_order
         members = ranking.labels == label
         above = ranking.block >= len(ranking.values) - np.searchsorted(passed, share * size)
         parts = members * (above - above[members].mean())

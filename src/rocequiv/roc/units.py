@@ -84,6 +84,15 @@ class Units:
         negatives, positives = np.min([np.array(class_sizes), *self._holding], axis=0).tolist()
         return negatives, positives
 
+    def count_among(self, rows: NDArray[np.bool_]) -> float:
+        """How many units hold any of these rows, in the grouping column that has the fewest."""
+        return min((len(np.unique(codes[rows])) for codes in self.ways.values()), default=math.inf)
+
+    def correction(self, labels: NDArray[np.bool_]) -> Floats:
+        """Each row's factor for the covariance of independent rows, as in DeLong's variance."""
+        sizes = np.bincount(labels, minlength=2)
+        return np.sqrt(sizes / np.maximum(sizes - 1, 1)).take(labels)
+
     @cached_property
     def _holding(self) -> list[NDArray[np.intp]]:
         return [np.count_nonzero(self.shares(codes), axis=1) for codes in self.ways.values()]

@@ -1,0 +1,45 @@
+"""A share of some of the rows, such as a precision, and the one interval that all such shares get."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rocequiv.roc.intervals import is_extreme, modified_wilson
+from rocequiv.roc.ranking import Ranking
+from rocequiv.roc.units import Units
+
+Floats = NDArray[np.float64]
+
+
+@dataclass(frozen=True, eq=False)
+class EstimatedShare:
+    """A share with what its interval needs.
+
+    Attributes
+    ----------
+    value : the share
+    parts : each row's part in its error. They sum to 0
+    counted : how far each row belongs to those of which it is a share, from 0 to 1
+    """
+
+    ranking: Ranking
+    value: float
+    parts: Floats
+    counted: Floats
+
+    @property
+    def trials(self) -> float:
+        """The effective number of rows on which the share rests."""
+        return float(self.counted.sum() ** 2 / np.square(self.counted).sum())
+
+    def interval(self, units: Units, confidence: float) -> tuple[float, float]:
+        """Wilson's interval, for the number of independent trials that would give the same variance."""
+        independent = float(np.square(self.parts * units.correction(self.ranking.labels)).sum())
+        variance = independent * units.design_effect(self.parts, independent)
+        binomial = self.value * (1 - self.value)
+        size = binomial / variance if binomial > 1e-12 and variance > 0 else np.inf
+        if is_extreme(self.value, self.trials) or size == np.inf:
+            # So few rows fall on one side that they cannot show the variance.
+            size = min(size, self.trials, units.count_among(self.counted > 0))
+        return modified_wilson(self.value, size, units.quantile(confidence))
