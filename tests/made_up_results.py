@@ -17,7 +17,9 @@ def make_results(folder, scores, labels, **settings):
     """Analyse named scores. Settings are those of config.yaml, such as `tests=["nbest"]`."""
     table = Path(folder) / "made-up.tsv"
     write_tsv(pd.DataFrame({"label": np.asarray(labels, dtype=int), **scores}), table)
-    return analyse(folder, table, **merged({"input": {"scores": list(scores)}}, settings))
+    # Declared, so that no made-up score leads to a question about its direction or its missing values.
+    described = {"scores": dict.fromkeys(scores, "higher"), "missing": "lowest"}
+    return analyse(folder, table, **merged({"input": described}, settings))
 
 
 def analyse(folder, table, **settings):

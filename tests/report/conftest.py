@@ -30,7 +30,11 @@ def scorers(tmp_path_factory):
     }
     directions = {name: "lower" if name == "</script>" else "higher" for name in scores}
     folder = tmp_path_factory.mktemp("scorers")
-    settings = {"input": {"scores": directions}, "inference": {"resamples": 100}, "margin": 0.011}
+    settings = {
+        "input": {"scores": directions, "missing": "lowest"},
+        "inference": {"resamples": 100},
+        "margin": 0.011,
+    }
     return make_results(folder, scores, labels, **settings)
 
 
@@ -82,7 +86,8 @@ def clinic(tmp_path_factory):
         "albumin": np.round(rng.normal(size=600) - 2 * poor, 2),
     }
     write_tsv(pd.DataFrame(table), folder / "clinic.tsv")
-    described = {"columns": {"label": "outcome"}, "positive": "Poor", "scores": ["swab", "s100b", "albumin"]}
+    directions = dict.fromkeys(["swab", "s100b", "albumin"], "higher")
+    described = {"columns": {"label": "outcome"}, "positive": "Poor", "scores": directions}
     names = {"s100b": "Serum S100 calcium-binding protein B at admission, by immunoassay"}
     results = analyse(folder, folder / "clinic.tsv", input=described, names=names)
     results.typed = pd.DataFrame(table)

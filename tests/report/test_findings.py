@@ -1,4 +1,5 @@
 import copy
+import re
 
 import numpy as np
 import pandas as pd
@@ -42,7 +43,7 @@ def test_counts_are_those_of_the_tables(scorers):
 
 def test_warnings_about_the_scores(scorers):
     text = said(scorers)
-    assert "<!-- is below chance in its declared direction; reversed, its AUROC would be 0.9" in text
+    assert re.search(r"<!-- is below chance, with an AUROC of 0.0\d\d. Reversed, it would have 0.9", text)
     assert f"{scorers.scores['příliš'].isna().sum()} in příliš" in text
     assert "flat is left out, as it is constant" in text
     assert "venkatraman" not in text
@@ -50,7 +51,7 @@ def test_warnings_about_the_scores(scorers):
 
 def test_a_small_class_recommends_the_permutation_test(bigrams):
     text = said(bigrams)
-    assert "only 15 positive candidates" in text
+    assert "only 15 positives" in text
     assert "Prefer the permutation test venkatraman" in text
 
 
@@ -79,7 +80,7 @@ def test_a_floor_above_the_level_is_not_passed_off_as_agreement(tmp_path):
     results = make_results(
         tmp_path, scores, labels, tests=["venkatraman"], inference=QUICK | {"permutations": 9}
     )
-    assert "floor on p keeps 1 pair from being rejected; raise inference.permutations" in said(results)
+    assert "too large to reject 1 pair. Raise inference.permutations" in said(results)
 
 
 def test_rejected_pairs_inside_a_class_are_admitted(tmp_path):

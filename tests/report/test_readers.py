@@ -103,22 +103,11 @@ def test_a_tie_is_shown_in_its_true_proportion_and_rows_can_be_traced(clinical, 
         assert (own["outcome"], own["s100b"]) == (outcome, float(score))
 
 
-def test_a_reversed_marker_comes_before_the_advice(clinical, clinic):
-    lead = clinical.inner_text("#advice .lead")
-    auroc = clinic.measures.at["albumin", "auroc"]
-    assert lead.startswith(
-        f"albumin would have the highest AUROC if reversed: its AUROC of {auroc:.3f} would be {1 - auroc:.3f}"
-    )
-    assert "were assumed to mean positive" in clinical.inner_text("#methods")
-    assert "declared" not in clinical.inner_text("main")
-
-
 def test_a_table_of_scores_has_its_own_words_and_true_cut_offs(clinical, clinic):
     text = clinical.inner_text("body")
     assert not re.search(
         "candidate|n-best list|top of the list|collocation|measure\\b", text.split("Methods")[0]
     )
-    assert clinical.locator("#warnings").count() == 0
     poor, names = clinic.typed["outcome"] == "Poor", {clinic.name(name): name for name in clinic.scores}
     for body in clinical.locator("#cut-offs tbody").all():
         scores = clinic.typed[names[body.locator("th").inner_text()]]

@@ -1,6 +1,6 @@
 REPORT = stage(
     "report",
-    reads=[*ANALYSIS, "input", "extract", "contexts", "formulas", "combine", "figures.draw"],
+    reads=[*ANALYSIS, "input", "extract", "contexts", "formulas", "combine", "figures.draw", "report"],
     facts=lambda run: {
         "about": run.inputs.about() | {"versions": versions_in_brief(), "figures": run.figure_style}
     },

@@ -17,9 +17,12 @@ def conclusion(plan: Plan | StudyPlan, folder: Path) -> str:
         return next_steps(plan.settings, folder)
     from rocequiv.report.headline import sentences
     from rocequiv.results import Results
+    from rocequiv.results.cautions import cautions_of
 
     alone = f"With one score there are no pairs, clusters or report.\nTables: {folder.absolute()}"
-    return f"{_paragraph(sentences(Results.open(folder)))}\n{_report(folder) if plan.compares else alone}"
+    results = Results.open(folder)
+    cautions = [f"Caution: {caution.text}" for caution in cautions_of(results)]
+    return "\n".join([_paragraph(sentences(results)), *cautions, _report(folder) if plan.compares else alone])
 
 
 def of_a_study(folder: Path) -> str:

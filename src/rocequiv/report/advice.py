@@ -6,7 +6,6 @@ from functools import cached_property
 import pandas as pd
 
 from rocequiv.results import Results
-from rocequiv.roc.ranking import Ranking
 from rocequiv.roc.units import FEW_DEGREES
 
 
@@ -74,24 +73,6 @@ class Advice:
     def for_these_units(self, criterion: str) -> list[str]:
         """The shortlist with the rows taken as independent."""
         return self.results.criteria[criterion]["independent_shortlist"]
-
-    @cached_property
-    def reversed(self) -> dict[str, float]:
-        """The AUROC, once reversed, of each measure that is shown to be below chance; the highest first."""
-        results = self.results
-        below = results.measures.index[results.measures["auroc_high"] < 0.5]
-        # Not 1 - AUROC: missing scores rank last either way.
-        turned = {measure: Ranking.of(results.labels, -results.oriented(measure)).auroc for measure in below}
-        return {
-            name: turned[name]
-            for name in sorted(turned, key=lambda name: -turned[name])
-            if turned[name] > 0.5
-        }
-
-    @property
-    def best_if_reversed(self) -> list[str]:
-        highest = self.results.measures["auroc"].max()
-        return [measure for measure, auroc in self.reversed.items() if auroc > highest]
 
     def contenders(self, criterion: str) -> list[str]:
         """The shortlist; where the data cannot tell, that for these very units."""

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rocequiv.results import Results
+from rocequiv.results.cautions import shows_ids
 from rocequiv.roc.ranking import Ranking
 
 Rows = NDArray[np.intp]
@@ -73,7 +74,8 @@ def partings(ranks: list[NDArray[np.int32]], labels: NDArray[np.bool_]) -> NDArr
 def described(results: Results, rows: Rows) -> dict[str, Any]:
     """What the page says of each of these rows: its text, its label and perhaps its frequency."""
     shown = results.rows.iloc[rows]
-    named = [column for column in ("expression", "id") if column in shown]
+    naming = ("expression", "id") if shows_ids(results) else ("expression",)
+    named = [column for column in naming if column in shown]
     if "w1" in shown and "w2" in shown:
         texts = (shown["w1"] + " " + shown["w2"]).tolist()
     elif named:

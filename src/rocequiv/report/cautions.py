@@ -5,23 +5,20 @@ from collections.abc import Iterator
 from markupsafe import Markup
 
 from rocequiv._base.text import counted
-from rocequiv.equivalence.registry import METHODS, TESTS
-from rocequiv.equivalence.result import SMALL_CLASS, STATUSES
+from rocequiv.equivalence.result import STATUSES
 from rocequiv.report.overview import Overview
 from rocequiv.report.wording import Finding, apart, code, gathered, joined, say, verb
+from rocequiv.results import Results
+from rocequiv.results.cautions import cautions_of
 
 _UNUSUAL = ("one_direction", "fallback_nbest", "degenerate")
-_MOST_NAMED = 3
 
 
-def cautions(run: Overview) -> list[Finding]:
-    parts = {
-        "A small class": _small_class(run),
-        "Few units": _few_units(run),
-        "The leading test": _leading_test(run),
-        "The input": (say("{}", warning) for warning in run.results.summary["warnings"]),
-        "A direction": _wrong_way(run),
-    }
+def cautions(results: Results) -> list[Finding]:
+    """The run's one list of cautions, gathered under their headings."""
+    parts: dict[str, list[Markup]] = {}
+    for caution in cautions_of(results):
+        parts.setdefault(caution.heading, []).append(say("{}", caution.text))
     return gathered(parts)
 
 
@@ -33,70 +30,6 @@ def remarks(run: Overview) -> list[Finding]:
         "Unusual results": _statuses(run),
     }
     return gathered(parts)
-
-
-def _few_units(run: Overview) -> Iterator[Markup]:
-    """Where they leave everything open, the headline has said so."""
-    if run.advice.has_few_units and not run.advice.cannot_tell:
-        yield from run.headline.few_units()
-
-
-def _small_class(run: Overview) -> Iterator[Markup]:
-    size, kind = min((run.positives, "positive"), (run.negatives, "negative"))
-    if size >= SMALL_CLASS:
-        return
-    yield say(
-        "There are only {} {} {}s; below {} the asymptotic tests and intervals cannot be relied on.",
-        size,
-        kind,
-        run.item,
-        SMALL_CLASS,
-    )
-    if TESTS[run.leading].null != "permutation":
-        yield say(
-            "Prefer the permutation test {}: put it first in the setting {}.",
-            code("venkatraman"),
-            code("tests"),
-        )
-
-
-def _leading_test(run: Overview) -> Iterator[Markup]:
-    test = TESTS[run.leading]
-    if test.caveat:
-        yield say(
-            "The findings rest on {}, which {}. Prefer {}.", code(test.name), test.caveat, code(METHODS[0])
-        )
-    options = run.results.test_options
-    if options.eigenvalues is not None and test.null == "quadratic":
-        yield say(
-            "The null distribution keeps at most {}, which can make p too small.",
-            counted(options.eigenvalues, "eigenvalue"),
-        )
-    pairs = run.pairs[run.leading]
-    if (stuck := int((pairs["at_most"] & ~pairs["rejected"]).sum())) and test.null != "normal":
-        yield say(
-            "The simulation's floor on p keeps {} from being rejected; raise {}.",
-            counted(stuck, "pair"),
-            code("inference.permutations" if test.null == "permutation" else "inference.draws"),
-        )
-
-
-def _wrong_way(run: Overview) -> Iterator[Markup]:
-    """The user's own columns, but for one that the headline names."""
-    said = run.advice.best_if_reversed
-    columns = [m for m in run.advice.reversed if run.described[m]["kind"] == "column" and m not in said]
-    assumed = run.results.summary.get("assumed_directions", ())
-    for measure in columns[:_MOST_NAMED]:
-        yield say(
-            "{} is below chance in its {} direction; reversed, its AUROC would be {:.3f}.",
-            run.terms.name(measure),
-            "assumed" if measure in assumed else "declared",
-            run.advice.reversed[measure],
-        )
-    if rest := columns[_MOST_NAMED:]:
-        yield say("So {} {}.", verb(len(rest), "is", "are"), run.terms.names(rest))
-    if columns:
-        yield say("If the other end marks {}, say so in {}.", run.terms.target, code("input.scores"))
 
 
 def _below_chance(run: Overview) -> Iterator[Markup]:

@@ -10,14 +10,15 @@ from rocequiv.report.headline import sentences
 from rocequiv.report.overview import Overview
 from rocequiv.report.wording import LEARNERS, SELECTIONS, Finding, apart, code, gathered, plain, say, verb
 from rocequiv.results import Results
+from rocequiv.results.cautions import cautions_of
 
 
 def findings(results: Results) -> list[str]:
     """The report's findings and then its warnings, as plain sentences."""
     if len(results.measures) == 1:
-        return sentences(results)
+        return [*sentences(results), *(caution.text for caution in cautions_of(results))]
     run = Overview(results)
-    parts = (*sameness(run), Finding("", list(combining(run))), *remarks(run), *cautions(run))
+    parts = (*sameness(run), Finding("", list(combining(run))), *remarks(run), *cautions(results))
     return [*sentences(results), *(plain(sentence) for part in parts for sentence in part.sentences)]
 
 

@@ -10,6 +10,7 @@ from rocequiv.report.advice import Advice, Upset
 from rocequiv.report.terms import Terms
 from rocequiv.report.wording import code, joined, plain, say, verb
 from rocequiv.results import Results
+from rocequiv.results.cautions import best_if_reversed
 from rocequiv.results.naming import rule_text
 
 
@@ -30,7 +31,6 @@ class Headline:
     def parts(self) -> dict[str, list[Markup]]:
         """Paragraphs by topic, in the order in which they are read."""
         parts = {
-            "reversed": self._reversed(),
             "choice": self._choice(),
             "others": self._others(),
             "use": self._top_of_the_list() if self.terms.about_words else self._cut_off(),
@@ -39,31 +39,6 @@ class Headline:
             "dependence": self._dependence(),
         }
         return {topic: said for topic, part in parts.items() if (said := list(part))}
-
-    def _reversed(self) -> Iterator[Markup]:
-        if not (turned := self.advice.best_if_reversed):
-            return
-        terms, first, measures = self.terms, turned[0], self.results.measures
-        yield say(
-            "{} would {} if reversed: its AUROC of {:.3f} would be {:.3f}.",
-            terms.name(first),
-            "have the highest AUROC" if len(measures) > 1 else "beat chance",
-            measures.at[first, "auroc"],
-            self.advice.reversed[first],
-        )
-        if turned[1:]:
-            yield say("Reversed, {} would also pass today's highest.", terms.names(turned[1:], 3))
-        kind, other = self.results.summary["measures"][first]["kind"], self._other_direction(first)
-        if kind == "column":
-            yield say(
-                "If its {} values mark {}, give it the direction {} in {} and run again.",
-                *(other, terms.target, code(other), code("input.scores")),
-            )
-        else:
-            yield say("No direction is ever turned to suit the data; try the reverse on other data first.")
-
-    def _other_direction(self, measure: str) -> str:
-        return "higher" if self.results.directions[measure] == "lower" else "lower"
 
     def _choice(self) -> Iterator[Markup]:
         advice, terms = self.advice, self.terms
@@ -83,7 +58,7 @@ class Headline:
         else:
             yield say(
                 "{} {}{}: {} {} of the {}, {}.",
-                "With the directions as they stand, use" if advice.best_if_reversed else "Use",
+                "With the directions as they stand, use" if best_if_reversed(self.results) else "Use",
                 leader,
                 "" if terms.about_words else say(" to find {}", terms.target),
                 "it shares the highest" if (advice.table["rank"] == 1).sum() > 1 else "it has the highest",
@@ -107,27 +82,6 @@ class Headline:
             else f"any of {len(advice.shortlist):,}",
             len(advice.table),
         )
-        yield from self.few_units()
-
-    def few_units(self) -> Iterator[Markup]:
-        """The unit that weighs most, and what to do about it."""
-        described, terms, labels = self.results.dependence, self.terms, self.results.labels
-        way = described["leading"]
-        unit = described["ways"][way]["largest"][0]
-        sizes = {"positives": int(labels.sum()), "negatives": int((~labels).sum())}
-        side = max(sizes, key=lambda side: unit[side] / sizes[side])
-        yield say(
-            "Too few {} carry the result: the {} “<bdi>{}</bdi>” alone holds {:,} of the {:,} {}.",
-            *(self.units, terms.way(way), unit["unit"], unit[side], sizes[side], side),
-        )
-        if self.results.summary["corpus"]:
-            keys = map(code, ("extract.pos_patterns", "extract.stop_words", "input.where"))
-            yield say("Narrow the candidates with {}, {} or {}, and run again.", *keys)
-        else:
-            yield say(
-                "Add {}s with other {}, or narrow the table with {}, and run again.",
-                *(terms.item, self.units, code("input.where")),
-            )
 
     def _others(self) -> Iterator[Markup]:
         advice, terms = self.advice, self.terms

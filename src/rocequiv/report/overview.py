@@ -1,17 +1,14 @@
 """The facts that several parts of the report draw on."""
 
-import math
 from functools import cached_property
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from rocequiv.equivalence.multiplicity import rejected
-from rocequiv.equivalence.registry import TESTS
-from rocequiv.equivalence.result import LOG10_FLOOR
 from rocequiv.report.headline import Headline
 from rocequiv.results import Results
+from rocequiv.results.pair_decisions import pair_decisions
 
 Flags = NDArray[np.bool_]
 
@@ -39,27 +36,13 @@ class Overview:
     @cached_property
     def pairs(self) -> dict[str, pd.DataFrame]:
         """For each test its rows of pairs.tsv in this order, with `rejected` and `at_most` added."""
-        index, tables = self.results.measures.index, {}
-        for test, rows in self.results.comparison.pairs.groupby("test", sort=False):
-            a, b = index.get_indexer(rows["a"]), index.get_indexer(rows["b"])
-            table = rows.iloc[np.lexsort((np.minimum(a, b), np.maximum(a, b)))].reset_index(drop=True)
-            tables[test] = table.assign(
-                rejected=rejected(table["log10_p"].to_numpy(), self.settings["alpha"], self.adjust),
-                at_most=_is_bound(table, self.floor(test)),
-            )
+        index = self.results.measures.index
+        tables = {}
+        for test in self.tests:
+            table = pair_decisions(self.results, test)
+            a, b = index.get_indexer(table["a"]), index.get_indexer(table["b"])
+            tables[test] = table.iloc[np.lexsort((np.minimum(a, b), np.maximum(a, b)))].reset_index(drop=True)
         return tables
-
-    def floor(self, test: str) -> float:
-        """The least log10 p that the test can give."""
-        options = self.results.test_options
-        if TESTS[test].null == "permutation":
-            return -math.log10(options.permutations + 1)
-        if TESTS[test].null != "quadratic":
-            return LOG10_FLOOR
-        simulated = options.null_distribution == "montecarlo"
-        least = -math.log10(options.draws + 1) if simulated else LOG10_FLOOR
-        # The talk's own test allows for no dependence, and so takes no Student's step.
-        return least if test == "antoch" else self.results.units.students_step(least)
 
     def against_leader(self) -> pd.DataFrame:
         """The leading test's pairs of the recommended measure, indexed by the other one."""
@@ -104,14 +87,3 @@ class Overview:
         """How many pairs only this test rejects, and how many only the leading one does."""
         own, leading = (self.pairs[name]["rejected"] for name in (test, self.leading))
         return int((own & ~leading).sum()), int((leading & ~own).sum())
-
-
-def at_floor(log10_p: pd.Series, floor: float) -> Flags:
-    return log10_p.to_numpy(np.float64) <= floor + 1e-9
-
-
-def _is_bound(table: pd.DataFrame, floor: float) -> Flags:
-    """Where p is at the floor, or is the mean of two directions of which one is."""
-    p, ab, ba = table["log10_p"], table["log10_p_ab"], table["log10_p_ba"]
-    is_mean = np.abs((p - (ab + ba) / 2).to_numpy(np.float64)) < 1e-9
-    return at_floor(p, floor) | (is_mean & (at_floor(ab, floor) | at_floor(ba, floor)))

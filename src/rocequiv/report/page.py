@@ -54,7 +54,7 @@ def write_report(
         said=run.headline.parts(),
         sameness=sameness(run),
         combining=list(combining(run)),
-        cautions=cautions(run),
+        cautions=cautions(results),
         remarks=remarks(run),
         measures=measures,
         pictured=pictured,

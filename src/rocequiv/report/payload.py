@@ -14,7 +14,7 @@ from rocequiv.equivalence.registry import TESTS
 from rocequiv.equivalence.result import STATUSES
 from rocequiv.plots.colours import group_colour
 from rocequiv.report import cases, digits
-from rocequiv.report.overview import Overview, at_floor
+from rocequiv.report.overview import Overview
 from rocequiv.report.wording import ADJUSTMENTS, level
 from rocequiv.results.naming import display_names
 from rocequiv.roc.curve import RocCurve
@@ -110,20 +110,19 @@ def _pair_arrays(run: Overview) -> dict[str, list[str]]:
         arrays[f"{key}.mantissa"], arrays[f"{key}.exponent"] = (pack(part[:count]) for part in rounded)
 
     for test in run.tests:
-        table, floor = run.pairs[test], run.floor(test)
+        table = run.pairs[test]
         count = None if test == run.leading else EVERY_TEST * (EVERY_TEST - 1) // 2
         log10_p, bound = table["log10_p"].to_numpy(), table["at_most"].to_numpy()
-        floors = {f"{way}_at_most": at_floor(table[f"log10_p_{way}"], floor) for way in ("ab", "ba")}
         flags = pd.Index(STATUSES).get_indexer(table["status"])
         for flag, bit in _FLAGS.items():
-            flags += bit * np.asarray(floors.get(flag, table.get(flag)))
+            flags += bit * table[flag].to_numpy()
         arrays[f"{test}.flags"] = pack(flags[:count].astype(np.uint8))
         add(f"{test}.p_value", digits.from_log10(log10_p, up=bound), count)
         for how in ADJUSTMENTS:
             reach = count if how == run.adjust else detailed
             add(f"{test}.p_{how}", digits.from_log10(adjusted(log10_p, how), up=bound), reach)
         for way in ("ab", "ba"):
-            rounded = digits.from_log10(table[f"log10_p_{way}"], up=floors[f"{way}_at_most"])
+            rounded = digits.from_log10(table[f"log10_p_{way}"], up=table[f"{way}_at_most"])
             add(f"{test}.p_{way}", rounded, detailed)
         for column in _DETAILS:
             add(f"{test}.{column}", digits.from_values(table[column].iloc[:detailed]))

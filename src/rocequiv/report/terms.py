@@ -5,12 +5,10 @@ from urllib.parse import quote, urlencode
 
 from markupsafe import Markup
 
-from rocequiv._base.text import listing
 from rocequiv.report.wording import joined, say
 from rocequiv.results import Results
+from rocequiv.results.naming import outcome_names
 
-# Label values that say nothing beyond "positive" and "negative".
-_BARE = {"", "0", "1", "-1", "0.0", "1.0", "true", "false", "yes", "no", "y", "n", "t", "f"}
 _WORDS = {"w1": "first word", "w2": "second word", "first word": "first word", "last word": "last word"}
 
 
@@ -34,16 +32,12 @@ class Terms:
         table = results.summary["table"]
         columns = [column["name"] for column in table["columns"] if column["role"] == "label"]
         self.outcome: str | None = columns[0] if len(columns) == 1 else None
+        self._classes = outcome_names(results)
         self.values = {side: table["label_values"].get(side, []) for side in ("positive", "negative")}
 
     def label(self, side: str) -> str:
         """What the rows of one class, "positive" or "negative", are called in the user's own table."""
-        values = self.values[side]
-        if self.about_words or not values:
-            return side
-        if not all(value.lower() in _BARE for value in values):
-            return listing(values, 3)
-        return side if (self.outcome or "label").lower() == "label" else f"{self.outcome} = {values[0]}"
+        return side if self.about_words else getattr(self._classes, side) or side
 
     @property
     def target(self) -> Markup:
@@ -51,7 +45,7 @@ class Terms:
         label = self.label("positive")
         if label == "positive":
             return say("positive {}s", self.item)
-        if self.outcome is None or label.startswith(f"{self.outcome} = "):
+        if self.outcome is None or self._classes.is_condition:
             return say("cases with <bdi>{}</bdi>", label)
         return say("cases whose <bdi>{}</bdi> is <bdi>{}</bdi>", self.outcome, label)
 
