@@ -13,20 +13,23 @@ These names are public, and keep working from release to release. `help(NAME)` h
 Anything that is not listed here, or used in this manual, may change. `make docs` writes this page.
 """
 _MODULES = (
-    *(
-        "",
-        "roc",
-        "equivalence",
-        "clustering",
-        "choice",
-        "measures",
-        "tables",
-        "corpus",
-        "combine",
-        "results",
-        "plots",
-    ),
-    *("figures", "figures.drawing", "latex", "report", "study", "settings"),
+    "",
+    "roc",
+    "equivalence",
+    "clustering",
+    "choice",
+    "measures",
+    "tables",
+    "corpus",
+    "combine",
+    "results",
+    "plots",
+    "figures",
+    "figures.drawing",
+    "latex",
+    "report",
+    "study",
+    "settings",
 )
 
 

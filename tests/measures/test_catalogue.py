@@ -2,8 +2,8 @@ import subprocess
 import sys
 from pathlib import Path
 
-from rocequiv.measures import REGISTRY, formula_measures
-from rocequiv.measures.catalogue import catalogue_table, catalogue_text
+from rocequiv.measures import REGISTRY
+from rocequiv.measures.catalogue import catalogue_text
 
 
 def test_the_committed_page_is_current():
@@ -19,11 +19,3 @@ def test_the_text_is_aligned():
     for line, measure in zip(lines[: len(REGISTRY)], REGISTRY.values(), strict=True):
         assert line[header.index("measure") :].split()[0] == measure.id
         assert line[header.index("formula") :] == measure.formula
-
-
-def test_the_table():
-    table = catalogue_table().set_index("measure")
-    assert list(table.index) == list(REGISTRY)
-    row = table.loc["third_sokal_sneath"]
-    assert list(row[["number", "direction", "family", "set"]]) == [21, "lower", "matching", "pecina"]
-    assert catalogue_table(formula_measures({"own": "a / E"})).formula.tolist() == ["a / E"]

@@ -2,6 +2,7 @@ import pytest
 
 from rocequiv._base.errors import InputError
 from rocequiv.measures import REGISTRY, SETS, formula_measures, get_measure, select
+from rocequiv.measures.registry import COMMON_NAMES
 
 EVERYTHING = {"has_counts": True, "has_contexts": True}
 NO_CONTEXTS = {"has_counts": True, "has_contexts": False}
@@ -86,3 +87,13 @@ def test_formulas_are_always_selected():
 def test_two_measures_cannot_share_a_name():
     with pytest.raises(InputError, match="Two different measures are named 'x'"):
         select([*formula_measures({"x": "a"}), *formula_measures({"x": "b"})], **NO_CONTEXTS)
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [("chi2", "chi_squared"), ("LLR", "log_likelihood_ratio"), ("ΔP", "delta_p_y_given_x")],
+)
+def test_a_common_name_leads_to_its_measure(typed, meant):
+    assert COMMON_NAMES.keys() <= REGISTRY.keys()
+    with pytest.raises(InputError, match=f"Did you mean '{meant}'"):
+        get_measure(typed)

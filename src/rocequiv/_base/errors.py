@@ -28,11 +28,11 @@ def explanation(error: BaseException) -> str | None:
     """The one message for a failure that is not a fault in the code."""
     if isinstance(error, MemoryError):
         return f"{NO_MEMORY}{str(error) or 'the work did not fit'}. Give the run more memory, or fewer cores."
-    return (
-        f"{BAD_INPUT if isinstance(error, InputError) else NO_ACCESS}{error}"
-        if isinstance(error, InputError | OSError)
-        else None
-    )
+    if isinstance(error, InputError):
+        return f"{BAD_INPUT}{error}"
+    if isinstance(error, OSError):
+        return f"{NO_ACCESS}{error}"
+    return None
 
 
 def did_you_mean(word: str, choices: Iterable[str]) -> str:

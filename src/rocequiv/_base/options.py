@@ -18,12 +18,16 @@ Share = Annotated[float, pydantic.Field(gt=0, lt=1)]
 Factor = Annotated[float, pydantic.Field(gt=0)]
 Text = Annotated[str, pydantic.Field(min_length=1)]
 Flag = Annotated[bool, pydantic.BeforeValidator(lambda value: bool(value) if value in (0, 1) else value)]
+
+
+def _as_tuple(value: Any) -> tuple[Any, ...]:
+    if value is None:
+        return ()
+    return tuple(value) if isinstance(value, list) else (value,)
+
+
 Names = Annotated[
-    tuple[Text, ...],
-    pydantic.BeforeValidator(
-        lambda value: tuple(value) if isinstance(value, list) else () if value is None else (value,),
-        json_schema_input_type=str | list[str] | None,
-    ),
+    tuple[Text, ...], pydantic.BeforeValidator(_as_tuple, json_schema_input_type=str | list[str] | None)
 ]
 Texts = Annotated[Names, pydantic.BeforeValidator(lambda value: plain(value, str.strip))]
 
@@ -93,9 +97,8 @@ def checked(values: Any, adapter: pydantic.TypeAdapter, section: str = "") -> An
     path = max((path for path, _ in located if path[: len(first)] == first), key=len)
     errors = [error for other, error in located if other == path]
     errors = [e for e in errors if not e["type"].endswith(("_type", "_of"))] or errors
-    name = (
-        ".".join(part for part in (section, *path) if part and isinstance(part, str)) or "the configuration"
-    )
+    keys = [part for part in (section, *path) if part and isinstance(part, str)]
+    name = ".".join(keys) or "the configuration"
     problem = SettingError(_message(section, name, path, errors, adapter))
     problem.path = path
     raise problem
@@ -105,27 +108,26 @@ def _path(location: KeyPath, value: Any) -> KeyPath:
     """The keys in an error's location, without the names of types that pydantic puts among them."""
     path = []
     for part in location:
-        if part in (
-            value if isinstance(value, dict) else range(len(value)) if isinstance(value, list) else ()
-        ):
+        is_key = isinstance(value, dict) and part in value
+        is_position = isinstance(value, list) and part in range(len(value))
+        if is_key or is_position:
             path.append(part)
             value = value[part]
     return tuple(path)
 
 
 def _message(section: str, name: str, path: KeyPath, errors: list[Any], adapter: pydantic.TypeAdapter) -> str:
-    kind, value = errors[0]["type"], errors[0]["input"]
+    kind = errors[0]["type"]
+    value = errors[0]["input"]
     if kind == "extra_forbidden":
         return f"unknown key {name!r}.{_hint(section, path, adapter.json_schema())}"
     if kind == "missing":
         return f"{name} needs the key {errors[0]['loc'][-1]!r}."
     wanted = (_EXPECTED.get(e["type"], "something else").format(**e.get("ctx", {})) for e in errors)
     expected = " or ".join(dict.fromkeys(wanted))
-    hint = (
-        did_you_mean(value, expected.split("'")[1::2])
-        if "one of" in expected and isinstance(value, str)
-        else ""
-    )
+    hint = ""
+    if "one of" in expected and isinstance(value, str):
+        hint = did_you_mean(value, choices=expected.split("'")[1::2])
     if expected == "text" and isinstance(value, bool | int | float):
         hint = " In YAML, quote words such as 'no', 'on' and '7'."
     subject = f"each entry of {name}" if path and isinstance(path[-1], int) else name
@@ -145,7 +147,8 @@ def _hint(section: str, path: KeyPath, schema: Mapping[str, Any]) -> str:
                 entries, path[: len(parents) + 1] if path[: len(parents)] == parents else (*parents, "NAME")
             )
 
-    known, key = list(keys(schema)), str(path[-1])
+    known = list(keys(schema))
+    key = str(path[-1])
     if tuple(key.split(".")) in known and "." in key:
         return " In a file, write its parts as nested keys."
     if elsewhere := [".".join((section, *other)).lstrip(".") for other in known if other[-1] == key]:

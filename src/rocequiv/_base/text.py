@@ -36,14 +36,13 @@ def p_text(log10_p: float, notation: str = "text", *, at_most: bool = False) -> 
     """
     digits = {"text": 3, "figure": 2, "latex": 1}[notation]
     mantissa, exponent = _rounded(log10_p, digits, at_most)
+    value = mantissa * 10.0**exponent
     if notation == "figure":
-        text = f"{mantissa * 10.0**exponent:.2g}" if log10_p > -4 else scientific(log10_p)
+        text = f"{value:.2g}" if log10_p > -4 else scientific(log10_p)
     elif notation == "latex":
         text = f"{10**log10_p:.3f}" if log10_p >= -3 else rf"${mantissa:g}{{\cdot}}10^{{{exponent}}}$"
     else:
-        text = (
-            f"{mantissa:.2f}e{exponent}" if exponent < -3 else f"{mantissa * 10.0**exponent:.{2 - exponent}f}"
-        )
+        text = f"{mantissa:.2f}e{exponent}" if exponent < -3 else f"{value:.{2 - exponent}f}"
     return f"at most {text}" if at_most else text
 
 
@@ -54,7 +53,8 @@ def scientific(log10: float) -> str:
 
 
 def _rounded(log10: float, digits: int, up: bool = False) -> tuple[float, int]:
-    exponent, unit = math.floor(log10), 10 ** (digits - 1)
+    exponent = math.floor(log10)
+    unit = 10 ** (digits - 1)
     scaled = 10 ** (log10 - exponent + digits - 1)
     mantissa = (math.ceil(scaled - 1e-6) if up else round(scaled)) / unit
     return (mantissa / 10, exponent + 1) if mantissa >= 10 else (mantissa, exponent)
@@ -66,7 +66,7 @@ def rounded_up(bound: float) -> str:
 
 
 def joined(items: Iterable[str], most: int = 6) -> str:
-    """Such as "a, b and c". Semicolons part names that hold commas."""
+    """Such as "a, b and c". Semicolons separate names that hold commas."""
     items = list(items)
     if len(items) > most:
         items[most - 1 :] = [f"{len(items) - most + 1:,} more"]

@@ -55,7 +55,9 @@ class Bigrams:
     def __init__(
         self, index: Index, kind: str, options: ExtractOptions, stop_list: Collection[str] = ()
     ) -> None:
-        self.index, self.kind, self._options = index, kind, options
+        self.index = index
+        self.kind = kind
+        self._options = options
         self.span = options.span if kind == "window" else 1
         stopped = {options.normalise(word) for word in (*options.stop_words, *stop_list)}
         self._allowed = np.array([word not in stopped for word in index.words])[index.word]
@@ -113,7 +115,8 @@ class Bigrams:
         """Those with the tags and relations that are asked for."""
         passes = np.ones(len(first), dtype=bool)
         if self._patterns:
-            patterns, x, y = self._patterns, self.index.tag[first], self.index.tag[second]
+            patterns = self._patterns
+            x, y = self.index.tag[first], self.index.tag[second]
             if either_way or self._options.order == "unordered":
                 patterns = patterns + [sides[::-1] for sides in patterns]
             passes &= np.any([one[x] & other[y] for one, other in patterns], axis=0)
@@ -130,12 +133,14 @@ class Bigrams:
 
     def count(self, *, either_way: bool = False) -> Counts:
         """With `either_way`, a pattern of tags also fits when it is turned round."""
-        size, tokens = len(self.index.words), 0
+        size = len(self.index.words)
+        tokens = 0
         as_first, as_second, as_both = np.zeros((3, size), dtype=np.int64)
         kept: list[Numbers] = [np.zeros(0, dtype=np.int64)]
         for batch in self._batches():
             fitting = self._fitting(*batch, either_way=either_way)
-            x, y = (self.index.word[side] for side in (batch if self._options.margins == "all" else fitting))
+            first, second = batch if self._options.margins == "all" else fitting
+            x, y = self.index.word[first], self.index.word[second]
             as_first += np.bincount(x, minlength=size)
             as_second += np.bincount(y, minlength=size)
             as_both += np.bincount(x[x == y], minlength=size)
@@ -144,7 +149,8 @@ class Bigrams:
         keys, frequency = np.unique(np.concatenate(kept), return_counts=True)
         n = int(as_first.sum())
         if self._options.order == "unordered":
-            # Margins by place would follow the alphabet. A pair has two ways to arise, hence twice the N.
+            # Here the alphabet decides which word is first, so each margin counts both places.
+            # A pair can arise in two orders, which doubles N.
             as_first = as_second = as_first + as_second - as_both
             n *= 2
         return Counts(tokens, n, as_first, as_second, keys, frequency)

@@ -37,11 +37,12 @@ class Contexts:
     document_length : the sentences in each document; they are numbered through, from 0
     term_word, term_tag, term_frequency : an entry for each term, which is a word with a tag
     token_sentence : the sentence of each token, term after term, ascending within a term
-    first, second, f, f1, f2 : an entry a candidate, sorted by its two words
+    first, second, f, f1, f2 : an entry for each candidate, sorted by its two words
     n : the number of bigram tokens, N
     occurrence_sentence, first_tag, second_tag, before, after, distance :
-        an entry an occurrence, candidate after candidate. The tags are those of w1 and w2. `before`
-        and `after` are the word next to the earlier and the later token plus 1, or 0 at the sentence's edge.
+        an entry for each occurrence, candidate after candidate. The tags are those of w1 and w2.
+        `before` and `after` are the number, plus 1, of the word before the earlier token and after
+        the later one. They are 0 at the edge of the sentence.
     settings : how the bigrams were extracted
     source : what messages call these contexts; not stored
     """
@@ -108,8 +109,12 @@ class Contexts:
         if not len(wrong):
             return rows
         numbers = frame.get("line") if lines is None else lines
-        row = wrong[0] if numbers is None else wrong[np.asarray(numbers)[wrong].argmin()]
-        where = source if numbers is None else f"{source}, line {np.asarray(numbers)[row]}"
+        if numbers is None:
+            row = wrong[0]
+            where = source
+        else:
+            row = wrong[np.asarray(numbers)[wrong].argmin()]
+            where = f"{source}, line {np.asarray(numbers)[row]}"
         if rows[row] < 0:
             cause = f"is not in {self.source}"
         else:
@@ -124,7 +129,7 @@ class Contexts:
 
 
 def _gaps(values: Numbers, lengths: Numbers) -> Numbers:
-    """Each value less the one before it, starting afresh with each run."""
+    """Each value minus the one before it, starting afresh with each run."""
     starts = np.cumsum(lengths) - lengths
     gaps = np.diff(values, prepend=0)
     gaps[starts] = values[starts]

@@ -18,7 +18,7 @@ from rocequiv.corpus.formats import CorpusPeek, Files, Paths, as_paths, corpus_p
 from rocequiv.corpus.gathering import gather_contexts
 from rocequiv.corpus.index import Index, Numbers, build_index, merge, read_indexes
 from rocequiv.corpus.labels import commonest, labels_from_annotation, labels_from_gold
-from rocequiv.corpus.notes import encodings_of, notes_on
+from rocequiv.corpus.notes import encodings_of, notes_on, warnings_on
 from rocequiv.corpus.options import ExtractOptions
 from rocequiv.corpus.sentence import bad_line
 from rocequiv.corpus.summary import ExtractionSummary, Split
@@ -91,7 +91,8 @@ def _extract(index: Index, files: Files, options: ExtractOptions, gold: Gold | N
     bigrams = Bigrams(index, corpus.bigrams, options, list(stop_list.lines()) if stop_list else ())
     counts = bigrams.count()
     frequent = counts.frequency >= options.min_frequency
-    keys, f = counts.keys[frequent], counts.frequency[frequent]
+    keys = counts.keys[frequent]
+    f = counts.frequency[frequent]
     split, is_split = _split(bigrams, counts, keys, options) if options.order == "surface" else (None, None)
     if not len(keys):
         raise _no_candidates(files, corpus, counts, split, options)
@@ -119,7 +120,8 @@ def _extract(index: Index, files: Files, options: ExtractOptions, gold: Gold | N
     elif corpus.has_annotation:
         _check_annotated(files)
         marking = labels_from_annotation(index, occurrences, f, options)
-        labels, candidates["category"] = marking.labels, marking.categories
+        labels = marking.labels
+        candidates["category"] = marking.categories
         about_labels = {
             "labels": "annotation",
             "label_rule": marking.rule,
@@ -149,7 +151,8 @@ def _extract(index: Index, files: Files, options: ExtractOptions, gold: Gold | N
         filtered_types=len(counts.keys),
         min_frequency=options.min_frequency,
         candidates=len(candidates),
-        notes=notes_on(index, facts, stop_list, options) + (gold.warnings if gold else []),
+        notes=notes_on(index, facts, stop_list, options),
+        warnings=warnings_on(index, options) + (gold.warnings if gold else []),
         order=options.order,
         margins=options.margins,
         split=split,
@@ -163,12 +166,13 @@ def _extract(index: Index, files: Files, options: ExtractOptions, gold: Gold | N
 
 def _recorded(options: ExtractOptions, bigrams: str) -> dict[str, Any]:
     """The settings that contexts.npz keeps."""
-    chosen = {key: getattr(options, key) for key in ("order", "margins", "language")}
-    return (
-        {"bigrams": bigrams, "unit": options.unit, "lowercase": options.lowercase}
-        | ({"span": options.span} if bigrams == "window" else {})
-        | {key: value for key, value in chosen.items() if value != getattr(ExtractOptions, key)}
-    )
+    recorded: dict[str, Any] = {"bigrams": bigrams, "unit": options.unit, "lowercase": options.lowercase}
+    if bigrams == "window":
+        recorded["span"] = options.span
+    for key in ("order", "margins", "language"):
+        if getattr(options, key) != getattr(ExtractOptions, key):
+            recorded[key] = getattr(options, key)
+    return recorded
 
 
 def _split(
@@ -188,7 +192,8 @@ def _split(
 
 
 def _table(contexts: Contexts, bigrams: Bigrams, occurrences: Occurrences) -> pd.DataFrame:
-    index, (candidate, first, second) = bigrams.index, occurrences
+    index = bigrams.index
+    candidate, first, second = occurrences
     tags = len(index.tags)
     patterns = commonest(candidate, index.tag[first].astype(np.int64) * tags + index.tag[second])
     relations = commonest(candidate, bigrams.relation(first, second))

@@ -37,7 +37,8 @@ def gather_contexts(index: Index, occurrences: Occurrences, **candidates: Any) -
     first, second = first[order], second[order]
     left, right = np.minimum(first, second), np.maximum(first, second)
     own = index.sentence[left]
-    has_before, has_after = left > index.sentence_start[own], right + 1 < index.sentence_start[own + 1]
+    has_before = left > index.sentence_start[own]
+    has_after = right + 1 < index.sentence_start[own + 1]
     return Contexts(
         words=index.words,
         tags=index.tags,

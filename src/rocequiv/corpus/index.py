@@ -1,4 +1,4 @@
-"""A corpus as arrays of numbers: made a file at a time, then merged."""
+"""A corpus as arrays of numbers: made from each file alone, then merged."""
 
 from array import array
 from collections import defaultdict
@@ -36,8 +36,8 @@ _VOCABULARIES = {
 class Index:
     """The tokens of a corpus in their order.
 
-    `word`, `form`, `tag`, `relation` and `head` have an entry a token. A word is what is counted, and a
-    form what the text has; `head` counts from 1 within the sentence and is 0 where there is none. The
+    `word`, `form`, `tag`, `relation` and `head` have one entry per token. A word is what is counted, and a
+    form is what the text has. `head` counts from 1 within the sentence and is 0 where there is none. The
     `marked_*` arrays have an entry for each two tokens of one annotated multiword unit: their numbers in
     the corpus, and the unit's category and length.
     """
@@ -93,7 +93,8 @@ def build_index(sentences: Iterable[Sentence], options: ExtractOptions) -> Index
     marked = array("q")
     no_relation = array("i", [relation_ids[EMPTY]])
     for sentence in sentences:
-        size, start = len(sentence.forms), len(tokens)
+        size = len(sentence.forms)
+        start = len(tokens)
         if sentence.starts_document:
             document_starts.append(len(lengths))
         lengths.append(size)

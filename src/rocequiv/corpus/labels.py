@@ -76,9 +76,9 @@ def _why_unmatched(pairs: list[tuple[str, str]], bigrams: Bigrams, counts: Count
 
 def _spread(rows: Numbers) -> Numbers:
     """A few rows from all over the alphabet, whose start is mostly digits and signs."""
-    return (
-        rows if len(rows) <= _EXAMPLES else rows[len(rows) * np.arange(1, _EXAMPLES + 1) // (_EXAMPLES + 1)]
-    )
+    if len(rows) <= _EXAMPLES:
+        return rows
+    return rows[len(rows) * np.arange(1, _EXAMPLES + 1) // (_EXAMPLES + 1)]
 
 
 @dataclass(frozen=True, eq=False)
@@ -113,7 +113,8 @@ def labels_from_annotation(
         wanted = match_subtypes(options.mwe_categories, index.categories, ".", "extract.mwe_categories")
         marks = marks[wanted[marks["category"]]]
     is_positive = often_enough(marks)
-    labels, categories = is_positive.astype(np.int64), np.full(len(f), "", dtype=object)
+    labels = is_positive.astype(np.int64)
+    categories = np.full(len(f), "", dtype=object)
     if options.other_categories == "left_out":
         labels[is_unit & ~is_positive] = NO_LABEL
     marks = marks[is_positive[marks["candidate"]]]
@@ -131,11 +132,9 @@ def commonest(candidate: Numbers, values: Numbers) -> Numbers:
 
 
 def _rule(options: ExtractOptions) -> str:
-    how_often = (
-        f"at least {options.marked_share * 100:g}% of the time" if options.marked_share else "at least once"
-    )
-    return (
-        f"the two words {'make up' if options.whole_units else 'belong to'} one annotated unit"
-        + (f" ({', '.join(options.mwe_categories)})" if options.mwe_categories else "")
-        + f" {how_often}"
-    )
+    relation = "make up" if options.whole_units else "belong to"
+    categories = f" ({', '.join(options.mwe_categories)})" if options.mwe_categories else ""
+    how_often = "at least once"
+    if options.marked_share:
+        how_often = f"at least {options.marked_share * 100:g}% of the time"
+    return f"the two words {relation} one annotated unit{categories} {how_often}"

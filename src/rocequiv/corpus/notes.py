@@ -51,17 +51,21 @@ def _on_tokens(index: Index, options: ExtractOptions) -> Iterator[str]:
             else "The tags are neither UD nor Penn, so every word but punctuation counts in a context "
             "unless contexts.open_classes is set."
         )
+    if options.margins == "filtered" and not (options.pos_patterns or options.relations):
+        yield "extract.margins: filtered changes nothing without extract.pos_patterns or extract.relations."
     if (longest := int(index.sentence_length.max())) > _LONG_SENTENCE:
         yield (
             f"The longest sentence has {longest:,} tokens. Are sentence ends missing? Context windows are "
             "whole sentences, and such long ones take much memory."
         )
+
+
+def warnings_on(index: Index, options: ExtractOptions) -> list[str]:
+    """What may have changed the counts, and so the advice."""
     # A few Turkish names turn up in any language.
-    if (
-        options.lowercase
-        and not options.language
-        and 20 * sum("ı" in w for w in index.words) > len(index.words)
-    ):
-        yield "Many words hold a dotless ı. If that is the small form of I, set extract.language, as to tr."
-    if options.margins == "filtered" and not (options.pos_patterns or options.relations):
-        yield "extract.margins: filtered changes nothing without extract.pos_patterns or extract.relations."
+    is_like_turkish = sum("ı" in word for word in index.words) > len(index.words) / 20
+    if is_like_turkish and options.lowercase and not options.language:
+        return [
+            "Many words hold a dotless ı. If that is the small form of I, set extract.language, as to tr."
+        ]
+    return []

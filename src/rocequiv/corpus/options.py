@@ -52,7 +52,7 @@ class ExtractOptions(Options):
     pos_patterns: Texts = setting((), "Count only these pairs of tags, such as ADJ NOUN|PROPN.")
     relations: Texts = setting((), "Count only these dependency relations and their subtypes.")
     stop_words: Texts = setting((), "Words that no candidate may contain.")
-    stop_list: Text | Path | None = setting(None, "A file of such words, one a line.")
+    stop_list: Text | Path | None = setting(None, "A file of such words, one per line.")
     keep_punctuation: Flag = setting(False, "Whether punctuation can be part of a candidate.")
     use_annotation: Flag = setting(True, "Whether the corpus's own multiword units give the labels.")
     marked_share: float = setting(0.5, "The least share of marked occurrences in a positive.", ge=0, le=1)

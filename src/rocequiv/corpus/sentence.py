@@ -48,10 +48,11 @@ def parse_heads(
     position = {"0": 0} | dict(zip(ids, range(1, len(ids) + 1), strict=True))
     if "0" in ids:  # numbered from zero, so the root is marked otherwise
         position["-1"] = 0
-    parsed, headless = [position.get(head, -1) for head in heads], 0
+    parsed = [position.get(head, -1) for head in heads]
     if -1 not in parsed and any(parsed) and not any(map(eq, ids, heads)):  # nearly every sentence
         return parsed, 0
     parsed = []
+    headless = 0
     for own, head, line in zip(ids, heads, lines, strict=True):
         if head != own and head in position:
             parsed.append(position[head])

@@ -102,35 +102,55 @@ class ExtractionSummary:
     tokens_without_lemma: int = 0  # where others have one, and lemmas are counted
     tokens_without_head: int = 0  # in a corpus with trees
     encodings: dict[str, str] = field(default_factory=dict)  # of the corpus, and of any gold and stop list
+    warnings: list[str] = field(default_factory=list)  # unlike the notes, these could change the advice
 
     def lines(self) -> list[str]:
         """The summary in words."""
-        order = {"head_first": ", head first", "unordered": ", in either order"}.get(self.order, "")
-        return [
+        return [*self.facts(), *(f"Warning: {warning}" for warning in self.warnings)]
+
+    def facts(self) -> list[str]:
+        """The summary in words, without the warnings."""
+        lines = [
             f"Corpus ({self.format}): {self.tokens:,} tokens, {self.sentences:,} sentences, "
             f"{counted(self.documents, 'document')}.",
+            self._bigram_line(),
+            self._candidate_line(),
+        ]
+        if self.gold:
+            lines += self.gold.lines()
+        lines += self._category_lines()
+        if self.split:
+            lines.append(self.split.line(self.bigrams))
+        return [*lines, *self._gap_lines(), *self.notes]
+
+    def _bigram_line(self) -> str:
+        order = {"head_first": ", head first", "unordered": ", in either order"}.get(self.order, "")
+        line = (
             f"{self.bigram_tokens:,} {self.bigrams} bigrams of {self.unit}s{order}; {self.filtered_tokens:,} "
             f"pass the filters, in {counted(self.filtered_types, 'type')}."
-            + " f1, f2 and N are counted within the chosen tags and relations."
-            * (self.margins == "filtered"),
-            f"{counted(self.candidates, 'candidate')} with f >= {self.min_frequency}"
-            + (f", {self.positives:,} positive: {self.label_rule}." if self.labels else ", without labels."),
-            *(self.gold.lines() if self.gold else ()),
-            *self._category_lines(),
-            *([self.split.line(self.bigrams)] if self.split else ()),
-            *self._gap_lines(),
-            *self.notes,
-        ]
+        )
+        if self.margins == "filtered":
+            line += " f1, f2 and N are counted within the chosen tags and relations."
+        return line
+
+    def _candidate_line(self) -> str:
+        candidates = f"{counted(self.candidates, 'candidate')} with f >= {self.min_frequency}"
+        if not self.labels:
+            return f"{candidates}, without labels."
+        return f"{candidates}, {self.positives:,} positive: {self.label_rule}."
 
     def _category_lines(self) -> Iterator[str]:
         if len(self.categories) > 1:
             yield f"Positives by category: {listing(f'{c} {n:,}' for c, n in self.categories.items())}."
         if self.other_categories:
-            yield f"Units of other categories make up {counted(self.other_categories, 'candidate')}" + (
-                ", left out."
-                if self.other_categories_left_out
-                else ", counted as negative. To leave them out, set extract.other_categories to left_out."
-            )
+            others = f"Units of other categories make up {counted(self.other_categories, 'candidate')}"
+            if self.other_categories_left_out:
+                yield f"{others}, left out."
+            else:
+                yield (
+                    f"{others}, counted as negative. "
+                    "To leave them out, set extract.other_categories to left_out."
+                )
 
     def _gap_lines(self) -> Iterator[str]:
         for tokens, what in (

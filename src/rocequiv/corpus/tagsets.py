@@ -11,16 +11,16 @@ from rocequiv._base.errors import InputError, did_you_mean
 CONTENT = "CONTENT"
 _UD_OPEN = ("NOUN", "PROPN", "ADJ", "VERB", "ADV")
 _UD = (*_UD_OPEN, "ADP", "AUX", "CCONJ", "DET", "INTJ", "NUM", "PART", "PRON", "PUNCT", "SCONJ", "SYM", "X")
-_PENN_OPEN = (
-    *("NN", "NNS", "NNP", "NNPS", "NP", "NPS", "JJ", "JJR", "JJS", "RB", "RBR", "RBS"),
-    *(stem + ending for stem in ("VB", "VV") for ending in ("", "D", "G", "N", "P", "Z")),
-)
-_PENN = (  # with the variants of TreeTagger
-    *_PENN_OPEN,
-    *("CC", "CD", "DT", "EX", "FW", "IN", "IN/that", "MD", "PDT", "POS", "PP", "PP$", "PRP", "PRP$", "RP"),
-    *("TO", "UH", "WDT", "WP", "WP$", "WRB", "VH", "VHD", "VHG", "VHN", "VHP", "VHZ", "SYM", "HYPH", "SENT"),
-    *(",", ".", ":", "$", "(", ")", "``", "''", "-LRB-", "-RRB-"),
-)
+# The Penn tags, with the variants of TreeTagger.
+_PENN_NOUNS = ("NN", "NNS", "NNP", "NNPS", "NP", "NPS")
+_PENN_MODIFIERS = ("JJ", "JJR", "JJS", "RB", "RBR", "RBS")
+_PENN_VERBS = ("VB", "VBD", "VBG", "VBN", "VBP", "VBZ", "VV", "VVD", "VVG", "VVN", "VVP", "VVZ")
+_PENN_OPEN = _PENN_NOUNS + _PENN_MODIFIERS + _PENN_VERBS
+_PENN_OTHER = """
+    CC CD DT EX FW IN IN/that MD PDT POS PP PP$ PRP PRP$ RP TO UH WDT WP WP$ WRB
+    VH VHD VHG VHN VHP VHZ SYM HYPH SENT , . : $ ( ) `` '' -LRB- -RRB-
+"""
+_PENN = _PENN_OPEN + tuple(_PENN_OTHER.split())
 # Tagsets overlap: one with N for nouns may share most other tags with UD.
 _SHARE_TO_RECOGNISE = 0.9
 

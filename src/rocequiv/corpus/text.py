@@ -33,8 +33,11 @@ def read_text(lines: Iterable[str], *, wrapped: bool) -> Iterator[Sentence]:
     for number, line in enumerate(chain(lines, [""]), 1):
         is_blank = not line.strip()
         *finished, rest = _SENTENCE_END.sub("\\g<0>\n", line).split("\n")
-        for piece, ends in (*((piece, True) for piece in finished), (rest, is_blank or not wrapped)):
-            first_line = first_line if words else number
+        pieces = [(piece, True) for piece in finished]
+        pieces.append((rest, is_blank or not wrapped))
+        for piece, ends in pieces:
+            if not words:
+                first_line = number
             words += tokenise(piece)
             if ends and words:
                 blank = (EMPTY,) * len(words)

@@ -1,4 +1,4 @@
-"""Reading vertical files: a token a line, with structure in XML tags, as CWB and Sketch Engine use."""
+"""Reading vertical files: one token per line, with structure in XML tags, as CWB and Sketch Engine use."""
 
 import html
 import re
@@ -13,7 +13,12 @@ from rocequiv.corpus.text import SENTENCE_ENDS
 
 STRUCTURE = re.compile(r"\s*<(?:(/?)([A-Za-z_][\w.:-]*)(?:\s[^\t]*|/)?|[?!][^\t]*)>\s*")
 _DECLARATION = re.compile(r"\s*<!--\s*#vrt positional-attributes:(.*)-->")
-_DECLARED_NAMES = {"word": "word", "lemma": "lemma", "lempos": "lempos", "pos": "pos", "tag": "pos"} | {
+_DECLARED_NAMES = {
+    "word": "word",
+    "lemma": "lemma",
+    "lempos": "lempos",
+    "pos": "pos",
+    "tag": "pos",
     "ref": "id",
     "dephead": "head",
     "deprel": "relation",
@@ -59,7 +64,8 @@ def find_columns(first_lines: Sequence[str], source: str) -> tuple[str, ...]:
 
 def read_vertical(lines: Iterable[str], source: str, columns: Sequence[str]) -> Iterator[Sentence]:
     """Yield the sentences. Outside <s> elements, a blank line or final punctuation ends one."""
-    width, word_column = len(columns), columns.index("word")
+    width = len(columns)
+    word_column = columns.index("word")
     rows: list[list[str]] = []
     numbers: list[int] = []
     starts_document, in_element = True, False

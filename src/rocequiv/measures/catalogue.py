@@ -1,4 +1,4 @@
-"""The registry as a table, as plain text and as a page of the manual.
+"""The registry as plain text and as a page of the manual.
 
 python -m rocequiv.measures.catalogue > docs/measures.md
 """
@@ -8,40 +8,13 @@ from collections.abc import Iterable, Sequence
 from importlib import resources
 from string import Template
 
-import pandas as pd
-
 from rocequiv.measures import formulas, notation
 from rocequiv.measures.base import Measure
 from rocequiv.measures.registry import REGISTRY, SETS
 
 
-def catalogue_table(measures: Iterable[Measure] | None = None) -> pd.DataFrame:
-    """A row for each of `measures` (default: all built-in ones). Absent texts are empty strings."""
-    rows = [
-        {
-            "measure": m.id,
-            "number": m.number,
-            "name": m.name,
-            "formula": m.formula,
-            "direction": m.direction,
-            "direction_is_convention": m.direction_is_convention,
-            "two_sided": m.two_sided,
-            "needs": m.needs,
-            "set": _set_of(m),
-            "family": m.family or "",
-            "source": m.source,
-            "aliases": ", ".join(m.aliases),
-            "other_names": "; ".join(f"{tool}: {name}" for tool, name in m.other_names),
-            "departure": m.departure or "",
-        }
-        for m in (REGISTRY.values() if measures is None else measures)
-    ]
-    table = pd.DataFrame(rows)
-    return table.astype({"number": "Int64"}) if rows else table
-
-
 def catalogue_text() -> str:
-    """The built-in measures as aligned plain text, a line each."""
+    """The built-in measures as aligned plain text, one line for each."""
     rows = [("no.", "measure", "set", "needs", "better", "family", "formula")] + [
         (str(m.number or ""), m.id, _set_of(m), m.needs, m.direction, m.family or "", m.formula)
         for m in REGISTRY.values()
@@ -105,7 +78,11 @@ def _set_of(measure: Measure) -> str:
 
 
 def _describe(m: Measure) -> tuple[str, ...]:
-    direction = m.direction + " (convention)" * m.direction_is_convention + ", two-sided" * m.two_sided
+    direction: str = m.direction
+    if m.direction_is_convention:
+        direction += " (convention)"
+    if m.two_sided:
+        direction += ", two-sided"
     return f"`{m.id}`", m.name, f"`{m.formula}`", direction
 
 

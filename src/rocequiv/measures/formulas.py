@@ -22,7 +22,9 @@ DEEPEST = 100
 # The columns of candidates.tsv, beside which scores.tsv puts a column for each measure.
 RESERVED = ("w1", "w2", "f", "f1", "f2", "N", "label", "pos", "relation")
 
-VARIABLES = {name: name for name in ("a", "b", "c", "d", "N", "E", "R1", "R2", "C1", "C2", "D")} | {
+# Each variable of a formula, with the attribute of Contingency that holds it.
+VARIABLES = {
+    **{name: name for name in ("a", "b", "c", "d", "N", "E", "R1", "R2", "C1", "C2", "D")},
     "f": "a",
     "f1": "R1",
     "f2": "C1",
@@ -113,9 +115,8 @@ def formula_measures(
         raise InputError(f"The formulas form a cycle: {cycle}.") from None
     steps: dict[str, dict[str, _Formula]] = {}
     for name in order:
-        steps[name] = {part: parsed[part] for used in graph[name] for part in steps[used]} | {
-            name: parsed[name]
-        }
+        steps[name] = {part: parsed[part] for used in graph[name] for part in steps[used]}
+        steps[name][name] = parsed[name]
     return tuple(_measure(name, steps[name], columns) for name in parsed)
 
 
@@ -199,8 +200,12 @@ def _too_deep() -> InputError:
 
 
 def _depth(root: ast.AST) -> int:
-    level, depth = [root], 0
-    while level := [c for node in level for c in ast.iter_child_nodes(node) if not isinstance(c, ast.Load)]:
+    """Counted level by level, because recursion could overflow on the very trees that it is to refuse."""
+    level = [root]
+    depth = -1
+    while level:
+        children = [child for node in level for child in ast.iter_child_nodes(node)]
+        level = [child for child in children if not isinstance(child, ast.Load)]
         depth += 1
     return depth
 
@@ -232,7 +237,8 @@ def _call(node: ast.Call) -> Evaluator:
         raise InputError(f"unknown function {name!r}. The functions are {', '.join(FUNCTIONS)}.")
     if node.keywords:
         raise InputError(f"{name} takes no named arguments.")
-    function, arguments = FUNCTIONS[name], [_compile(argument) for argument in node.args]
+    function = FUNCTIONS[name]
+    arguments = [_compile(argument) for argument in node.args]
     if name not in ("min", "max"):
         if len(arguments) != 1:
             raise InputError(f"{name} takes one argument, not {len(arguments)}.")

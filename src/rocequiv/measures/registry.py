@@ -30,6 +30,25 @@ _BY_NAME = {name.casefold(): m for m in REGISTRY.values() for name in (m.id, *m.
 # Users' formulas and columns may have had these names first, and so keep them.
 YIELDING = frozenset({"baselines", *SETS["baselines"]})
 
+# What linguists commonly call a measure. These are no aliases, because tools disagree on their exact
+# formulas and users' own columns have such names. They serve the report's search, and suggestions.
+COMMON_NAMES: Mapping[str, tuple[str, ...]] = MappingProxyType(
+    {
+        "joint_probability": ("frequency", "freq", "co-occurrence frequency"),
+        "pmi": ("MI", "MI-score", "mutual information"),
+        "mi2": ("MI²",),
+        "mi3": ("MI³", "cubic MI"),
+        "chi_squared": ("chi2", "X2", "χ²", "χ2", "chi-square", "chisq"),
+        "log_likelihood_ratio": ("LLR", "LL", "G2", "G²", "log-likelihood", "log_likelihood", "Dunning"),
+        "g2_signed": ("LLR", "LL", "G2", "G²", "log-likelihood"),
+        "t_score": ("t-score", "tscore"),
+        "t_test": ("t-score",),
+        "z_score": ("z-score",),
+        "delta_p_y_given_x": ("ΔP", "delta P", "delta_p"),
+        "delta_p_x_given_y": ("ΔP", "delta P"),
+    }
+)
+
 _LACKING = {
     "counts": "needs counts (f, f1, f2, N or a, b, c, d), which the input lacks",
     "contexts": "needs contexts (input.contexts or input.corpus), which the input lacks",
@@ -80,7 +99,8 @@ def select(
     own = {measure.id: measure for measure in formulas}
     chosen: dict[str, Measure] = {}
     left_out: dict[str, str] = {}
-    for name in [*([names] if isinstance(names, str | Measure) else names), *own.values()]:
+    wanted = [names] if isinstance(names, str | Measure) else list(names)
+    for name in [*wanted, *own.values()]:
         members = SETS.get(name.casefold()) if isinstance(name, str) and name not in own else None
         for measure in [_resolve(each, own) for each in members or [name]]:
             if measure.needs == "contexts" and not has_contexts:
@@ -108,10 +128,18 @@ def _resolve(name: str | Measure, own: Mapping[str, Measure]) -> Measure:
 def _find(name: str, also_valid: Iterable[str]) -> Measure:
     if measure := _BY_NAME.get(name.casefold()):
         return measure
+    hint = _suggestion(name, also_valid)
+    raise InputError(f"Unknown measure {name!r}.{hint} `rocequiv measures` lists them all.")
+
+
+def _suggestion(name: str, also_valid: Iterable[str]) -> str:
+    for id, common_names in COMMON_NAMES.items():
+        if name.casefold() in map(str.casefold, common_names):
+            return f" Did you mean {id!r}?"
     hint = did_you_mean(name, (*_BY_NAME, *also_valid))
     for alias, measure in _BY_NAME.items():  # suggest the id, never a misspelling kept as an alias
         hint = hint.replace(repr(alias), repr(measure.id))
-    raise InputError(f"Unknown measure {name!r}.{hint} `rocequiv measures` lists them all.")
+    return hint
 
 
 def left_out_lines(left_out: Mapping[str, str]) -> list[str]:

@@ -50,9 +50,9 @@ def score(
     def values(measure: Measure) -> Any:
         if not measure.uses:
             return measure.function(inputs[measure.needs])
-        used = {
-            n: counts[n].to_numpy(np.float64) if n in counts else values(get_measure(n)) for n in measure.uses
-        }
+        used = {}
+        for name in measure.uses:
+            used[name] = counts[name].to_numpy(np.float64) if name in counts else values(get_measure(name))
         return measure.function(inputs.get("counts"), used)
 
     return pd.DataFrame({measure.id: values(measure) for measure in chosen}, index=counts.index)

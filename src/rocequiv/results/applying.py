@@ -74,12 +74,14 @@ class NewCandidates:
         name = _in_run(wanted, results)
         described = {name: results.summary["measures"][name]}
         found, scores = self._scored(described, results.settings["contexts"], len(results.labels))
-        values, before = scores[name].to_numpy(), results.oriented(name)
+        values = scores[name].to_numpy()
+        before = results.oriented(name)
         oriented = orient(values, results.directions[name])
         point = results.operating_points.set_index(["measure", "point"]).loc[name, "f1"]
         matched = _as_stored(oriented, before)
         selected = matched >= orient([point["threshold"]], results.directions[name])[0]
-        listed, hits = (_at_least(before[rows], matched) for rows in (slice(None), results.labels))
+        listed = _at_least(before, matched)
+        hits = _at_least(before[results.labels], matched)
         table = _ranked(
             found,
             oriented,
@@ -88,14 +90,14 @@ class NewCandidates:
             precision=hits / np.where(listed, listed, np.nan),
             recall=hits / results.labels.sum(),
         )
-        told = (
+        selection = (
             f"In the run, {name} {point['rule']} {point['threshold']:.6g} gave the best F1: precision "
             f"{point['ppv']:.3f} and recall {point['tpr']:.3f}. "
             f"Of these {len(values):,} candidates it selects {selected.sum():,}."
         )
         warnings = outside_the_run(results.rows, found.candidates.frame, {name: before}, {name: matched})
         return Applied(
-            table, [*found.lines, told, *(f"Warning: {text}" for text in found.warnings + warnings)]
+            table, [*found.lines, selection, *(f"Warning: {text}" for text in found.warnings + warnings)]
         )
 
     def _scored(
@@ -107,7 +109,8 @@ class NewCandidates:
         used = sorted({*columns, *(name for measure in needed.values() for name in columns_used(measure))})
         options = TableOptions.from_config(self._as_the_run_read() | {"scores": used or None})
         options = options if used else replace(options, own_scores="none")
-        files, needs = self.reading.get("score_files") or (), {measure.needs for measure in computed}
+        files = self.reading.get("score_files") or ()
+        needs = {measure.needs for measure in computed}
         contexts = (self.contexts or self._contexts_of_the_run()) if "contexts" in needs else None
         if needs - {"scores"} and not layout_of(self.table, ScoreFiles(files, options), False).has_counts:
             raise InputError(
@@ -150,7 +153,8 @@ class NewCandidates:
 
 
 def _in_run(wanted: str, results: Results) -> str:
-    known, built_in = results.directions, find_measure(wanted)
+    known = results.directions
+    built_in = find_measure(wanted)
     name = built_in.id if built_in and wanted not in known else wanted
     if name not in known:
         raise InputError(f"--measure: {wanted!r} is not a measure of this run.{did_you_mean(wanted, known)}")

@@ -29,17 +29,19 @@ def outside_the_run(
     if not findings:
         shares = {name: _share_outside(values, scores_now[name]) for name, values in scores_before.items()}
         findings = [f"{share:.0%} lie outside its range of {name}" for name, share in shares.items() if share]
-    told = (
+    if not findings:
+        return []
+    return [
         f"These candidates are unlike the run's: {listing(findings, 4)}. "
         "What the run found may not hold for them. Label a sample of these, and run again."
-    )
-    return [told] * bool(findings)
+    ]
 
 
 def _share_outside(before: Any, now: Any) -> float:
-    """0 unless it is more than chance would give."""
+    """The share of the new values outside the range of the old ones; 0 if chance would explain it."""
     before, now = np.asarray(before, float), np.asarray(now, float)
     if np.isnan(before).all():
         return 0
     outside = np.count_nonzero((now < np.nanmin(before)) | (now > np.nanmax(before)))
-    return outside / len(now) * (outside > 1 and outside / len(now) > _USUAL_SHARE + 4 / len(before))
+    share = outside / len(now)
+    return share if outside > 1 and share > _USUAL_SHARE + 4 / len(before) else 0

@@ -47,8 +47,10 @@ class ResultFiles:
     def file(self, name: str) -> Path:
         """The path of one result."""
         if name not in self.files:
-            hint = " It is a study: its analyses are in the folder analyses." * ("study.json" in self.files)
-            raise InputError(f"This run did not produce {name}.{hint}")
+            message = f"This run did not produce {name}."
+            if "study.json" in self.files:
+                message += " It is a study: its analyses are in the folder analyses."
+            raise InputError(message)
         if name in self._checksums and checksum(self.files[name]) != self._checksums[name]:
             raise InputError(
                 f"{self.files[name]}: this result was edited. Repeat the run, which sets yours aside."

@@ -26,7 +26,7 @@ def _on_one_line(value: Any) -> str:
 
 
 def as_yaml(node: dict[str, Any], indent: str = "") -> str:
-    """A line a setting."""
+    """One line per setting."""
     lines = []
     for key, value in node.items():
         nested = key in ("$defs", "properties") or (isinstance(value, dict) and "properties" in value)

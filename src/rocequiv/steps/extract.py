@@ -17,7 +17,8 @@ def run(job: Job) -> None:
     gold = read_gold(gold_file, TableOptions.from_config(job.settings["input"])) if gold_file else None
     found = extract(job.inputs["indexes"], options, gold=gold, names=job.inputs["corpus"])
     job.require_unchanged({role: job.details["files"][role] for role in ("gold", "stop_list")})
-    positives, total = found.summary.positives, found.summary.candidates
+    positives = found.summary.positives
+    total = found.summary.candidates
     if positives is not None and min(positives, total - positives) < 2:
         raise TooFew(
             f"{gold_file or job.input('corpus')}: its labels make {positives:,} of the {total:,} candidates "
@@ -26,6 +27,11 @@ def run(job: Job) -> None:
     write_tsv(found.candidates, job.output("extracted.tsv"))
     write_contexts(found.contexts, job.output("contexts.npz"))
     figures = found.summary.to_dict()
-    summary = {"lines": found.summary.lines(), "encodings": figures.pop("encodings"), "corpus": figures}
+    summary = {
+        "lines": found.summary.facts(),
+        "warnings": figures.pop("warnings"),
+        "encodings": figures.pop("encodings"),
+        "corpus": figures,
+    }
     write_text(job.output("extraction.json"), json.dumps(summary))
-    job.tell(*found.summary.lines())
+    job.tell(*found.summary.facts())

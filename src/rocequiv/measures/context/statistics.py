@@ -87,12 +87,10 @@ class ContextStatistics:
 
         self.settings = settings or ContextSettings()
         rows = contexts.rows_for(frame, source=source, lines=lines)
-        self.f, self.f1, self.f2, self.n = (
-            exact(contexts.f[rows]),
-            contexts.f1[rows],
-            contexts.f2[rows],
-            contexts.n,
-        )
+        self.f = exact(contexts.f[rows])
+        self.f1 = contexts.f1[rows]
+        self.f2 = contexts.f2[rows]
+        self.n = contexts.n
         self._windows = Windows(contexts, rows, self.settings.window, self.settings.open_classes)
         self._open_tokens = max(self._windows.open_frequency.sum(), 1)
         self._lock = threading.RLock()
@@ -250,7 +248,8 @@ class ContextStatistics:
     @_once
     def components_in_each_other(self) -> Exact:
         """f(x|C_y) + f(y|C_x)."""
-        windows, n = self._windows, len(self.f)
+        windows = self._windows
+        n = len(self.f)
         sought = windows.one_each(np.concatenate([windows.first, windows.second]))
         rows = np.concatenate([windows.y, windows.x])
         parts = shared_entries(sought, np.arange(2 * n), self._matrix("words"), rows)

@@ -44,7 +44,8 @@ def fixed_log2(numbers: NDArray) -> NDArray[np.int64]:
     above_one = numbers > 1
     rest, inverse = np.unique(numbers[above_one].astype(np.int64), return_inverse=True)
     logs = np.zeros(len(rest), dtype=np.int64)
-    active, divisor = np.arange(len(rest)), 2
+    active = np.arange(len(rest))
+    divisor = 2
     while len(active := active[rest[active] >= divisor * divisor]):
         if len(divisible := active[rest[active] % divisor == 0]):
             rest[divisible] //= divisor
@@ -113,7 +114,8 @@ class Entries:
 
 def blocks(cost: NDArray, budget: float) -> Iterator[slice]:
     """Cut a sequence into runs that cost at most `budget`, or hold one item."""
-    reached, start = np.cumsum(cost), 0
+    reached = np.cumsum(cost)
+    start = 0
     while start < len(cost):
         limit = reached[start] - cost[start] + budget
         stop = max(start + 1, int(np.searchsorted(reached, limit, side="right")))

@@ -1,4 +1,4 @@
-"""Context counts as sparse matrices, a column a word, built by products with the sentences' windows."""
+"""Context counts as sparse matrices, one column per word, built by products with the sentences' windows."""
 
 from collections.abc import Iterator
 from functools import cached_property
@@ -33,13 +33,17 @@ class Windows:
     """
 
     def __init__(self, contexts: Contexts, rows: Numbers, window: int, open_classes: tuple[str, ...]) -> None:
-        self.contexts, self._window = contexts, window
-        self.f, self.first, self.second = contexts.f[rows], contexts.first[rows], contexts.second[rows]
+        self.contexts = contexts
+        self._window = window
+        self.f = contexts.f[rows]
+        self.first = contexts.first[rows]
+        self.second = contexts.second[rows]
         self.components, place = np.unique(np.concatenate([self.first, self.second]), return_inverse=True)
         self.x, self.y = place.reshape(2, -1)
         self.occurrences = _runs((np.cumsum(contexts.f) - contexts.f)[rows], self.f)
         self.candidate = np.repeat(np.arange(len(rows)), self.f)
-        self._words, self._sentences = len(contexts.words), int(contexts.document_length.sum())
+        self._words = len(contexts.words)
+        self._sentences = int(contexts.document_length.sum())
 
         frequency = np.bincount(contexts.term_tag, contexts.term_frequency, len(contexts.tags))
         self._open_tag = None
@@ -89,7 +93,7 @@ class Windows:
     def _around(
         self, centres: sparse.csr_array, by_sentence: sparse.csr_array, themselves: sparse.csr_array
     ) -> Iterator[tuple[slice, sparse.csr_array]]:
-        """In blocks of rows: the tokens in the windows of the centres, less the centres themselves."""
+        """In blocks of rows: the tokens in the windows of the centres, without the centres themselves."""
         for block in blocks(np.diff(centres.indptr) * (2.0 * self._window + 1), _WINDOWS_AT_ONCE):
             yield block, centres[block] @ self._band @ by_sentence - themselves[block]
 
@@ -107,7 +111,8 @@ class Windows:
 
     def bigram_contexts(self) -> sparse.csr_array:
         """C_xy for each candidate."""
-        contexts, n = self.contexts, len(self.f)
+        contexts = self.contexts
+        n = len(self.f)
         centres = count_matrix(
             self.candidate, contexts.occurrence_sentence[self.occurrences], (n, self._sentences)
         )
@@ -131,7 +136,8 @@ class Windows:
 
     def appearances(self) -> tuple[Numbers, sparse.csr_array]:
         """How many contexts hold each word; and for each component x, f(x|C_w) for every w."""
-        holders, parts = np.zeros(self._words, dtype=np.int64), []
+        holders = np.zeros(self._words, dtype=np.int64)
+        parts = []
         for block, part in self._around(self._open, self._all.T.tocsr(), self._own_tokens):
             holders[block] = np.diff(part.indptr)
             low, high = np.searchsorted(self.components, [block.start, block.stop])
