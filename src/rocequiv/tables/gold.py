@@ -17,6 +17,7 @@ from rocequiv.tables import names, numbers
 from rocequiv.tables.cells import Cells
 from rocequiv.tables.formats.grid import Grid
 from rocequiv.tables.formats.source import Source, load
+from rocequiv.tables.gold_match import GoldMatch
 from rocequiv.tables.labels import (
     NO_LABEL,
     Agreement,
@@ -29,7 +30,6 @@ from rocequiv.tables.labels import (
 from rocequiv.tables.options import TableOptions, as_list
 from rocequiv.tables.problems import Problems, show
 from rocequiv.tables.roles import RoleFinder, Roles
-from rocequiv.tables.summary import GoldMatch, guess_warning
 from rocequiv.tables.table import Table
 from rocequiv.tables.values import two_columns, word_pairs
 
@@ -116,7 +116,7 @@ def read_gold(path: str | Path, options: TableOptions | None = None, *, any_leng
         not_bigrams=len(passed_over) + int(np.count_nonzero(~is_pair)),
         repeats=len(rows) - len(frame),
         agreement=agreement(votes[:, frame.index], [*voters], own.annotators) if len(voters) > 1 else None,
-        warnings=[*guess_warning(source, own, "The gold list's"), *roles.warnings],
+        warnings=[*(f"Gold list: {text}" for text in table.warnings), *roles.warnings],
         encoding=source.encoding,
         votes=pd.DataFrame(voters, grid.lines),
         label_values=values,

@@ -1,21 +1,29 @@
 """A table's header and first rows, and looking columns up in them."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import islice
-from typing import Any
+from pathlib import Path
+from typing import Any, NamedTuple
 
 from rocequiv._base.errors import InputError, did_you_mean
 from rocequiv._base.text import counted, listing
 from rocequiv.tables import names, numbers
 from rocequiv.tables.formats.dialect import Dialect, find_dialect
 from rocequiv.tables.formats.fields import Splitter
-from rocequiv.tables.formats.source import Source
+from rocequiv.tables.formats.grid import Grid
+from rocequiv.tables.formats.source import Source, load
 from rocequiv.tables.options import Reference, TableOptions
 from rocequiv.tables.problems import show
 
 _SAMPLE_CELLS = 100
+
+
+class Body(NamedTuple):
+    lines: Any
+    columns: dict[int, Any]
+    comments: int
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,6 +37,70 @@ class Table:
     @classmethod
     def of(cls, source: Source, options: TableOptions, *, word_list: bool = False) -> "Table":
         return cls(source, find_dialect(source, options, word_list=word_list), options)
+
+    @classmethod
+    def open(
+        cls,
+        path: str | Path,
+        options: TableOptions,
+        *,
+        head_only: bool = False,
+        fits: Callable[["Table"], bool] | None = None,
+    ) -> "Table":
+        def sheet_fits(source: Source) -> bool:
+            try:
+                return fits is None or fits(cls.of(source, options))
+            except InputError:
+                return False
+
+        table = cls.of(load(path, options, head_only, sheet_fits), options)
+        separator = table.dialect.separator if table.source.format == "text" else None
+        source = replace(table.source, separator=separator, header_line=table.dialect.header_line)
+        return replace(table, source=source)
+
+    def read(
+        self,
+        texts: Any,
+        counts: Any = (),
+        scores: Any = (),
+        *,
+        decimal: str = ".",
+        optional_from: int | None = None,
+    ) -> Body:
+        optional_from = len(self.names) if optional_from is None else optional_from
+        grid = self.source.typed or Grid(self.source, self.dialect, optional_from)
+        columns = grid.read(texts, counts, scores, decimal)
+        return Body(grid.lines, columns, grid.comments)
+
+    def levels(self, column: int) -> list[str] | None:
+        return None
+
+    @property
+    def names(self) -> list[str]:
+        return self.dialect.names
+
+    @property
+    def complete(self) -> bool:
+        return self.source.complete
+
+    @property
+    def first_row_text(self) -> str:
+        return next((line for line in self.source.head[self.dialect.first_line - 1 :] if line.strip()), "")
+
+    @property
+    def warnings(self) -> list[str]:
+        source, found = self.source, []
+        if source.guessed:
+            cells = "\n".join(source.head).translate(dict.fromkeys(map(ord, ',;|"'), " ")).split()
+            examples = listing(map(show, [*dict.fromkeys(cell for cell in cells if not cell.isascii())][:3]))
+            guess = f"{source.encoding}, which gives {examples}" if examples else source.encoding
+            advice = f"If that is wrong, set {self.options.key('encoding')}."
+            found.append(f"The encoding is guessed to be {guess}. {advice}")
+        if source.other_sheets:
+            others = listing(map(show, source.other_sheets))
+            advice = f"To choose another, set {self.options.key('sheet')}."
+            found.append(f"The sheet {show(str(source.sheet))} is read, not {others}. {advice}")
+        return found
 
     @property
     def columns(self) -> range:

@@ -18,6 +18,12 @@ from rocequiv.tables.options import TableOptions
 from rocequiv.tables.problems import Problems, show
 from rocequiv.tables.tsv import field
 
+FORMAT_NAMES = {
+    "text": "text",
+    "nsp": "Ngram Statistics Package output",
+    "xlsx": "Excel workbook",
+    "parquet": "Parquet",
+}
 _HEAD_LINES, _HEAD_SHEET_ROWS = 1200, 200
 _HEAD_BYTES = 2_000_000
 _Fits = Callable[["Source"], bool]
@@ -40,6 +46,7 @@ class Source:
     separator: str | None = None  # set where the format fixes it
     sample_size: int | None = None
     typed: Any = None  # a ParquetTable, whose columns are not read as text
+    header_line: int | None = None
 
     @property
     def unit(self) -> str:

@@ -131,10 +131,6 @@ class TextStream:
         if last := rest.removesuffix("\x1a"):  # the end-of-file mark of DOS
             yield last + "\n"
 
-    def byte_blocks(self) -> Iterator[bytes]:
-        """The same blocks, as UTF-8."""
-        return map(str.encode, self.blocks())
-
     def _decoded(self) -> Iterator[str | None]:
         """Pieces of text, then None."""
         with _open_both(self.path) as (raw, stream):
