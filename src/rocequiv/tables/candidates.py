@@ -13,12 +13,13 @@ from rocequiv._base.errors import TooFew
 from rocequiv._base.options import Direction
 from rocequiv.tables import names
 from rocequiv.tables.cells import Cells
+from rocequiv.tables.gold_match import GoldMatch
 from rocequiv.tables.labels import agreement
 from rocequiv.tables.options import TableOptions
 from rocequiv.tables.ordering import in_file_order, sort_rows
 from rocequiv.tables.roles import CELLS, SCORE_MARK, SIGNATURE, is_special
 from rocequiv.tables.rows import Rows
-from rocequiv.tables.summary import GoldMatch, Summary
+from rocequiv.tables.summary import Summary
 from rocequiv.tables.tsv import write_tsv
 
 _COUNT_NAMES = {alias for role in SIGNATURE + CELLS for alias in names.ALIASES[role]}

@@ -6,12 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from rocequiv._base.errors import InputError
 from rocequiv._base.options import Direction
 from rocequiv.tables import names, numbers
 from rocequiv.tables.cells import Cells
-from rocequiv.tables.formats.grid import Grid
-from rocequiv.tables.formats.source import Source, load
 from rocequiv.tables.options import TableOptions
 from rocequiv.tables.roles import Roles, find_roles
 from rocequiv.tables.table import Table
@@ -32,27 +29,19 @@ class Layout:
 def open_table(
     path: str | Path, options: TableOptions, *, head_only: bool, ignore_labels: bool = True
 ) -> tuple[Table, Roles]:
-    def understand(source: Source) -> tuple[Table, Roles]:
-        table = Table.of(source, options)
-        return table, find_roles(table, ignore_labels=ignore_labels)
-
-    def fits(source: Source) -> bool:
-        try:
-            roles = understand(source)[1]
-        except InputError:
-            return False
+    def fits(sheet: Table) -> bool:
+        roles = find_roles(sheet, ignore_labels=ignore_labels)
         scored = roles.scores or roles.others or options.own_scores != "needed"
         return bool(roles.counts or (scored and (roles.labels or roles.words or roles.unused_as("ids"))))
 
-    return understand(load(path, options, head_only=head_only, fits=fits))
+    table = Table.open(path, options, head_only=head_only, fits=fits)
+    return table, find_roles(table, ignore_labels=ignore_labels)
 
 
-def grid_of(table: Table, roles: Roles) -> Grid:
-    if table.source.typed:
-        return table.source.typed
+def optional_from(table: Table, roles: Roles) -> int:
     # A row may stop before trailing notes. If it lacked a number or a label, the rest could have shifted.
     notes = {*roles.unused_as("text", "empty"), *roles.undecided}
-    return Grid(table.source, table.dialect, max(set(table.columns) - notes, default=0) + 1)
+    return max(set(table.columns) - notes, default=0) + 1
 
 
 def settle_scores(table: Table, roles: Roles, columns: dict[int, Any]) -> None:

@@ -9,7 +9,7 @@ from pydantic import with_config
 from typing_extensions import TypedDict
 
 from rocequiv._base.errors import InputError
-from rocequiv._base.options import RULES, Count, Direction, Options, given, setting
+from rocequiv._base.options import RULES, Count, Direction, Flag, Options, given, setting
 from rocequiv.tables import limits, names, numbers
 from rocequiv.tables.formats.streams import check_encoding
 
@@ -72,6 +72,12 @@ class TableOptions(Options):
     missing_values: Labels = setting(None, "Further texts that mean missing, such as -999.")
     weight: Reference | None = setting(None, "A column that says how many cases a row stands for.")
     long: Long | None = setting(None, "The columns of a table with a row for each case and scorer.")
+    letter_case: Literal["auto", "exact", "ignore"] = setting(
+        "auto", "Whether words in a gold list or a score file must match in letter case."
+    )
+    inspect: Flag = setting(
+        True, "Look for copies of the label, grouping columns and other pitfalls, and ask about them."
+    )
     carried: dict[str, str] = field(default_factory=dict)  # columns to keep, each with the setting that asks
     own_scores: Literal["needed", "optional", "none"] = "needed"  # other files may give the scores
 

@@ -7,20 +7,25 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rocequiv._base.errors import InputError
-from rocequiv._base.text import listing
 from rocequiv.tables import hints, names, numbers
 from rocequiv.tables.candidates import Candidates
 from rocequiv.tables.cells import Cells
 from rocequiv.tables.formats.streams import is_pipe
 from rocequiv.tables.gold import Gold, match_words
 from rocequiv.tables.labels import NO_LABEL, OTHER_LABEL, by_annotator, decide, read_votes
-from rocequiv.tables.layout import Layout, check_offer, grid_of, is_mostly_numeric, open_table, settle_scores
+from rocequiv.tables.layout import (
+    Layout,
+    check_offer,
+    is_mostly_numeric,
+    open_table,
+    optional_from,
+    settle_scores,
+)
 from rocequiv.tables.options import TableOptions, as_list
-from rocequiv.tables.problems import show
 from rocequiv.tables.repeats import Repeats
 from rocequiv.tables.roles import Roles
 from rocequiv.tables.rows import Rows, last_row_sums_up, meeting
-from rocequiv.tables.summary import Column, guess_warning, separator_name
+from rocequiv.tables.summary import Column, separator_name
 from rocequiv.tables.table import Table
 from rocequiv.tables.values import Converter, decimal_mark, may_be_grouped, word_pairs
 
@@ -37,8 +42,10 @@ def peek(path: str | Path, options: TableOptions | None = None) -> Layout:
             path, options, gold=None, require_labels=False, ignore_labels=True
         ).directions
     elif roles.undecided:
-        table, roles = (table, roles) if table.source.complete else open_table(path, options, head_only=False)
-        settle_scores(table, roles, grid_of(table, roles).read(roles.undecided))
+        table, roles = (table, roles) if table.complete else open_table(path, options, head_only=False)
+        settle_scores(
+            table, roles, table.read(roles.undecided, optional_from=optional_from(table, roles)).columns
+        )
     check_offer(table, roles)
     directions = dict(sorted(roles.directions.items()))
     labels, words = len(roles.labels), roles.words
@@ -85,7 +92,7 @@ class _Reading:
 
     def __init__(self, table: Table, roles: Roles) -> None:
         self.table, self.roles, self.options = table, roles, table.options
-        grid, scores = grid_of(table, roles), [*roles.scores.values(), *roles.other("score")]
+        scores = [*roles.scores.values(), *roles.other("score")]
         self.decimal = decimal_mark(table, scores) or decimal_mark(table, roles.counts.values())
         texts = {*roles.words.values(), *roles.labels, *roles.undecided, *roles.carried.values()}
         texts |= {*roles.unused_as("text", "ids"), *roles.other("scorer"), *as_list(roles.identifier)}
@@ -95,14 +102,17 @@ class _Reading:
         if self.decimal is None:  # pandas would settle unasked what 1.234 is
             texts |= {column for column in scores if may_be_grouped(table.sample(column))}
         counts = [*roles.counts.values(), *roles.other("weight")]
-        columns = grid.read(texts, counts, scores, self.decimal or ".")
+        body = table.read(
+            texts, counts, scores, decimal=self.decimal or ".", optional_from=optional_from(table, roles)
+        )
+        columns = body.columns
         settle_scores(table, roles, columns)
         check_offer(table, roles)
-        if not len(grid.lines):
+        if not len(body.lines):
             raise table.error("the table has no rows below its header.")
-        self.facts: dict[str, Any] = {"comments": grid.comments}
-        self.rows = rows = Rows(grid.lines, columns, facts=self.facts, place=table.source.place)
-        roles.warnings[:0] = guess_warning(table.source, self.options)
+        self.facts: dict[str, Any] = {"comments": body.comments}
+        self.rows = rows = Rows(body.lines, columns, facts=self.facts, place=table.source.place)
+        roles.warnings[:0] = table.warnings
         while last_row_sums_up(rows, roles.labels):
             roles.warnings += [f"{table.source.unit.title()} {rows.lines[-1]} holds totals and is left out."]
             rows.keep(np.arange(len(rows.lines) - 1))
@@ -203,21 +213,19 @@ class _Reading:
             roles.warnings += [f"If {title} names scorers, add ids and set input.long." for title in named]
 
     def _describe(self) -> None:
-        source, dialect, warnings = self.table.source, self.table.dialect, self.roles.warnings
-        if source.other_sheets:
-            others = listing(map(show, source.other_sheets))
-            advice = f"To choose another, set {self.options.key('sheet')}."
-            warnings.append(f"The sheet {show(str(source.sheet))} is read, not {others}. {advice}")
+        source = self.table.source
         self.facts.update(
             format=source.format,
             sheet=source.sheet,
             encoding=source.encoding,
             encoding_guessed=source.guessed,
-            separator=separator_name(dialect.separator) if source.format == "text" else None,
+            separator=separator_name(source.separator) if source.separator else None,
             decimal=self.decimal,
-            header_line=dialect.header_line,
-            columns=[Column(at + 1, dialect.names[at], role) for at, role in self.roles.by_column().items()],
-            warnings=warnings,
+            header_line=source.header_line,
+            columns=[
+                Column(at + 1, self.table.names[at], role) for at, role in self.roles.by_column().items()
+            ],
+            warnings=self.roles.warnings,
         )
 
     def _gold_labels(self, gold: Gold) -> NDArray[np.int64]:

@@ -84,7 +84,7 @@ class Repeats:
 
     def _spare(self) -> list[int]:
         read = [column for column in self.roles.unused_as("text", "ids") if column in self.rows.raw]
-        return [c for c in read if c != self.roles.identifier and self.table.dialect.names[c]]
+        return [c for c in read if c != self.roles.identifier and self.table.names[c]]
 
     def _name(self, row: int) -> str:
         kind = "candidate" if self.roles.words else "id"

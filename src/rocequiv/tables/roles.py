@@ -143,7 +143,7 @@ class RoleFinder:
         ours = {*roles.tags, *("w1", "w2", "expression") * bool(roles.words), *SIGNATURE * bool(roles.counts)}
         always = names.COPY, *["category"] * bool(roles.words)
         for name, setting in (dict.fromkeys(always, "") | self.options.carried).items():
-            spare = [at for at in table.columns if table.dialect.names[at] == name and at != roles.identifier]
+            spare = [at for at in table.columns if table.names[at] == name and at != roles.identifier]
             wanted = setting or len(spare) == 1  # without a setting, only if it is there
             if wanted and name not in (*ours, "label") and (name != "id" or roles.identifier is None):
                 roles.carried[name] = table.locate(name, setting)
@@ -210,7 +210,7 @@ class RoleFinder:
     def find_identifier(self) -> None:
         table, ids = self.table, []
         for column in self.free():
-            name = table.dialect.names[column]
+            name = table.names[column]
             if unmarked(name) != name or (table.is_numeric(column) and not table.holds_counts(column)):
                 continue  # a score, whatever its name
             row_names = column == 0 and table.has_header and not name
@@ -234,7 +234,7 @@ class RoleFinder:
         positive = positive_values(self.options) or names.TRUE
         mirrored, passed_over = hints.complements(table, numeric, positive) if automatic else {}, []
         for column, kind in kinds.items():
-            if not automatic or (table.has_header and not table.dialect.names[column]):
+            if not automatic or (table.has_header and not table.names[column]):
                 roles.unused[column] = {True: "numbers", False: "text", None: "empty"}[kind]
                 if automatic and kind:
                     roles.warnings += [f"Column {column + 1} holds numbers but no name, so it is no score."]
@@ -298,7 +298,7 @@ class RoleFinder:
         return complete and likely
 
     def _holds_ids(self, column: int) -> bool:
-        name, cells = self.table.dialect.names[column], self.table.sample(column)
+        name, cells = self.table.names[column], self.table.sample(column)
         if not names.is_id(name):
             return False
         # Numbers under a vaguer name, such as "sample", have to look the part.
@@ -309,7 +309,7 @@ def find_roles(table: Table, *, ignore_labels: bool = False) -> Roles:
     """The roles in a candidate table."""
     options = table.options
     if not table.has_header and not any(options.columns.values()) and not options.score_directions:
-        first = next((line for line in table.source.head[table.dialect.first_line - 1 :] if line.strip()), "")
+        first = table.first_row_text
         raise table.error(
             f"found no header; the table seems to start with {show(first)}. Give the columns' numbers in "
             f"{options.key('columns')}, or set {options.key('header')} or {options.key('separator')}."

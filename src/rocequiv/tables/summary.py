@@ -4,46 +4,11 @@ from dataclasses import asdict, dataclass, field
 from typing import Any
 
 from rocequiv._base.text import counted, listing
-from rocequiv.tables.formats.source import Source
+from rocequiv.tables.formats.source import FORMAT_NAMES
+from rocequiv.tables.gold_match import GoldMatch
 from rocequiv.tables.labels import Agreement
-from rocequiv.tables.options import SEPARATORS, TableOptions
+from rocequiv.tables.options import SEPARATORS
 from rocequiv.tables.problems import show
-
-
-@dataclass(frozen=True)
-class GoldMatch:
-    """How much of a gold list matched the candidates. The four reasons add up to the rest."""
-
-    labelled: bool
-    entries: int
-    matched: int
-    other_case: int  # a candidate but for letter case
-    reversed: int  # a candidate with its words swapped
-    unknown_word: int  # has a word that no candidate has in that position
-    not_together: int  # both words occur, but in no candidate together
-    not_bigrams: int  # not counted among the entries
-    unlabelled: int  # candidates that a labelled list leaves out
-    examples: list[str]  # of entries that did not match
-
-    def reasons(self) -> str:
-        """Why the other entries did not match; empty if all did."""
-        reasons = {
-            "a word that no candidate has in that place": self.unknown_word,
-            "words that form no candidate together": self.not_together,
-            "another letter case": self.other_case,
-            "the words in the other order": self.reversed,
-        }
-        parts = [f"{number:,} with {reason}" for reason, number in reasons.items() if number]
-        return f"Not matched: {'; '.join(parts)}." if parts else ""
-
-    def lines(self) -> list[str]:
-        rest = "have no label" if self.labelled else "are negative"
-        line = f"Gold list: {self.matched:,} of {self.entries:,} entries matched; unlisted candidates {rest}."
-        line += f" Passed over, as not two words: {self.not_bigrams:,}." * bool(self.not_bigrams)
-        return [line, *filter(None, [self.reasons()])]
-
-    def to_dict(self) -> dict[str, Any]:
-        return asdict(self)
 
 
 @dataclass(frozen=True)
@@ -93,7 +58,7 @@ class Summary:
 
     def details(self) -> list[str]:
         """The fuller account of `rocequiv check`. The warnings are not in it."""
-        header = f"header on {'row' if self.format == 'xlsx' else 'line'} {self.header_line}"
+        header = f"header on {'row' if self.sheet else 'line'} {self.header_line}"
         lines = [*self._form(), f"Columns ({header if self.header_line else 'no header'}):"]
         by_role: dict[str, list[str]] = {}
         for column in self.columns:
@@ -135,11 +100,13 @@ class Summary:
         return asdict(self)
 
     def _form(self) -> list[str]:
-        if self.format in (None, "parquet"):
-            return ["Format: Parquet."] * bool(self.format)
-        if self.format == "xlsx":
-            return [f"Format: Excel workbook, sheet {show(str(self.sheet))}."]
-        kind = "Ngram Statistics Package output" if self.format == "nsp" else f"{self.separator}-separated"
+        if self.format is None:
+            return []
+        kind = f"{self.separator}-separated" if self.separator else FORMAT_NAMES[self.format]
+        if self.sheet:
+            return [f"Format: {kind}, sheet {show(self.sheet)}."]
+        if not self.encoding:
+            return [f"Format: {kind}."]
         encoding = f"{self.encoding}{' (guessed)' * self.encoding_guessed}"
         return [f"Format: {kind}, encoding {encoding}{', decimal comma' * (self.decimal == ',')}."]
 
@@ -162,16 +129,6 @@ class Summary:
 
 def separator_name(mark: str) -> str:
     return next((name for name, known in SEPARATORS.items() if known == mark), repr(mark))
-
-
-def guess_warning(source: Source, options: TableOptions, whose: str = "The") -> list[str]:
-    """The announcement of a guessed encoding, with words to judge it by."""
-    if not source.guessed:
-        return []
-    cells = "\n".join(source.head).translate(dict.fromkeys(map(ord, ',;|"'), " ")).split()
-    examples = listing(map(show, [*dict.fromkeys(cell for cell in cells if not cell.isascii())][:3]))
-    guess = f"{source.encoding}, which gives {examples}" if examples else source.encoding
-    return [f"{whose} encoding is guessed to be {guess}. If that is wrong, set {options.key('encoding')}."]
 
 
 def _role(column: Column) -> str:

@@ -135,12 +135,12 @@ class Converter:
 
     def _score_mark(self, column: int, texts: list[str]) -> str | None:
         """The decimal mark of a score column; None if each cell has to show its own."""
-        options, separator = self.table.options, self.table.dialect.separator
+        options, separator = self.table.options, self.table.source.separator
         own = numbers.proven_marks(texts)
         if options.decimal_mark or own or self.decimal:
             return options.decimal_mark or (own.pop() if len(own) == 1 else None if own else self.decimal)
         if any("," in text for text in texts):
-            return {";": ",", ",": "."}.get(separator)
+            return {";": ",", ",": "."}.get(separator or "")
         if may_be_grouped(texts):
             if separator == ";":
                 return None
@@ -166,7 +166,7 @@ class Converter:
             return mark
         ungrouped = any(re.fullmatch(r"\d{4,}", text) for text in every)
         ungrouped |= any(cells.max() >= 1000 for role, cells in columns.items() if role not in texts)
-        if zeros - {"N"} or (ungrouped and (mark == "." or self.table.dialect.separator == ";")):
+        if zeros - {"N"} or (ungrouped and (mark == "." or self.table.source.separator == ";")):
             return None
         example = min(text for text in every if mark in text)
         self.notes.append(f"In counts such as {example}, '{mark}' is read as a thousands separator.")
