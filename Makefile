@@ -1,7 +1,7 @@
 PYTHON ?= python3
 ARGS ?=
 
-.PHONY: all paper study test test-slurm test-conda lint bench docs pictures example lock
+.PHONY: all paper study test test-slurm test-conda test-deposit lint bench docs pictures example lock
 
 all: .venv/.run
 	@.venv/bin/rocequiv run $(ARGS)
@@ -22,6 +22,10 @@ test-slurm: .venv-slurm/.run
 # Needs conda on the PATH.
 test-conda: .venv/.dev
 	.venv/bin/pytest -m conda tests/workflow $(ARGS)
+
+# Needs a package index, from which a deposit is installed as its README says.
+test-deposit: .venv/.dev
+	.venv/bin/pytest -m installs tests/deposit $(ARGS)
 
 lint: .venv/.dev
 	.venv/bin/ruff check

@@ -1,15 +1,20 @@
 """Imports run one way, and each step's digest covers the code that it can run."""
 
 import pkgutil
+from graphlib import TopologicalSorter
 
 import pytest
+from running import ROOT
 
 import rocequiv
+from rocequiv.locations import PACKAGE
 from rocequiv.store import source
 
 # From the top down; a part may import those of its own row and below.
 LAYERS = [
     "cli",
+    "deposit",
+    "verification",
     "plan",
     "steps",
     "jobs settings",
@@ -37,15 +42,35 @@ MODULES = [
 ]
 
 
-def test_imports_run_down_the_layers_and_only_the_command_knows_snakemake():
+def test_imports_run_down_the_layers():
     upward = [
         f"{module} imports {other}"
         for module in MODULES
         for other in source.imports_of(module)
-        if (other == "snakemake" and ".cli." not in module)
-        or (other.startswith("rocequiv.") and HEIGHT[other.split(".")[1]] > HEIGHT[module.split(".")[1]])
+        if other.startswith("rocequiv.") and HEIGHT[other.split(".")[1]] > HEIGHT[module.split(".")[1]]
     ]
     assert len(MODULES) > 150 and not upward
+
+
+def test_no_module_imports_itself_however_indirectly():
+    graph = {module: set(source.imports_of(module)) & set(MODULES) for module in MODULES}
+    assert set(TopologicalSorter(graph).static_order()) == set(MODULES)  # a cycle raises CycleError
+
+
+def test_one_module_imports_snakemake():
+    assert [module for module in MODULES if "snakemake" in source.imports_of(module)] == [
+        "rocequiv.jobs.engine"
+    ]
+
+
+def test_the_top_level_holds_only_folders():
+    files = {path.name for path in PACKAGE.iterdir() if path.is_file()}
+    assert files == {"__init__.py", "__init__.pyi", "__main__.py", "locations.py", "py.typed"}
+
+
+def test_the_manual_names_each_layer():
+    page = (ROOT / "docs" / "architecture.md").read_text()
+    assert [folder for folder in HEIGHT if f"`{folder}/`" not in page] == ["locations"]
 
 
 @pytest.mark.parametrize(

@@ -40,12 +40,21 @@ def read_json(path: Path) -> dict[str, Any]:
 
 
 def checksum(path: str | Path) -> str:
-    """The file's SHA-256."""
+    """The file's SHA-256. For a table that is a folder of parts, that of their names and checksums."""
     try:
+        if Path(path).is_dir():
+            parts = [[name, checksum(Path(path, name))] for name in files_in(Path(path))]
+            return hashlib.sha256(json.dumps(parts).encode()).hexdigest()
         with Path(path).open("rb") as file:
             return hashlib.file_digest(file, "sha256").hexdigest()
     except OSError as error:
         raise InputError(f"{path}: cannot read the file: {error.strerror}.") from None
+
+
+def files_in(folder: Path) -> list[str]:
+    """The files below a folder, without hidden ones and markers such as _SUCCESS."""
+    names = [file.relative_to(folder) for file in folder.rglob("*") if file.is_file()]
+    return sorted(name.as_posix() for name in names if not name.name.startswith((".", "_")))
 
 
 def digest(value: Any) -> str:

@@ -40,59 +40,116 @@ def _add_settings(command: argparse.ArgumentParser) -> None:
     )
 
 
+def _add_cores(command: argparse.ArgumentParser) -> None:
+    command.add_argument("-c", "--cores", type=_cores, default="all", help="default: all")
+
+
+def _add_results(command: argparse.ArgumentParser) -> None:
+    command.add_argument("results", type=Path, metavar="DIR", help="the results of a run or a study")
+
+
+def _run(command: argparse.ArgumentParser) -> None:
+    command.epilog = "Arguments after -- go to Snakemake."
+    command.add_argument(
+        "tables",
+        nargs="*",
+        metavar="TABLE",
+        help="labelled counts or scores, or a corpus; or several of them (default: the example)",
+    )
+    command.add_argument(
+        "-o", "--output", type=Path, default=Path("results"), metavar="DIR", help="default: results"
+    )
+    _add_cores(command)
+    _add_settings(command)
+    command.add_argument(
+        "-n", "--dry-run", action="store_true", help="show the jobs and their estimated cost, and run nothing"
+    )
+    command.add_argument("-v", "--verbose", action="store_true", help="also show Snakemake's table of jobs")
+    command.add_argument(
+        "--cache", type=Path, metavar="DIR", help="share scores, curves and pairs through this folder"
+    )
+    command.add_argument(
+        "--executor", metavar="NAME", help="slurm, cluster-generic or another Snakemake executor"
+    )
+
+
+def _check(command: argparse.ArgumentParser) -> None:
+    command.add_argument("tables", nargs="*", metavar="TABLE", help="as for run")
+    _add_settings(command)
+
+
+def _compare(command: argparse.ArgumentParser) -> None:
+    command.add_argument("runs", nargs="+", type=Path, metavar="DIR", help="the results of a run or a study")
+    command.add_argument(
+        "-o", "--output", type=Path, default=Path("study"), metavar="DIR", help="default: study"
+    )
+    _add_settings(command)
+
+
+def _apply(command: argparse.ArgumentParser) -> None:
+    _add_results(command)
+    command.add_argument("tables", nargs=1, metavar="TABLE", help="the new candidates; they need no labels")
+    command.add_argument("-o", "--output", type=Path, metavar="FILE", help="default: standard output")
+    command.add_argument("--measure", metavar="ID", help="rank by this measure of the run alone")
+    command.add_argument("--contexts", type=Path, metavar="FILE", help="the new candidates' contexts.npz")
+    _add_settings(command)
+
+
+def _draw(command: argparse.ArgumentParser) -> None:
+    _add_results(command)
+    command.add_argument("-o", "--output", type=Path, metavar="OTHER", help="default: DIR itself")
+    _add_cores(command)
+    _add_settings(command)
+
+
+def _verify(command: argparse.ArgumentParser) -> None:
+    command.epilog = "The exit status is 0 if all agrees, and 1 if not. Arguments after -- go to Snakemake."
+    _add_results(command)
+    command.add_argument("other", nargs="?", type=Path, metavar="OTHER", help="results to compare them with")
+    command.add_argument(
+        "--rerun",
+        action="store_true",
+        help="repeat the run and compare; the repeat is kept if OTHER is given",
+    )
+    _add_cores(command)
+
+
+def _pack(command: argparse.ArgumentParser) -> None:
+    _add_results(command)
+    command.add_argument("-o", "--output", type=Path, required=True, metavar="FILE.zip")
+    command.add_argument("--no-inputs", action="store_true", help="leave out every file with rows of data")
+    command.add_argument(
+        "--license", default="not specified", help="of your data and results, such as CC-BY-4.0"
+    )
+
+
+# Each command's help, and the function that adds its arguments. Its work is in the module of its name.
+_COMMANDS = {
+    "run": ("run the whole analysis", _run),
+    "check": ("show what is understood of the input, without a run", _check),
+    "compare": ("pool finished runs into a study", _compare),
+    "apply": ("rank new candidates by a run's classifier, or by one of its measures", _apply),
+    "draw": ("draw the figures, LaTeX and the report again from finished results", _draw),
+    "verify": ("check a results folder, or compare two", _verify),
+    "pack": ("write a deposit from which others can repeat the run", _pack),
+    "clean": ("remove the working files of a run", _add_results),
+    "measures": ("list the association measures", None),
+}
+
+
 def parse_arguments(argv: Sequence[str]) -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="rocequiv", description="Compare many scorers by their ROC curves.")
     parser.add_argument("--version", action="version", version=f"rocequiv {__version__}")
     commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
-
-    run = commands.add_parser(
-        "run", help="run the whole analysis", epilog="Arguments after -- go to Snakemake."
-    )
-    run.add_argument(
-        "tables",
-        nargs="*",
-        metavar="TABLE",
-        help="labelled counts or scores, or a corpus; several make a study (default: the example)",
-    )
-    run.add_argument(
-        "-o", "--output", type=Path, default=Path("results"), metavar="DIR", help="default: results"
-    )
-    run.add_argument("-c", "--cores", type=_cores, default="all", help="default: all")
-    _add_settings(run)
-    run.add_argument(
-        "--cache", type=Path, metavar="DIR", help="share scores, curves and pairs through this folder"
-    )
-    run.add_argument(
-        "--executor", metavar="NAME", help="slurm, cluster-generic or another Snakemake executor"
-    )
-
-    compare = commands.add_parser("compare", help="pool finished runs into a study")
-    compare.add_argument("runs", nargs="+", type=Path, metavar="DIR", help="the results of a run or a study")
-    compare.add_argument(
-        "-o", "--output", type=Path, default=Path("study"), metavar="DIR", help="default: study"
-    )
-    compare.set_defaults(tables=[])
-    _add_settings(compare)
-
-    check = commands.add_parser("check", help="show what is understood of a table or a corpus, without a run")
-    check.add_argument("tables", nargs="*", metavar="TABLE")
-    _add_settings(check)
-
-    commands.add_parser("measures", help="list the association measures")
-
-    apply = commands.add_parser(
-        "apply", help="rank new candidates by a run's classifier, or by one of its measures"
-    )
-    apply.add_argument("results", type=Path, metavar="DIR", help="a finished run")
-    apply.add_argument("tables", nargs=1, metavar="TABLE", help="the new candidates; they need no labels")
-    apply.add_argument("-o", "--output", type=Path, metavar="FILE", help="default: standard output")
-    apply.add_argument("--measure", metavar="ID", help="rank by this measure of the run alone")
-    apply.add_argument("--contexts", type=Path, metavar="FILE", help="the new candidates' contexts.npz")
-    _add_settings(apply)
+    for name, (summary, add_arguments) in _COMMANDS.items():
+        command = commands.add_parser(name, help=summary, description=summary)
+        if add_arguments:
+            add_arguments(command)
 
     own = list(argv)
-    split = own.index("--") if own[:1] == ["run"] and "--" in own else len(own)
-    return parser.parse_args(own[:split], argparse.Namespace(snakemake=own[split + 1 :]))
+    starts_snakemake = own[:1] in (["run"], ["verify"])
+    split = own.index("--") if starts_snakemake and "--" in own else len(own)
+    return parser.parse_args(own[:split], argparse.Namespace(snakemake=own[split + 1 :], tables=[]))
 
 
 def given_settings(arguments: argparse.Namespace) -> dict[str, Any]:

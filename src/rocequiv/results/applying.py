@@ -10,12 +10,11 @@ import pandas as pd
 import scipy.special
 
 from rocequiv._base.errors import InputError, did_you_mean
-from rocequiv._base.files import checksum, read_json
+from rocequiv._base.files import read_json
 from rocequiv.combine import Model
 from rocequiv.corpus import read_contexts
 from rocequiv.inputs.intake import Intake, layout_of, take_table
 from rocequiv.inputs.score_files import ScoreFiles
-from rocequiv.locations import EXAMPLE_CONTEXTS
 from rocequiv.measures import ContextSettings, orient, score
 from rocequiv.measures.described import columns_used, measure_from
 from rocequiv.measures.registry import find_measure
@@ -142,8 +141,6 @@ class NewCandidates:
         record = self.folder / "provenance.json"
         given = [item for item in read_json(record).get("inputs", ()) if item["role"] == "contexts"]
         places = [self.folder / "contexts.npz", *map(Path, locate(given, record).values())]
-        if any(item["sha256"] == checksum(EXAMPLE_CONTEXTS) for item in given):
-            places.append(EXAMPLE_CONTEXTS)
         for place in places:
             if place.is_file():
                 return place

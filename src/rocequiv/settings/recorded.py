@@ -37,10 +37,7 @@ class Record:
 
     def _settings(self) -> dict[str, Any]:
         """The recorded settings, with each input where it lies now."""
-        settings = migrations.current_settings(self._document)
-        for key, names in self._document.get("order", {}).items():
-            if names:
-                settings["study"][key] = {name: settings["study"][key][name] for name in names}
+        settings = provenance.ordered_settings(self._document)
         today = software.versions()
         recorded = self._document["versions"]
         other = [
@@ -71,7 +68,7 @@ class Record:
             expected = {self._checksums[path] for path in recorded.get(place, ()) if path in self._checksums}
             expected = expected or self._checksums_of_role(place[1])
             for file in map(Path, files):
-                if expected and file.is_file() and checksum(file) not in expected:
+                if expected and (file.is_file() or file.is_dir()) and checksum(file) not in expected:
                     raise InputError(
                         f"{file}: this is not the file that {self._name} records, or it has changed. "
                         'To analyse other data, copy the record\'s "settings" into a configuration file.'

@@ -12,9 +12,10 @@ from pathlib import Path
 from typing import Any
 
 from rocequiv._base.files import checksum, read_json, write_json
-from rocequiv.locations import STARTED_IN
+from rocequiv.locations import EXAMPLE_CONTEXTS, EXAMPLE_TABLE, STARTED_IN
 
 PRIVATE_FILE = "inputs.json"
+_EXAMPLE = (EXAMPLE_TABLE, EXAMPLE_CONTEXTS)
 _FILE_SETTINGS = (
     ("input", "candidates"),
     ("input", "contexts"),
@@ -100,6 +101,12 @@ def remember(state_folder: Path, inputs: Iterable[Mapping[str, Any]]) -> None:
         write_json(state_folder / PRIVATE_FILE, places)
 
 
+def in_a_deposit(recorded_path: str) -> str:
+    """Where a deposit keeps an input."""
+    parts = ["parent" if part == ".." else part for part in Path(recorded_path).parts]
+    return "/".join(["inputs", *parts])
+
+
 def locate(inputs: Iterable[Mapping[str, Any]], record: Path | None) -> dict[str, str]:
     """Where each input of a record lies now, by its recorded path. Those that are nowhere are left out.
 
@@ -114,9 +121,13 @@ def locate(inputs: Iterable[Mapping[str, Any]], record: Path | None) -> dict[str
         name = Path(item["path"]).name
         remembered = [Path(path) for path in private.get(item["sha256"], ()) if Path(path).name == name]
         remembered.sort(key=lambda path: not path.as_posix().endswith(item["path"]))
-        usual = [path for path in (Path.cwd() / item["path"], *remembered) if path.is_file()]
-        nearby = [folder / item["path"] for folder in folders]
-        unchanged = (path for path in usual + nearby if path.is_file() and checksum(path) == item["sha256"])
+        usual = [path for path in (Path.cwd() / item["path"], *remembered) if path.exists()]
+        nearby = [folder / path for folder in folders for path in (item["path"], in_a_deposit(item["path"]))]
+        unchanged = (
+            path
+            for path in (*usual, *nearby, *_EXAMPLE)
+            if path.exists() and checksum(path) == item["sha256"]
+        )
         best = next(unchanged, usual[0] if usual else None)
         if best:
             found[item["path"]] = str(best)

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from rocequiv._base.files import digest, read_json
-from rocequiv.store import paths, software
+from rocequiv.store import migrations, paths, software
 from rocequiv.store.migrations import encodings_in as encodings_in
 
 FORMAT = 2
@@ -67,3 +67,12 @@ def unedited(file: Path) -> dict[str, Any]:
 
 def is_provenance(document: Any) -> bool:
     return isinstance(document, Mapping) and "rocequiv_provenance" in document
+
+
+def ordered_settings(record: Mapping[str, Any]) -> dict[str, Any]:
+    """The settings that repeat a run. A record's maps are sorted, so it keeps a study's order apart."""
+    settings = migrations.current_settings(record)
+    for key, names in record.get("order", {}).items():
+        if names:
+            settings["study"][key] = {name: settings["study"][key][name] for name in names}
+    return settings

@@ -29,7 +29,7 @@ _LIBRARIES = {
     "clevercsv": "clevercsv",
     "sklearn": "scikit-learn",
 }
-_WITH_EXTRAS = "rocequiv[parquet,formats,slurm,cluster]"
+_WITH_EXTRAS = "rocequiv[parquet,spreadsheets,spss,slurm,cluster]"
 
 
 @cache

@@ -1,0 +1,1 @@
+"""A deposit: one zip file from which a stranger can repeat a run."""
