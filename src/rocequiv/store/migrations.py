@@ -15,7 +15,15 @@ def current_settings(record: Mapping[str, Any]) -> dict[str, Any]:
         settings["dependence"] = "none"
         if settings.get("pairs_per_job") == 1:
             settings["pairs_per_job"] = None
+    if record["rocequiv_provenance"] == 1:
+        _keep_the_first_formats_reading(settings)
     return settings
+
+
+def _keep_the_first_formats_reading(settings: dict[str, Any]) -> None:
+    """Up to version 0.1.0 a table was read by its column names and the settings, never by its values."""
+    settings["input"]["inspect"] = False
+    settings["input"].setdefault("missing", "lowest")
 
 
 def encodings_in(summary: Mapping[str, Any]) -> dict[str, Any]:
