@@ -23,7 +23,7 @@ def reference_file():
 
 @pytest.fixture(scope="session")
 def first_run(tmp_path_factory, worker_id):
-    """One finished run on two cores, with one job per pair, which all test processes share and none changes."""
+    """One finished run with one job per pair. All test processes share it, and none changes it."""
     base = tmp_path_factory.getbasetemp()
     home = (base if worker_id == "master" else base.parent) / "first-run"
     home.mkdir(exist_ok=True)

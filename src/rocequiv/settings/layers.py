@@ -41,10 +41,9 @@ def read_configuration(path: Path) -> tuple[Settings, Record | None]:
     except OSError as error:
         raise InputError(f"{path}: cannot read the configuration: {error.strerror}.") from None
     # A large study's record lists more files than a configuration may hold values.
-    looks_like_record = content[:40].split()[:2] == [b"{", b'"rocequiv_provenance":']
-    document = read_json(path) if looks_like_record else None
+    document = read_json(path) if path.suffix == ".json" else {}
     lines: dict[KeyPath, int] = {}
-    if not document:
+    if not is_provenance(document):
         document, lines = parse(content, str(path))
     if is_provenance(document):
         record = Record(document, path)

@@ -50,6 +50,8 @@ def read_result(folder: Path, name: str) -> pd.DataFrame:
     wanted = (*_TEXT_KEYS, *_NAMES, _NUMBER_KEYS.get(file))
     if file in ("proximity.tsv", "areas.tsv"):  # their other columns have the names of measures
         return table.set_index(table.columns[0])
+    if file == "bands.tsv":
+        table["fpr"] = table["fpr"].round(6)
     for column in _PARTITIONS:
         if column in table and "measure" in table:
             members = table.groupby(column)["measure"].transform(lambda names: ", ".join(sorted(names)))
