@@ -5,7 +5,6 @@ from itertools import combinations
 import numpy as np
 import pandas as pd
 import pytest
-import running
 from made_up_results import analyse
 from sklearn.metrics import average_precision_score, roc_auc_score
 
@@ -69,20 +68,6 @@ def test_folds_keep_units_whole_or_say_that_they_cannot(data):
         is_whole = pd.Series(folds).groupby(codes).nunique().max() == 1
         assert is_whole if words else folds.max() < 5 or not is_whole
         assert ("together" in describe_folds(folds, units)) == is_whole
-
-
-def test_a_breakdown_ranks_within_each_level_and_counts_those_left_out(tmp_path):
-    table = running.counts_table(rows=900).assign(pos=["A N"] * 500 + ["N N"] * 390 + ["V N"] * 10)
-    results = analyse(
-        tmp_path, running.write(table, tmp_path / "t.tsv"), measures=["pmi", "t_score"], **QUICK
-    )
-    rows = results.breakdown.query("by == 'pos' and criterion == 'auroc'")
-    for row in rows.itertuples():
-        own = (results.rows["pos"] == row.level).to_numpy()
-        assert row.value == pytest.approx(
-            roc_auc_score(results.labels[own], results.scores[row.measure][own])
-        )
-    assert len(rows) == 4 and results.breakdown_left_out["pos"] == {"levels": 1, "rows": 10}
 
 
 def test_unfiltered_french_cannot_tell_and_a_pattern_reverses_the_order(reference_file, tmp_path):

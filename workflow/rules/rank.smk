@@ -1,10 +1,10 @@
 RANKING = ["criteria", "confidence", "seed", "curves.partial_fpr"]
-RANK = stage("rank", reads=RANKING, facts=measure_names)
+RANK = stage("rank", reads=[*RANKING, "margin", "prefer"], facts=measure_names)
 RANK_FILES = ["ranks.tsv", "differences.tsv", "ranks.json"]
 
 
 rule rank:
-    """Rank the measures by each criterion, and find the shortlist."""
+    """Rank the measures by each criterion, find the shortlist, and recommend one."""
     input:
         curves=RANK.needs("<results>/work/curve-*/{measure}.npz", measure=each_measure),
         summary=RANK.needs("<results>/work/collect-*/summary.json"),

@@ -1,69 +1,144 @@
-"""The ranks and the breakdown of one analysis, under its settings."""
+"""The ranks, the recommendations and the breakdown of one analysis, under its settings."""
 
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass, replace
 from typing import Any
 
 import pandas as pd
 
 from rocequiv.choice import criteria
+from rocequiv.choice.advice import Recommendation, preferred, recommend
 from rocequiv.choice.breakdown import Breakdown, breakdown
-from rocequiv.choice.ranks import Estimates
+from rocequiv.choice.chance import beats_chance
+from rocequiv.choice.estimates import Estimates, RankingOf
+from rocequiv.choice.levels import PATTERN_COLUMNS
+from rocequiv.choice.more_labels import more_labels
+from rocequiv.choice.near_identical import near_identical_sets
 from rocequiv.inputs.dependence import column_of, named_columns
-from rocequiv.roc.ranking import Ranking
 from rocequiv.roc.units import Units
-
-_AUTOMATIC = ("pos", "relation", "category")
 
 
 @dataclass(frozen=True)
 class Ranks:
-    """ranks.tsv and differences.tsv. `facts` has, for each criterion, the median `design_effect` of its
-    differences and the `independent_shortlist`, which holds for these very units."""
+    """ranks.tsv, differences.tsv and ranks.json.
+
+    `facts` has an entry for each criterion, with the median `design_effect` of its differences, the
+    `independent_shortlist`, whether any scorer `beats_chance`, and the `recommendation`.
+    """
 
     table: pd.DataFrame
     differences: pd.DataFrame
     facts: dict[str, dict[str, Any]]
 
 
-def chosen_criteria(settings: Mapping[str, Any], rows: int) -> list[criteria.Criterion]:
+def chosen_criteria(settings: Mapping[str, Any], size: float) -> list[criteria.Criterion]:
+    """The criteria for a list of this size. Only the default ones are left out if they do not fit."""
     names = list(settings["criteria"])
     if tuple(names) == criteria.DEFAULT_CRITERIA:
-        names = criteria.fitting(names, rows)
-    return [criteria.criterion(name, settings["curves"]["partial_fpr"]) for name in names]
+        names = criteria.fitting(names, size)
+    return criteria.named(names, settings["curves"]["partial_fpr"])
 
 
 def ranks_of(
-    names: Sequence[str], ranking_of: Callable[[str], Ranking], units: Units, settings: Mapping[str, Any]
+    names: Sequence[str],
+    ranking_of: RankingOf,
+    units: Units,
+    settings: Mapping[str, Any],
+    summary: Mapping[str, Any] | None = None,
+    *,
+    stored: pd.DataFrame | None = None,
 ) -> Ranks:
-    """`settings` holds criteria, confidence, seed and curves.partial_fpr."""
-    tables, differences, facts = [], [], {}
+    """Rank by each criterion, and recommend a measure.
+
+    Parameters
+    ----------
+    settings : holds criteria, confidence, seed, margin, prefer and curves.partial_fpr
+    summary : summary.json, which says what each measure needs and how the directions were found
+    stored : the ranks of an earlier release, to keep in place of new ones
+    """
+    names = sorted(names)
+    summary = summary or {}
+    seed = settings["seed"]
+    confidence = settings["confidence"]
+    needs = {name: described.get("needs") for name, described in summary.get("measures", {}).items()}
+
+    aurocs = Estimates(criteria.criterion("auroc"), names, ranking_of, units, confidence)
+    is_above_chance = beats_chance(aurocs, seed, both_sides=bool(summary.get("directions_from_data")))
+    sets = near_identical_sets(names, ranking_of)
+
+    tables = []
+    differences = []
+    facts = {}
     for criterion in chosen_criteria(settings, ranking_of(names[0]).n):
-        found = Estimates(criterion, sorted(names), ranking_of, units, settings["confidence"])
-        tables.append(found.ranks(settings["seed"]))
-        differences.append(found.differences())
-        plain = found.ranks(settings["seed"], independent=True) if units else tables[-1]
+        if criterion.name == "auroc":
+            estimates = aurocs
+        else:
+            estimates = Estimates(criterion, names, ranking_of, units, confidence)
+        table = estimates.ranks(seed) if stored is None else stored[stored["criterion"] == criterion.name]
+        recommendation = recommend(
+            table.set_index("measure"),
+            criterion=criterion.name,
+            margin=criteria.margin_of(criterion.name, settings),
+            prefer=preferred(settings.get("prefer"), names),
+            sets=sets,
+            counts_only=[name for name in needs if needs[name] == "counts"],
+            needs_more=[name for name in needs if needs[name] == "contexts"],
+            beats_chance=is_above_chance,
+            df=units.df if units else None,
+        )
+        recommendation = _with_forecast(recommendation, estimates, seed)
+        tables.append(_with_recommendation(table, recommendation))
+        differences.append(estimates.differences())
         facts[criterion.name] = {
-            "design_effect": found.design_effect,
-            "independent_shortlist": plain.loc[plain["shortlist"], "measure"].tolist(),
+            "design_effect": estimates.design_effect,
+            "independent_shortlist": estimates.independent_shortlist(seed)
+            if units
+            else recommendation.shortlist,
+            "beats_chance": is_above_chance,
+            "recommendation": asdict(recommendation),
         }
     return Ranks(pd.concat(tables, ignore_index=True), pd.concat(differences, ignore_index=True), facts)
+
+
+def _with_forecast(recommendation: Recommendation, estimates: Estimates, seed: int) -> Recommendation:
+    if recommendation.status not in ("open", "few_units"):
+        return recommendation
+    measure = recommendation.recommended or recommendation.leader
+    return replace(recommendation, more_labels=more_labels(estimates, measure, recommendation.margin, seed))
+
+
+def _with_recommendation(table: pd.DataFrame, recommendation: Recommendation) -> pd.DataFrame:
+    return table.assign(
+        recommended=table["measure"] == recommendation.recommended,
+        same_as=table["measure"].map(recommendation.same_as),
+    )
 
 
 def breakdown_of(
     candidates: pd.DataFrame,
     names: Sequence[str],
-    ranking_of: Callable[[str], Ranking],
+    ranking_of: RankingOf,
     units: Units,
     settings: Mapping[str, Any],
 ) -> Breakdown:
-    """`frequency` names the bands of f, unless the candidates have a column of that name."""
-    wanted = named_columns(settings["breakdown"])
-    if settings["breakdown"] == "auto":
-        wanted = [name for name in _AUTOMATIC if name in candidates] + ["frequency"] * ("f" in candidates)
-    source = {"frequency": "f"} if "f" in candidates and "frequency" not in candidates else {}
-    columns = {name: column_of(candidates, source.get(name, name), "breakdown") for name in wanted}
-    chosen = chosen_criteria(settings, len(candidates))
     return breakdown(
-        columns, sorted(names), ranking_of, units, chosen, settings["confidence"], settings["seed"]
+        _breakdown_columns(candidates, settings["breakdown"]),
+        sorted(names),
+        ranking_of,
+        units,
+        patterns={name: candidates[name] for name in PATTERN_COLUMNS if name in candidates},
+        chosen=chosen_criteria(settings, len(candidates)),
+        confidence=settings["confidence"],
+        seed=settings["seed"],
     )
+
+
+def _breakdown_columns(candidates: pd.DataFrame, setting: str | Sequence[str]) -> dict[str, pd.Series]:
+    """`frequency` means the bands of f, unless the candidates have a column of that name."""
+    wanted = named_columns(setting)
+    if setting == "auto":
+        wanted = [name for name in (*PATTERN_COLUMNS, "category") if name in candidates]
+        if "f" in candidates:
+            wanted.append("frequency")
+    sources = {"frequency": "f"} if "f" in candidates and "frequency" not in candidates else {}
+    return {name: column_of(candidates, sources.get(name, name), "breakdown") for name in wanted}

@@ -1,128 +1,162 @@
-"""The ranks again within each level of a column: a tag pattern, a frequency band, a hospital."""
+"""The ranks again within each level of a column, such as a tag pattern, a frequency band or a hospital."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import lru_cache, partial
-from itertools import pairwise
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
+from rocequiv._base.text import joined
 from rocequiv.choice import criteria
-from rocequiv.choice.ranks import Estimates
+from rocequiv.choice.estimates import Estimates, RankingOf
+from rocequiv.choice.levels import PATTERN_COLUMNS, Level, Mask, levels_of
 from rocequiv.equivalence import TestOptions
 from rocequiv.equivalence.comparison import named_columns
 from rocequiv.equivalence.result import SMALL_CLASS
 from rocequiv.roc.inputs import (
     as_labels,
     as_scores,
-    as_unit_names,
     check_aligned,
     check_class_sizes,
     check_index,
+    check_share,
 )
 from rocequiv.roc.ordering import in_order, row_order
 from rocequiv.roc.ranking import Ranking
 from rocequiv.roc.summary import CurveOptions
 from rocequiv.roc.units import Units
 
-COLUMNS = "by level n positives criterion measure value low high rank_low rank_high shortlist".split()  # noqa: SIM905
+COLUMNS = [
+    "by",
+    "level",
+    "n",
+    "positives",
+    "criterion",
+    "measure",
+    "value",
+    "low",
+    "high",
+    "rank_low",
+    "rank_high",
+    "shortlist",
+    "negatives",
+]
 MOST_LEVELS = 50
-_MOST_NUMBERS, _BANDS = 12, 4
-_CELLS_KEPT = 10_000_000
-NO_VALUE = "(none)"
+_MOST_NAMED = 6
+CACHED_SCORES = 10_000_000  # rows times measures
 
 
 @dataclass
 class Breakdown:
-    """`left_out` has, for each column, how many levels were too small and how many rows they hold."""
+    """The ranks within levels.
+
+    `left_out` has an entry for each column: the number of `levels` that were left out and of their `rows`,
+    the names of the largest that are `too_small`, the number beyond the limit (`too_many`), and the number
+    that were `kept`.
+    """
 
     parts: list[pd.DataFrame] = field(default_factory=list)
-    left_out: dict[str, dict[str, int]] = field(default_factory=dict)
+    left_out: dict[str, dict[str, Any]] = field(default_factory=dict)
 
     @property
     def table(self) -> pd.DataFrame:
-        return (
-            pd.concat(self.parts, ignore_index=True)[COLUMNS] if self.parts else pd.DataFrame(columns=COLUMNS)
-        )
+        if not self.parts:
+            return pd.DataFrame(columns=COLUMNS)
+        return pd.concat(self.parts, ignore_index=True)[COLUMNS]
 
-
-def levels(
-    column: pd.Series, labels: NDArray[np.bool_], *, banded: bool = False
-) -> Iterator[tuple[str, NDArray[np.intp]]]:
-    """Each level with its rows. Many different numbers are cut into bands of about equal size.
-
-    If no negative has a value, as with the kinds of a collocation, each level's positives meet all negatives.
-    """
-    names, codes = as_unit_names(column)
-    numbers = pd.to_numeric(pd.Series(names, dtype=object), errors="coerce").to_numpy(np.float64)
-    if np.isfinite(numbers).all() and len(names) and (banded or len(names) > _MOST_NUMBERS):
-        names, codes = _bands(np.append(numbers, np.nan)[codes])
-    order = np.argsort(codes, kind="stable")
-    rows = np.split(order, np.searchsorted(codes[order], range(len(names))))
-    if (codes[~labels] < 0).all():
-        yield from (
-            (name, np.union1d(own, np.flatnonzero(~labels)))
-            for name, own in zip(names, rows[1:], strict=True)
-        )
-    else:
-        yield from zip(names, rows[1:], strict=True)
-        yield from [(NO_VALUE, rows[0])] if len(rows[0]) else []
-
-
-def _bands(values: NDArray[np.float64]) -> tuple[list[str], NDArray[np.intp]]:
-    known = np.sort(values[~np.isnan(values)])
-    ends = np.unique(np.quantile(known, np.arange(1, _BANDS + 1) / _BANDS, method="lower"))
-    names = []
-    for start, stop in pairwise([0, *np.searchsorted(known, ends, "right")]):
-        low, high = known[start], known[stop - 1]
-        names.append(f"{low:.10g}" if low == high else f"{low:.10g} to {high:.10g}")
-    return names, np.where(np.isnan(values), -1, np.searchsorted(ends, values))
+    def lines(self) -> Iterator[str]:
+        """What the console says about the levels that are too small."""
+        for by, left_out in self.left_out.items():
+            names = left_out["too_small"]
+            if not names:
+                continue
+            count = left_out["levels"] - left_out["too_many"]
+            if count > _MOST_NAMED:
+                names = [*names[: _MOST_NAMED - 1], f"{count - _MOST_NAMED + 1:,} more"]
+            verb = "is" if count == 1 else "are"
+            outcome = (
+                "Not every level is in the breakdown by" if left_out["kept"] else "There is no breakdown by"
+            )
+            yield (
+                f"{outcome} {by}, because {joined(names)} {verb} too small. "
+                f"A level needs {SMALL_CLASS} positives and {SMALL_CLASS} negatives."
+            )
 
 
 def breakdown(
     columns: Mapping[str, pd.Series],
     names: Sequence[str],
-    ranking_of: Callable[[str], Ranking],
+    ranking_of: RankingOf,
     units: Units,
+    *,
+    patterns: Mapping[str, pd.Series],
     chosen: Sequence[criteria.Criterion],
     confidence: float,
     seed: int,
 ) -> Breakdown:
-    found, labels = Breakdown(), ranking_of(names[0]).labels
+    """`patterns` holds the columns by which a category's negatives are chosen."""
+    found = Breakdown()
+    labels = ranking_of(names[0]).labels
     for by, column in columns.items():
-        every = dict(levels(column, labels, banded=by == "frequency"))
-        large = [
-            level
-            for level, rows in every.items()
-            if np.bincount(labels[rows], minlength=2).min() >= SMALL_CLASS
-        ]
-        large = sorted(large, key=lambda level: -len(every[level]))[:MOST_LEVELS]
-        kept = {level: rows for level, rows in every.items() if level in large and len(every) > 1}
-        covered = len(np.unique(np.concatenate([[], *(every[level] for level in large)])))
-        found.left_out[by] = {"levels": len(every) - len(large), "rows": len(labels) - covered}
-        for level, rows in kept.items():
-            own, own_units = labels[rows], units.take(rows) if units else units
-            within = lru_cache(_CELLS_KEPT // len(rows))(partial(_within, ranking_of, rows, own))
-            for each in chosen:
-                if criteria.fitting([each.name], len(rows)):
-                    table = Estimates(each, names, within, own_units, confidence).ranks(seed)
-                    found.parts.append(
-                        table.assign(by=by, level=level, n=len(rows), positives=int(own.sum()))
-                    )
+        levels = levels_of(column, labels, patterns, banded=by == "frequency")
+        kept, found.left_out[by] = _large_enough(levels, labels)
+        for level in kept:
+            rows = level.rows
+            ranking_within = _rankings_within(ranking_of, level)
+            units_within = units.take(rows) if units else units
+            about = {
+                "by": by,
+                "level": level.name,
+                "n": len(rows),
+                "positives": int(labels[rows].sum()),
+                "negatives": level.negatives,
+            }
+            for criterion in chosen:
+                if criteria.fitting([criterion.name], len(rows)):
+                    estimates = Estimates(criterion, names, ranking_within, units_within, confidence)
+                    found.parts.append(estimates.ranks(seed).assign(**about))
     return found
 
 
-def _within(
-    ranking_of: Callable[[str], Ranking], rows: NDArray[np.intp], labels: NDArray[np.bool_], name: str
-) -> Ranking:
-    """The ranking of some rows, by counting: the order of the tie blocks is known already."""
-    whole = ranking_of(name)
-    block, used = whole.block[rows], np.zeros(len(whole.values), np.bool_)
-    used[block] = True
-    return Ranking(labels, (np.cumsum(used) - 1)[block], whole.values[used])
+def _large_enough(levels: Sequence[Level], labels: Mask) -> tuple[list[Level], dict[str, Any]]:
+    """The levels to rank within, and what is recorded of the others."""
+    large: list[Level] = []
+    small: list[Level] = []
+    for level in sorted(levels, key=lambda level: -len(level.rows)):
+        smaller_class = np.bincount(labels[level.rows], minlength=2).min()
+        (large if smaller_class >= SMALL_CLASS else small).append(level)
+
+    largest = {level.name for level in large[:MOST_LEVELS]}
+    kept = [level for level in levels if level.name in largest]
+    covered = np.zeros(len(labels), np.bool_)
+    for level in kept:
+        covered[level.rows] = True
+    # A single level that holds every row would only repeat the ranks of the whole.
+    if len(levels) == 1 and covered.all():
+        kept = []
+    return kept, {
+        "levels": len(levels) - len(largest),
+        "rows": int((~covered).sum()),
+        "too_small": [level.name for level in small[:MOST_LEVELS]],
+        "too_many": len(large) - len(largest),
+        "kept": len(kept),
+    }
+
+
+def _rankings_within(ranking_of: RankingOf, level: Level) -> RankingOf:
+    @lru_cache(CACHED_SCORES // len(level.rows))
+    def ranking_within(name: str) -> Ranking:
+        """No sorting is needed, since the order of the tie blocks is known already."""
+        whole = ranking_of(name)
+        block = whole.block[level.rows]
+        is_used = np.zeros(len(whole.values), np.bool_)
+        is_used[block] = True
+        return Ranking(whole.labels[level.rows], (np.cumsum(is_used) - 1)[block], whole.values[is_used])
+
+    return ranking_within
 
 
 def break_down(
@@ -137,18 +171,35 @@ def break_down(
     partial_fpr: float = CurveOptions.partial_fpr,
     seed: int = TestOptions.seed,
 ) -> pd.DataFrame:
-    """`rank` within each level of one or more columns, as in breakdown.tsv.
+    """Rank scorers within each level of one or more columns, as in breakdown.tsv.
 
-    Levels with fewer than 20 of a class are left out.
+    Levels with fewer than 20 positives or 20 negatives are left out. A column in which only positives have
+    a value holds categories. If `by` also has a column `pos` or `relation`, a category is compared with the
+    negatives that have its usual values there, and otherwise with all negatives.
+
+    The other arguments are as in `rank`.
     """
-    columns, frame = named_columns(scores), pd.DataFrame(by)
-    check_aligned(y_true=y_true, by=by, **{f"score {name}": values for name, values in columns.items()})
+    check_share("confidence", confidence)
+    score_columns = named_columns(scores)
+    frame = pd.DataFrame(by)
+    check_aligned(y_true=y_true, by=by, **{f"score {name}": values for name, values in score_columns.items()})
     check_index(y_true, dependence)
     labels = as_labels(y_true, pos_label=pos_label)
     check_class_sizes(labels)
-    rankings = [Ranking.of(labels, as_scores(values, name)) for name, values in columns.items()]
-    order, (ordered, units) = row_order(rankings, dependence), in_order(rankings, dependence)
-    named = {str(name): values.iloc[order] for name, values in frame.items()}
-    ranking_of = dict(zip(columns, ordered, strict=True)).__getitem__
-    chosen = criteria.named(criterion, partial_fpr)
-    return breakdown(named, list(columns), ranking_of, units, chosen, confidence, seed).table
+
+    rankings = [Ranking.of(labels, as_scores(values, name)) for name, values in score_columns.items()]
+    order = row_order(rankings, dependence)
+    ordered, units = in_order(rankings, dependence)
+    ranking_by_name = dict(zip(score_columns, ordered, strict=True))
+    columns = {str(name): values.iloc[order] for name, values in frame.items()}
+    found = breakdown(
+        columns,
+        list(score_columns),
+        ranking_by_name.__getitem__,
+        units,
+        patterns={name: columns[name] for name in PATTERN_COLUMNS if name in columns},
+        chosen=criteria.named(criterion, partial_fpr),
+        confidence=confidence,
+        seed=seed,
+    )
+    return found.table

@@ -18,35 +18,40 @@ from rocequiv.roc.inputs import check_share
 
 
 def area_tree(scorers: Sequence[Scorer]) -> AreaTree:
-    """Of scorers in the order of their names."""
+    """The tree of the areas between curves. The scorers must be in the order of their names."""
     areas = np.array([area_between(Pair(a, b)) for a, b in combinations(scorers, 2)])
-    return AreaTree.of([s.name for s in scorers], areas, np.array([s.ranking.auroc for s in scorers]))
+    aurocs = np.array([scorer.ranking.auroc for scorer in scorers])
+    return AreaTree.of([scorer.name for scorer in scorers], areas, aurocs)
 
 
 def bundles_table(tree: AreaTree, resampled: Sequence[Any], margin: float) -> pd.DataFrame:
     """As bundles.tsv. `resampled` has each leaf's curves on the shared resamples."""
-    number = tree.cut(margin)
-    table = pd.DataFrame(
-        {"measure": tree.names, "bundle": number, "support": _support(number, resampled, margin)}
-    )
+    numbers = tree.cut(margin)
+    support = _support(numbers, resampled, margin)
+    table = pd.DataFrame({"measure": tree.names, "bundle": numbers, "support": support})
     table = table.iloc[tree.leaf_order].reset_index(drop=True)
-    return table.assign(representative=~table["bundle"].duplicated())  # every subtree begins with its best
+    # Every subtree begins with its best measure.
+    return table.assign(representative=~table["bundle"].duplicated())
 
 
-def _support(number: NDArray[np.intp], resampled: Sequence[Any], margin: float) -> NDArray[np.float64]:
+def _support(numbers: NDArray[np.intp], resampled: Sequence[Any], margin: float) -> NDArray[np.float64]:
+    """For each measure, the mean share of resamples in which it stays with each partner, or stays alone."""
     from scipy.cluster import hierarchy
     from scipy.spatial.distance import pdist
 
-    mates = number == number[:, None]
-    others, kept, count = mates.sum(axis=1) - 1, np.zeros(len(number)), len(resampled[0])
-    for resample in range(count):
+    in_same_bundle = numbers == numbers[:, None]
+    partners = in_same_bundle.sum(axis=1) - 1
+    resamples = len(resampled[0])
+    total = np.zeros(len(numbers))
+    for resample in range(resamples):
         curves = np.array([own[resample] for own in resampled])
-        merges = hierarchy.linkage(pdist(curves, "cityblock") / curves.shape[1], "complete")
-        part = hierarchy.fcluster(merges, margin, "distance")
-        together = part == part[:, None]
-        staying = ((together & mates).sum(axis=1) - 1) / np.maximum(others, 1)
-        kept += np.where(others, staying, together.sum(axis=1) == 1)
-    return kept / count
+        tree = hierarchy.linkage(pdist(curves, "cityblock") / curves.shape[1], "complete")
+        numbers_here = hierarchy.fcluster(tree, margin, "distance")
+        together = numbers_here == numbers_here[:, None]
+        share_kept = ((together & in_same_bundle).sum(axis=1) - 1) / np.maximum(partners, 1)
+        is_alone = together.sum(axis=1) == 1
+        total += np.where(partners > 0, share_kept, is_alone)
+    return total / resamples
 
 
 def bundle(
@@ -60,7 +65,7 @@ def bundle(
     resamples: int = TestOptions.resamples,
     seed: int = TestOptions.seed,
 ) -> pd.DataFrame:
-    """Sort scorers into bundles, within which no two curves have more than `margin` between them.
+    """Sort scorers into bundles, within which the area between any two curves is at most `margin`.
 
     The arguments are as in `compare`. The result is as in bundles.tsv: a scorer's `support` is the mean
     share of resamples in which it stays with each other member of its bundle, or stays alone.
@@ -72,7 +77,13 @@ def bundle(
     [1, 1, 2]
     """
     check_share("margin", margin)
-    how: dict[str, Any] = {"pos_label": pos_label, "dependence": dependence, "row_key": row_key}
-    options = TestOptions(resamples=resamples, seed=seed)
-    scorers = make_scorers(y_true, named_columns(scores), options, resample=True, **how)
+    scorers = make_scorers(
+        y_true,
+        named_columns(scores),
+        TestOptions(resamples=resamples, seed=seed),
+        resample=True,
+        pos_label=pos_label,
+        dependence=dependence,
+        row_key=row_key,
+    )
     return bundles_table(area_tree(scorers), [scorer.resampled for scorer in scorers], margin)

@@ -1,9 +1,10 @@
-"""What measures are ranked by: a criterion's value, and each candidate's part in its error."""
+"""The criteria by which measures are ranked. Each gives a value, and each row's part in its error."""
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,6 +12,7 @@ from numpy.typing import NDArray
 from rocequiv._base.errors import InputError, TooFew, did_you_mean
 from rocequiv.roc import RocCurve, partial_auroc
 from rocequiv.roc.intervals import newcombe, wilson
+from rocequiv.roc.precision import precision_at
 from rocequiv.roc.ranking import Ranking
 from rocequiv.roc.summary import CurveOptions
 
@@ -22,15 +24,27 @@ _TITLES = {"auroc": "AUROC", "average_precision": "average precision", "partial_
 
 @dataclass(frozen=True)
 class Criterion:
-    """`estimate` gives the value and the parts. A value lies in [0, top], and rests on `trials` cases."""
+    """One criterion.
+
+    Attributes
+    ----------
+    estimate : gives a ranking's value, and each row's part in the error of that value
+    trials : from the numbers of negatives and positives, the number of cases on which a value rests
+    top : the largest possible value
+    """
 
     name: str
     estimate: Callable[[Ranking], tuple[float, Floats]]
-    trials: Callable[[int, int], int]  # of the numbers of negatives and positives
+    trials: Callable[[int, int], int]
     top: float = 1.0
 
+    @property
+    def length(self) -> int | None:
+        """The n of a precision at n."""
+        return list_length(self.name)
+
     def score_interval(self, share: float, class_sizes: tuple[int, int], z: float) -> tuple[float, float]:
-        """An interval for a value, as a share of `top`, that keeps its width at 0 and 1."""
+        """An interval that keeps a width at 0 and 1. The value and the limits are shares of `top`."""
         if self.name == "auroc":
             return newcombe(share, class_sizes, z)
         low, high = wilson(share, self.trials(*class_sizes), z)
@@ -38,7 +52,9 @@ class Criterion:
 
 
 def list_length(name: str) -> int | None:
-    return int(match[1]) if (match := re.fullmatch(r"precision_at_([1-9][0-9]{0,11})", str(name))) else None
+    """The n in the name precision_at_n, or None for any other name."""
+    match = re.fullmatch(r"precision_at_([1-9][0-9]{0,11})", str(name))
+    return int(match[1]) if match else None
 
 
 def title(name: str) -> str:
@@ -47,13 +63,13 @@ def title(name: str) -> str:
 
 def criterion(name: str, partial_fpr: float = CurveOptions.partial_fpr) -> Criterion:
     if length := list_length(name):
-        return Criterion(name, partial(_precision_at, length), lambda n0, n1: length)
+        return Criterion(name, partial(_precision_at, length), trials=lambda negatives, positives: length)
     if name == "auroc":
-        return Criterion(name, lambda ranking: (ranking.auroc, ranking.auroc_parts()), min)
+        return Criterion(name, _auroc, trials=min)
     if name == "average_precision":
-        return Criterion(name, _average_precision, lambda n0, n1: n1)
+        return Criterion(name, _average_precision, trials=lambda negatives, positives: positives)
     if name == "partial_auroc":
-        return Criterion(name, partial(_partial_auroc, partial_fpr), min, partial_fpr)
+        return Criterion(name, partial(_partial_auroc, partial_fpr), trials=min, top=partial_fpr)
     hint = did_you_mean(str(name), [*_TITLES, "precision_at_100"])
     raise InputError(f"criteria: {name!r} is none of {', '.join(_TITLES)} and precision_at_N.{hint}")
 
@@ -65,49 +81,61 @@ def named(names: str | Iterable[str], partial_fpr: float) -> list[Criterion]:
     return [criterion(name, partial_fpr) for name in chosen]
 
 
-def fitting(names: Sequence[str], rows: int) -> list[str]:
-    """The criteria without lists longer than a fifth of the rows, which are no longer the top."""
-    return [name for name in names if (list_length(name) or 0) <= rows / 5]
+def fitting(names: Sequence[str], size: float) -> list[str]:
+    """Leave out the precision of lists longer than a fifth of all candidates, as these are not the top."""
+    return [name for name in names if (list_length(name) or 0) <= size / 5]
 
 
-def _centred(parts: Floats, labels: NDArray[np.bool_]) -> Floats:
-    return parts - (np.bincount(labels, parts) / np.bincount(labels))[labels * 1]
+def margin_of(name: str, settings: Mapping[str, Any]) -> float:
+    """The loss that does not matter. The setting `margin` is a share of the criterion's range."""
+    if name == "partial_auroc":
+        return settings["margin"] * settings["curves"]["partial_fpr"]
+    return settings["margin"]
+
+
+def _auroc(ranking: Ranking) -> tuple[float, Floats]:
+    return ranking.auroc, ranking.auroc_parts()
 
 
 def _average_precision(ranking: Ranking) -> tuple[float, Floats]:
     curve = RocCurve(ranking)
-    length, gained = (curve.fp + curve.tp)[:0:-1], np.diff(ranking.below[1])  # a tie block, lowest first
+    # For each tie block, the lowest first: the list that ends with it, and its own positives.
+    length = (curve.fp + curve.tp)[:0:-1]
     precision = curve.tp[:0:-1] / length
+    positives = np.diff(ranking.below[1])
+
     # A candidate is in the list of every positive that is not above it.
-    to_hits, to_lengths = np.cumsum(gained / length), np.cumsum(gained * precision / length)
-    own = ranking.labels * (precision - curve.average_precision + to_hits)[ranking.block]
-    parts = (own - to_lengths[ranking.block]) / ranking.class_sizes[1]
-    return curve.average_precision, parts - parts.mean()  # not by class: their sizes vary between units too
+    effect_on_hits = np.cumsum(positives / length)
+    effect_on_lengths = np.cumsum(positives * precision / length)
+    as_positive = ranking.labels * (precision - curve.average_precision + effect_on_hits)[ranking.block]
+    parts = (as_positive - effect_on_lengths[ranking.block]) / ranking.class_sizes[1]
+    # Centred over all rows, not within each class, because the number of positives varies too.
+    return curve.average_precision, parts - parts.mean()
 
 
 def _precision_at(length: int, ranking: Ranking) -> tuple[float, Floats]:
     if length > ranking.n:
         raise TooFew(f"criteria: precision_at_{length} needs that many rows, but there are {ranking.n:,}.")
-    edges, cut, reach = ranking.edges, ranking.n - length, length ** (2 / 3)
-    low, high = max(cut - reach, 0), min(cut + reach, ranking.n)
-    below_low, below_cut, below_high = np.interp([low, cut, high], edges, ranking.below[1])
-    inside = ((edges[1:] - cut) / np.diff(edges)).clip(0, 1)[ranking.block]
-    parts = (ranking.labels - (below_high - below_low) / (high - low)) * inside / length
-    return float(ranking.class_sizes[1] - below_cut) / length, _centred(parts, ranking.labels)
+    found = precision_at(ranking, length)
+    return found.value, found.parts
 
 
 def _partial_auroc(end: float, ranking: Ranking) -> tuple[float, Floats]:
     curve = RocCurve(ranking)
-
-    def mean_shortfall(rates: Floats, limit: float) -> Floats:
-        """The mean of max(limit - rate, 0) over each tie block's stretch of the curve."""
-        start, stop = np.maximum(limit - rates[:-1], 0), np.maximum(limit - rates[1:], 0)
-        width = np.diff(rates)
-        inside = np.divide(start - stop, width, out=np.ones(len(width)), where=width > 0)
-        return (inside * (start + stop) / 2)[::-1][ranking.block]
-
-    of_negatives = -mean_shortfall(curve.tpr, float(np.interp(end, curve.fpr, curve.tpr)))
-    parts = np.where(ranking.labels, mean_shortfall(curve.fpr, end), of_negatives)
-    return partial_auroc(curve, fpr=end), _centred(
-        parts / np.take(ranking.class_sizes, ranking.labels), ranking.labels
+    tpr_at_end = float(np.interp(end, curve.fpr, curve.tpr))
+    of_positives = _mean_shortfall(curve.fpr, end)[ranking.block]
+    of_negatives = -_mean_shortfall(curve.tpr, tpr_at_end)[ranking.block]
+    parts = np.where(ranking.labels, of_positives, of_negatives) / np.take(
+        ranking.class_sizes, ranking.labels
     )
+    class_means = np.bincount(ranking.labels, parts) / np.bincount(ranking.labels)
+    return partial_auroc(curve, fpr=end), parts - np.take(class_means, ranking.labels)
+
+
+def _mean_shortfall(rates: Floats, limit: float) -> Floats:
+    """The mean of max(limit - rate, 0) over each tie block's stretch of the curve, the lowest block first."""
+    start = np.maximum(limit - rates[:-1], 0)
+    stop = np.maximum(limit - rates[1:], 0)
+    width = np.diff(rates)
+    share_below_limit = np.divide(start - stop, width, out=np.ones(len(width)), where=width > 0)
+    return (share_below_limit * (start + stop) / 2)[::-1]

@@ -1,102 +1,145 @@
-"""Which columns of a run's candidates mark dependent rows, and what is then said of them."""
+"""Which columns of a run's candidates group its rows, and what dependence.json records of them."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from rocequiv._base.errors import InputError
+from rocequiv._base.text import counted
 from rocequiv.roc.inputs import as_unit_names
 from rocequiv.roc.units import INDEPENDENT, Units, units_of
-from rocequiv.tables.names import COPY
 
-_LARGEST = 3
-_ENDS = {"first word": 0, "last word": -1}
+Setting = str | Sequence[str]
+
+# These settings find the columns by themselves. Only "auto" holds the commonest words fixed.
+_AUTOMATIC = ("auto", "words_or_id")
+_WORD_POSITIONS = {"first word": 0, "last word": -1, "w1": 0, "w2": -1}
+_LARGEST_RECORDED = 3
 
 
-def named_columns(setting: str | Sequence[str]) -> list[str]:
-    """The columns that `dependence` or `breakdown` names itself."""
-    return [] if setting in ("auto", "none") else [setting] if isinstance(setting, str) else list(setting)
+def named_columns(setting: Setting) -> list[str]:
+    """The columns that the setting `dependence` or `breakdown` names itself."""
+    if setting in (*_AUTOMATIC, "none"):
+        return []
+    return [setting] if isinstance(setting, str) else list(setting)
+
+
+def found_columns(table: Mapping[str, Any]) -> list[str]:
+    """The grouping columns that were found in the input. `table` is that entry of summary.json."""
+    if "units" in table:
+        return list(table["units"])
+    return [table["unit"]] if table.get("unit") else []
 
 
 def column_of(candidates: pd.DataFrame, name: str, key: str) -> pd.Series:
-    """A column of candidates.tsv, with None for an empty cell. Words of an expression count as columns."""
+    """A column of candidates.tsv, with None for an empty cell. Words of an expression count as columns.
+
+    `key` is the setting that asked for it.
+    """
     if name in candidates:
         column = candidates[name]
-    elif "expression" in candidates and name in (*_ENDS, "w1", "w2"):
-        column = candidates["expression"].str.split().str[_ENDS.get(name, -(name == "w2"))]
+    elif "expression" in candidates and name in _WORD_POSITIONS:
+        column = candidates["expression"].str.split().str[_WORD_POSITIONS[name]]
     else:
         others = ", ".join(str(other) for other in candidates if other != "label")
         raise InputError(f"{key}: the candidates have no column {name!r}. They have {others[:300]}.")
     return column.astype(object).where(column != "", None)
 
 
-def chosen_columns(
-    candidates: pd.DataFrame, setting: str | Sequence[str], repeating: str | None
-) -> list[str]:
-    """`auto` takes the two words, or else the id that is `repeating`; for weighted rows, nothing."""
-    if setting != "auto" or COPY in candidates:
+def _word_columns(candidates: pd.DataFrame) -> list[str]:
+    if "w1" in candidates:
+        return ["w1", "w2"]
+    return ["first word", "last word"] if "expression" in candidates else []
+
+
+def chosen_columns(candidates: pd.DataFrame, setting: Setting, found: Setting | None) -> list[str]:
+    """`auto` takes the two words, or without words the grouping columns that were `found` in the input."""
+    if setting not in _AUTOMATIC:
         return named_columns(setting)
-    if "w1" in candidates or "expression" in candidates:
-        return ["w1", "w2"] if "w1" in candidates else list(_ENDS)
-    return [repeating] if repeating else []
+    return _word_columns(candidates) or ([found] if isinstance(found, str) else list(found or ()))
 
 
-def units_in(candidates: pd.DataFrame, columns: Sequence[str], automatic: bool) -> Units:
+def units_in(
+    candidates: pd.DataFrame,
+    columns: Sequence[str],
+    automatic: bool,
+    fixed: Mapping[str, Sequence[str]] | None = None,
+) -> Units:
+    """The units of these columns. Each row of a `fixed` word is a unit of its own in that word's column."""
     if not columns:
         return INDEPENDENT
-    labels = candidates["label"].to_numpy() == 1
-    ways = {name: column_of(candidates, name, "dependence") for name in columns}
-    return units_of(ways, labels, automatic=automatic)
+    groups = {name: column_of(candidates, name, "dependence") for name in columns}
+    for name, words in (fixed or {}).items():
+        groups[name] = groups[name].mask(groups[name].isin(words))
+    return units_of(groups, _labels(candidates), automatic=automatic)
 
 
-def describe(candidates: pd.DataFrame, setting: str | Sequence[str], repeating: str | None) -> dict[str, Any]:
-    """dependence.json: the columns tried, and for each way that is allowed for its units and the largest."""
-    columns = chosen_columns(candidates, setting, repeating)
-    units, ways = units_in(candidates, columns, setting == "auto"), {}
-    for name, codes in units.ways.items():
-        values, given = as_unit_names(column_of(candidates, name, "dependence"))
-        counts = np.array(
-            [
-                np.bincount(given[(given >= 0) & own], minlength=len(values))
-                for own in (~units.labels, units.labels)
-            ]
-        )
-        weight = np.square(counts / np.bincount(units.labels)[:, None]).sum(axis=0)
-        ways[name] = {
-            "units": int(codes.max()) + 1,
-            "df": units.degrees[name],
-            "rows_without_unit": int((given < 0).sum()),
-            "largest": [
-                {"unit": str(values[at]), "negatives": int(counts[0, at]), "positives": int(counts[1, at])}
-                for at in np.argsort(-weight, kind="stable")[:_LARGEST]
-            ],
-        }
+def units_of_run(candidates: pd.DataFrame, described: Mapping[str, Any], *, whole: bool = False) -> Units:
+    """The units that dependence.json describes. With `whole`, no word is held fixed."""
+    fixed = {} if whole else fixed_words(described)
+    return units_in(candidates, described["columns"], described["setting"] in _AUTOMATIC, fixed)
+
+
+def fixed_words(described: Mapping[str, Any]) -> dict[str, list[str]]:
+    """From dependence.json, the words that were held fixed, for each column that has any."""
+    fixed = {name: way.get("fixed") for name, way in described["ways"].items()}
+    fixed |= described.get("fixed_elsewhere", {})
+    return {name: fixed[name] for name in described["columns"] if fixed.get(name)}
+
+
+def describe(candidates: pd.DataFrame, setting: Setting, found: Setting | None) -> dict[str, Any]:
+    """dependence.json: the `columns` that were tried, and under `ways` those that are allowed for."""
+    columns = chosen_columns(candidates, setting, found)
+    units = units_in(candidates, columns, setting in _AUTOMATIC)
     return {
         "setting": setting,
         "columns": columns,
-        "ways": ways,
+        "ways": {name: _describe_column(candidates, name, units) for name in units.ways},
         "dropped": units.dropped,
         "df": units.df if units else None,
         "leading": units.leading if units else None,
     }
 
 
+def _labels(candidates: pd.DataFrame) -> NDArray[np.bool_]:
+    return candidates["label"].to_numpy() == 1
+
+
+def _describe_column(candidates: pd.DataFrame, name: str, units: Units) -> dict[str, Any]:
+    values, codes = as_unit_names(column_of(candidates, name, "dependence"))
+    labels = units.labels
+    has_unit = codes >= 0
+    negatives = np.bincount(codes[has_unit & ~labels], minlength=len(values))
+    positives = np.bincount(codes[has_unit & labels], minlength=len(values))
+    influence = (negatives / (~labels).sum()) ** 2 + (positives / labels.sum()) ** 2
+    largest = np.argsort(-influence, kind="stable")[:_LARGEST_RECORDED]
+    return {
+        "units": int(units.ways[name].max()) + 1,
+        "df": units.degrees[name],
+        "rows_without_unit": int((~has_unit).sum()),
+        "largest": [
+            {"unit": values[unit], "negatives": int(negatives[unit]), "positives": int(positives[unit])}
+            for unit in largest
+        ],
+    }
+
+
 def lines(described: Mapping[str, Any]) -> list[str]:
-    """What the console says of it."""
-    told = [
+    """What the console says about dependence.json."""
+    messages = [
         f"One value of {name} holds a whole class, so dependence by {name} is not allowed for."
         for name in described["dropped"]
     ]
-    told += [
-        f"Rows without a value of {name}, each taken as a unit of its own: {way['rows_without_unit']:,}."
-        for name, way in described["ways"].items()
-        if way["rows_without_unit"]
-    ]
+    for name, way in described["ways"].items():
+        if lacking := way["rows_without_unit"]:
+            rows = counted(lacking, "row has", "rows have")
+            messages.append(f"{rows} no value of {name}. Each such row is taken as a unit of its own.")
     if described["ways"]:
-        told.append(
+        messages.append(
             f"Rows that share {' or '.join(described['ways'])} are taken as dependent, "
             f"which leaves {described['df']:.1f} degrees of freedom."
         )
-    return told
+    return messages

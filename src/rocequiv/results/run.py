@@ -1,15 +1,18 @@
 """A run's results as objects, for figures, the report and your own analysis."""
 
-import json
-from functools import cached_property
+from collections.abc import Sequence
+from functools import cached_property, lru_cache
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from rocequiv._base.errors import InputError
+from rocequiv._base.files import read_json
 from rocequiv._base.memory import StoredColumns
+from rocequiv.choice.advice import Recommendation
 from rocequiv.choice.analysis import Ranks, ranks_of
-from rocequiv.choice.breakdown import Breakdown
+from rocequiv.choice.breakdown import CACHED_SCORES, Breakdown
 from rocequiv.choice.bundles import bundles_table
 from rocequiv.choice.criteria import DEFAULT_CRITERIA
 from rocequiv.clustering import Clustering, Tree
@@ -41,9 +44,9 @@ class Results(ResultFiles):
 
     @cached_property
     def summary(self) -> dict[str, Any]:
-        """summary.json: `lines` and `warnings` about the input, `table` and `corpus` in figures,
-        `measures` described by name, and `left_out` with the reasons."""
-        return json.loads(self.file("summary.json").read_bytes())
+        """summary.json: `lines` and `warnings` about the input, the counts under `table` and `corpus`,
+        a description of each of the `measures`, and those that were `left_out`, with the reasons."""
+        return read_json(self.file("summary.json"))
 
     @cached_property
     def candidates(self) -> pd.DataFrame:
@@ -69,7 +72,7 @@ class Results(ResultFiles):
 
     @cached_property
     def scores(self) -> pd.DataFrame:
-        """A column a measure, as its formula gives it."""
+        """One column for each measure, with the scores as its formula gives them."""
         return self.table("scores.tsv").astype(np.float64)
 
     @cached_property
@@ -106,16 +109,15 @@ class Results(ResultFiles):
 
     def oriented(self, measure: str) -> np.ndarray:
         """The measure's scores, turned so that larger means positive."""
-        if "scores.bin" in self.files:  # within a run, so that no step need hold all scores
-            scores = StoredColumns(self.file("scores.bin"), list(self.directions), len(self.labels)).column(
-                measure
-            )
+        if "scores.bin" in self.files:  # only within a run, so that no step has to hold all scores
+            stored = StoredColumns(self.file("scores.bin"), list(self.directions), len(self.labels))
+            scores = stored.column(measure)
         else:
             scores = self.scores[measure].to_numpy()
         return -scores if self.directions[measure] == "lower" else scores
 
     def curve(self, measure: str) -> RocCurve:
-        """Its thresholds are on the oriented scale."""
+        """The measure's ROC curve. Its thresholds are on the scale of `oriented`."""
         return RocCurve(self.ranking(measure), self.units)
 
     def ranking(self, measure: str) -> Ranking:
@@ -127,38 +129,70 @@ class Results(ResultFiles):
 
     @cached_property
     def dependence(self) -> dict[str, Any]:
-        """dependence.json. A run of version 0.1.0 has none, and took its rows as independent."""
+        """dependence.json. A run of the first release has none, and took its rows as independent."""
         if "dependence.json" in self.files:
-            return json.loads(self.file("dependence.json").read_bytes())
+            return read_json(self.file("dependence.json"))
         return dependence.describe(self.rows, "none", None)
 
     @cached_property
     def units(self) -> Units:
         """The dependence that the run allowed for, to pass as `dependence=` with `labels`."""
-        columns = self.dependence["columns"]
-        return dependence.units_in(self.rows, columns, self.dependence["setting"] == "auto")
+        return dependence.units_of_run(self.rows, self.dependence)
+
+    @cached_property
+    def whole_units(self) -> Units:
+        """The same with no word held fixed, for folds that must keep every word whole."""
+        return dependence.units_of_run(self.rows, self.dependence, whole=True)
+
+    @property
+    def fixed_words(self) -> dict[str, list[str]]:
+        """The commonest words, which were held fixed, for each column that has any."""
+        return dependence.fixed_words(self.dependence)
 
     @cached_property
     def _ranks(self) -> Ranks:
+        """What an earlier release did not store is worked out from the scores."""
         if "ranks.tsv" not in self.files:
-            settings = {"criteria": DEFAULT_CRITERIA, **self.settings}
-            return ranks_of(list(self.directions), self.ranking, self.units, settings)
-        facts = json.loads(self.file("ranks.json").read_bytes())
-        return Ranks(self.table("ranks.tsv", "measure"), self.table("differences.tsv", "a", "b"), facts)
+            return self._rank_again(self.settings.get("criteria", DEFAULT_CRITERIA))
+        table = self.table("ranks.tsv", "measure", "same_as")
+        differences = self.table("differences.tsv", "a", "b")
+        facts = read_json(self.file("ranks.json"))
+        if "recommended" in table:
+            return Ranks(table, differences, facts)
+        added = self._rank_again(list(facts), stored=table)
+        return Ranks(added.table, differences, {name: added.facts[name] | facts[name] for name in facts})
+
+    def _rank_again(self, criteria: Sequence[str], stored: pd.DataFrame | None = None) -> Ranks:
+        settings = {**self.settings, "criteria": criteria}
+        ranking_of = lru_cache(CACHED_SCORES // len(self.labels))(self.ranking)
+        return ranks_of(list(self.directions), ranking_of, self.units, settings, self.summary, stored=stored)
 
     @property
     def ranks(self) -> pd.DataFrame:
-        """ranks.tsv, the best first within each criterion. It is worked out for a run that has none."""
+        """ranks.tsv, the best first within each criterion."""
         return self._ranks.table
 
     @property
     def differences(self) -> pd.DataFrame:
+        """differences.tsv: each pair's difference in each criterion."""
         return self._ranks.differences
 
     @property
     def criteria(self) -> dict[str, dict[str, Any]]:
         """The criteria, the leading one first, each with its `design_effect` and `independent_shortlist`."""
         return self._ranks.facts
+
+    @property
+    def beats_chance(self) -> bool:
+        """Whether some AUROC is shown to be above one half, allowing for the number of scorers."""
+        return next(iter(self.criteria.values()))["beats_chance"]
+
+    def recommendation(self, criterion: str | None = None) -> Recommendation:
+        """What to use, what is as good and what to avoid; by default under the leading criterion."""
+        name = criterion or next(iter(self.criteria))
+        if name not in self.criteria:
+            raise InputError(f"This run has no criterion {name!r}. It has {', '.join(self.criteria)}.")
+        return Recommendation.from_json(self.criteria[name]["recommendation"])
 
     @cached_property
     def area_tree(self) -> AreaTree:
@@ -169,8 +203,10 @@ class Results(ResultFiles):
 
     @cached_property
     def _pair_areas(self) -> pd.DataFrame:
-        names, pairs = self.measures.index.sort_values(), self.comparison.pairs
-        a, b = (names.get_indexer(pairs[side]) for side in "ab")
+        names = self.measures.index.sort_values()
+        pairs = self.comparison.pairs
+        a = names.get_indexer(pairs["a"])
+        b = names.get_indexer(pairs["b"])
         square = np.zeros((len(names), len(names)))
         square[a, b] = square[b, a] = pairs["area"]
         return pd.DataFrame(square, names, names)
@@ -197,17 +233,25 @@ class Results(ResultFiles):
         """breakdown.tsv, which is empty if there was nothing to break down by."""
         if "breakdown.tsv" not in self.files:
             return Breakdown().table
-        return self.table("breakdown.tsv", "by", "level", "measure")
+        table = self.table("breakdown.tsv", "by", "level", "measure", "negatives")
+        return table if "negatives" in table else table.assign(negatives="")
 
     @cached_property
-    def breakdown_left_out(self) -> dict[str, dict[str, int]]:
-        """For each column, how many `levels` had too few of a class, and how many `rows` they hold."""
-        stored = "breakdown.json" in self.files
-        return json.loads(self.file("breakdown.json").read_bytes())["left_out"] if stored else {}
+    def breakdown_left_out(self) -> dict[str, dict[str, Any]]:
+        """For each column: how many `levels` were left out and how many `rows` they hold, the names of those
+        that are `too_small`, the number beyond the limit (`too_many`), and the number that were `kept`."""
+        if "breakdown.json" not in self.files:
+            return {}
+        left_out = read_json(self.file("breakdown.json"))["left_out"]
+        for by, entry in left_out.items():
+            if "kept" not in entry:  # an earlier release
+                kept = self.breakdown.loc[self.breakdown["by"] == by, "level"].nunique()
+                entry.update(too_small=[], too_many=0, kept=kept)
+        return left_out
 
     def clustering(self, test: str | None = None) -> Clustering:
         """The tree and its cuts under one test; by default the leading one."""
         folder = f"by_test/{test or self.tests[0]}"
-        stored = json.loads(self.file(f"{folder}/tree.json").read_bytes())
+        stored = read_json(self.file(f"{folder}/tree.json"))
         tree = Tree(tuple(stored["names"]), np.array(stored["children"]), np.array(stored["log10_p"]))
         return Clustering(tree, self.table(f"{folder}/clusters.tsv", "measure"), stored["log10_cut"])

@@ -10,7 +10,8 @@ from rocequiv.tables import write_tsv
 
 
 def run(job: Job) -> None:
-    results, curves = Results(job.inputs_by_published_name("tables"), job.settings), stored_curves(job)
+    results = Results(job.inputs_by_published_name("tables"), job.settings)
+    curves = stored_curves(job)
     tree = results.area_tree
     resampled = [load_arrays(curves[name], "resampled")[0] for name in tree.names]
     write_tsv(bundles_table(tree, resampled, job.settings["margin"]), job.output("bundles.tsv"))

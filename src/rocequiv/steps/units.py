@@ -1,4 +1,4 @@
-"""The units whose rows depend on one another."""
+"""Find the units, such as words or patients, whose rows depend on one another."""
 
 from rocequiv._base.files import read_json, write_json
 from rocequiv.inputs import dependence
@@ -8,10 +8,11 @@ from rocequiv.tables import read_tsv
 
 
 def run(job: Job) -> None:
-    summary, setting = read_json(job.input("summary")), job.settings["dependence"]
+    summary = read_json(job.input("summary"))
     candidates = read_tsv(job.input("candidates"), summary["text_columns"])
-    described = dependence.describe(candidates, setting, summary["table"].get("unit"))
-    units = dependence.units_in(candidates, described["columns"], setting == "auto")
-    save_units(job.output("units.npz"), candidates["label"].to_numpy() == 1, units)
+    found = dependence.found_columns(summary["table"])
+    described = dependence.describe(candidates, job.settings["dependence"], found)
+    labels = candidates["label"].to_numpy() == 1
+    save_units(job.output("units.npz"), labels, dependence.units_of_run(candidates, described))
     write_json(job.output("dependence.json"), described)
     job.tell(*dependence.lines(described))
