@@ -91,9 +91,8 @@ def test_levels_that_are_too_small_are_named(wards):
     rows = pd.DataFrame({"ward": ward, "label": labels * 1})
     found = broken_down(rows, scores, ["ward"])
     assert found.left_out["ward"] == {"levels": 1, "rows": 12, "too_small": ["C"], "too_many": 0, "kept": 2}
-    assert "C is too small" in next(found.lines())
 
     few = rows.groupby("ward").head(30).index
     found = broken_down(rows.loc[few], scores.loc[few], ["ward"])
     assert found.table.empty
-    assert next(found.lines()).startswith("There is no breakdown by ward, because A, B and C are too small.")
+    assert found.left_out["ward"]["too_small"] == ["A", "B", "C"]

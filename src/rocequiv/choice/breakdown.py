@@ -1,6 +1,6 @@
 """The ranks again within each level of a column, such as a tag pattern, a frequency band or a hospital."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any
@@ -9,7 +9,6 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from rocequiv._base.text import joined
 from rocequiv.choice import criteria
 from rocequiv.choice.estimates import Estimates, RankingOf
 from rocequiv.choice.levels import PATTERN_COLUMNS, Level, Mask, levels_of
@@ -45,7 +44,6 @@ COLUMNS = [
     "negatives",
 ]
 MOST_LEVELS = 50
-_MOST_NAMED = 6
 CACHED_SCORES = 10_000_000  # rows times measures
 
 
@@ -66,24 +64,6 @@ class Breakdown:
         if not self.parts:
             return pd.DataFrame(columns=COLUMNS)
         return pd.concat(self.parts, ignore_index=True)[COLUMNS]
-
-    def lines(self) -> Iterator[str]:
-        """What the console says about the levels that are too small."""
-        for by, left_out in self.left_out.items():
-            names = left_out["too_small"]
-            if not names:
-                continue
-            count = left_out["levels"] - left_out["too_many"]
-            if count > _MOST_NAMED:
-                names = [*names[: _MOST_NAMED - 1], f"{count - _MOST_NAMED + 1:,} more"]
-            verb = "is" if count == 1 else "are"
-            outcome = (
-                "Not every level is in the breakdown by" if left_out["kept"] else "There is no breakdown by"
-            )
-            yield (
-                f"{outcome} {by}, because {joined(names)} {verb} too small. "
-                f"A level needs {SMALL_CLASS} positives and {SMALL_CLASS} negatives."
-            )
 
 
 def breakdown(

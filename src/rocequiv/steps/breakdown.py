@@ -14,4 +14,3 @@ def run(job: Job) -> None:
     found = breakdown_of(results.candidates, names, ranking_of, units, job.settings)
     write_tsv(found.table, job.output("breakdown.tsv"))
     write_json(job.output("breakdown.json"), {"left_out": found.left_out})
-    job.tell(*found.lines())
