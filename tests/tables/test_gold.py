@@ -2,6 +2,7 @@ import pandas as pd
 import pytest
 
 from rocequiv._base.errors import InputError
+from rocequiv._base.questions import Ambiguous
 from rocequiv.tables import NO_LABEL, TableOptions, label_from_gold, read_gold
 
 PAIRS = [("a", "lot"), ("černý", "čaj"), ("null", "hypothesis"), ("class", "struggle"), ("14", "july")]
@@ -104,7 +105,7 @@ def test_unlisted_candidates_are_negative_or_left_out(gold, read):
 
 def test_the_match_says_why_entries_were_not_found(gold):
     frame = pd.DataFrame({"w1": ["red", "new", "black", "red"], "w2": ["tape", "york", "tea", "tape"]})
-    found = gold("red tape 1\nNew York 0\ntea black 1\nred tea 1\nhot dog 1\n")
+    found = gold("red tape 1\nNew York 0\ntea black 1\nred tea 1\nhot dog 1\n", letter_case="exact")
     labels, match = label_from_gold(frame, found)
     assert labels.tolist() == [1, NO_LABEL, NO_LABEL, 1]
     assert (match.matched, match.other_case, match.reversed, match.not_together, match.unknown_word) == (
@@ -113,8 +114,43 @@ def test_the_match_says_why_entries_were_not_found(gold):
     assert label_from_gold(frame, found, str.lower)[0].tolist() == [1, 0, NO_LABEL, 1]
 
 
+def labels_for(candidates, found):
+    frame = pd.DataFrame([pair.split() for pair in candidates], columns=["w1", "w2"])
+    return label_from_gold(frame, found)[0].tolist()
+
+
+def test_letter_case_is_ignored_where_that_is_unambiguous(gold):
+    text = "Red tape\nRED TAPE\nnew york\nblack tea\nin Maßen\n"
+    candidates = ["red tape", "New York", "black tea", "Black tea", "in massen"]
+    assert labels_for(candidates, gold(text)) == [1, 1, 1, 0, 0]
+    assert labels_for(candidates, gold(text, letter_case="ignore")) == [1, 1, 1, 1, 0]
+    assert labels_for(candidates, gold(text, letter_case="exact")) == [0, 0, 1, 0, 0]
+    assert labels_for(candidates, gold(text, inspect=False)) == [0, 0, 1, 0, 0]
+
+
+def test_the_summary_counts_entries_in_another_letter_case(gold, read):
+    summary = read(TABLE, gold=gold("A Lot\nČerný čaj\nof the\n")).summary
+    assert (
+        summary.positives == 3 and "3 of 3 entries matched, 2 of them in another" in summary.gold.lines()[0]
+    )
+
+
+def test_a_list_that_tells_spellings_apart_is_followed(gold):
+    found = gold("White House 1\nwhite house 0\nred tape 1\n")
+    assert labels_for(["white house", "red tape"], found) == [0, 1]
+
+
+def test_ambiguous_letter_case_is_a_question_that_each_answer_ends(gold):
+    candidates = ["new york", "NEW YORK", "red tape"]
+    with pytest.raises(Ambiguous, match="1 entry") as caught:
+        labels_for(candidates, gold("New York\nred tape\n"))
+    choices = [answer.settings["input.letter_case"] for answer in caught.value.questions[0].answers]
+    found = [labels_for(candidates, gold("New York\nred tape\n", letter_case=choice)) for choice in choices]
+    assert found == [[1, 1, 1], [0, 0, 1]]
+
+
 def test_a_list_that_matches_nothing(gold, refusal):
-    message = refusal(TABLE, gold=gold("A Lot\nhot dog\n"))
+    message = refusal(TABLE, gold=gold("A Lot\nhot dog\n", letter_case="exact"))
     assert (
         "gold.txt: the gold list matches no candidate" in message and "1 with another letter case" in message
     )

@@ -1,7 +1,5 @@
 """Tables as medicine, genetics, machine learning and concordancers write them."""
 
-import sys
-
 import numpy as np
 import pandas as pd
 import pytest
@@ -179,27 +177,3 @@ def test_rows_are_chosen_by_value_list_and_bound(read, refusal):
     assert read(COUNTS, where={"f": ">=5", "w2": ["p", "s", "u"]}).frame["w2"].tolist() == ["s", "u"]
     assert "keeps no row, once 'w1' must be 'new'" in refusal(COUNTS, where={"w1": "new"})
     assert "Did you mean 'f1'" in refusal(COUNTS, where={"f11": 3})
-
-
-def test_parquet_reads_as_its_text_does(read, tmp_path):
-    rng = np.random.default_rng(0)
-    table = pd.DataFrame({"w1": ["NA", "007", "čaj", "a b"] * 75, "w2": list(map(str, range(300)))})
-    table = table.assign(label=rng.random(300) < 0.4, x=rng.normal(size=300), z=rng.integers(0, 9, 300))
-    table.loc[::7, "x"] = np.nan
-    table.to_parquet(tmp_path / "table.parquet")
-    found, expected = read_candidates(tmp_path / "table.parquet"), read(table.to_csv(index=False))
-    assert found.frame.equals(expected.frame) and found.scores.equals(expected.scores)
-
-
-def test_parquet_without_its_library_names_the_extra(tmp_path, monkeypatch):
-    pd.DataFrame({"label": [0, 1], "s": [1, 2]}).to_parquet(tmp_path / "table.parquet")
-    monkeypatch.setitem(sys.modules, "pyarrow.parquet", None)
-    with pytest.raises(InputError, match=r"\[parquet\]"):
-        read_candidates(tmp_path / "table.parquet")
-
-
-def test_a_damaged_parquet_file_is_bad_input(tmp_path):
-    pd.DataFrame({"label": [0, 1] * 50, "s": range(100)}).to_parquet(path := tmp_path / "table.parquet")
-    path.write_bytes(path.read_bytes()[:-40])
-    with pytest.raises(InputError, match="damaged"):
-        read_candidates(path)

@@ -95,11 +95,11 @@ class _File:
         if not roles.words and roles.identifier is None:
             advice = "Call them w1 and w2, bigram or id, or name the ids in input.columns.id."
             raise table.error(f"the score file has no words or ids to be joined by. {columns} {advice}")
-        beside_counts = [unmarked(table.dialect.names[at]) for at in roles.unused_as("numbers")]
+        beside_counts = [unmarked(table.names[at]) for at in roles.unused_as("numbers")]
         scores = [*filter(None, beside_counts)] if roles.counts else [*peek(path, own).scores]
         if not scores:
             raise table.error(f"the score file holds no scores. {columns}")
-        identifier = None if roles.identifier is None else table.dialect.names[roles.identifier]
+        identifier = None if roles.identifier is None else table.names[roles.identifier]
         return cls(path, own, dict(zip(scores, scores, strict=True)), identifier, bool(roles.counts))
 
     def read(self, also: Iterable[str]) -> Rows:

@@ -34,6 +34,10 @@ class Cells:
         codes, values = pd.factorize(pd.array(list(map(convert, self.values)), "string"), sort=True)
         return Cells(codes[self.codes], values.tolist())
 
+    def replaced(self, convert: Callable[[str], str]) -> "Cells":
+        """The converted cells."""
+        return Cells.of(list(map(convert, self.values)))[self.codes]
+
     def map(self, function: Callable[[str], Any], dtype: Any = bool) -> NDArray[Any]:
         """The function's result for every row."""
         return np.array([function(value) for value in self.values], dtype=dtype)[self.codes]

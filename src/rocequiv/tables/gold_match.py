@@ -1,23 +1,24 @@
 """How much of a gold list matched the candidates."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from typing import Any
 
 
 @dataclass(frozen=True)
 class GoldMatch:
-    """How much of a gold list matched the candidates. The four reasons add up to the rest."""
+    """How much of a gold list matched the candidates. The four reasons are for entries of words."""
 
     labelled: bool
     entries: int
     matched: int
-    other_case: int  # a candidate but for letter case
-    reversed: int  # a candidate with its words swapped
-    unknown_word: int  # has a word that no candidate has in that position
-    not_together: int  # both words occur, but in no candidate together
-    not_bigrams: int  # not counted among the entries
-    unlabelled: int  # candidates that a labelled list leaves out
-    examples: list[str]  # of entries that did not match
+    other_case: int = 0  # a candidate but for letter case
+    reversed: int = 0  # a candidate with its words swapped
+    unknown_word: int = 0  # has a word that no candidate has in that position
+    not_together: int = 0  # both words occur, but in no candidate together
+    not_bigrams: int = 0  # not counted among the entries
+    unlabelled: int = 0  # candidates that a labelled list leaves out
+    examples: list[str] = field(default_factory=list)  # of entries that did not match
+    case_ignored: int = 0  # entries that matched in another letter case
 
     def reasons(self) -> str:
         """Why the other entries did not match; empty if all did."""
@@ -31,10 +32,13 @@ class GoldMatch:
         return f"Not matched: {'; '.join(parts)}." if parts else ""
 
     def lines(self) -> list[str]:
-        rest = "have no label" if self.labelled else "are negative"
-        line = f"Gold list: {self.matched:,} of {self.entries:,} entries matched; unlisted candidates {rest}."
-        line += f" Passed over, as not two words: {self.not_bigrams:,}." * bool(self.not_bigrams)
-        return [line, *filter(None, [self.reasons()])]
+        line = f"Gold list: {self.matched:,} of {self.entries:,} entries matched"
+        if self.case_ignored:
+            line += f", {self.case_ignored:,} of them in another letter case"
+        line += f"; unlisted candidates {'have no label' if self.labelled else 'are negative'}."
+        if self.not_bigrams:
+            line += f" Skipped, as not two words: {self.not_bigrams:,}."
+        return [line, self.reasons()] if self.reasons() else [line]
 
     def to_dict(self) -> dict[str, Any]:
         return asdict(self)

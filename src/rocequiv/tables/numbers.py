@@ -19,10 +19,15 @@ def _pattern(decimal: str, group: str) -> re.Pattern[str]:
 
 
 _PATTERNS = {".": _pattern(".", ","), ",": _pattern(",", ".")}
-_PLAIN = {
-    mark: str.maketrans({mark: ".", "−": "-", "∞": "inf"} | dict.fromkeys(group + _SPACES + "%", ""))
-    for mark, group in (".,", ",.")
-}
+
+
+def _to_plain(decimal: str, group: str) -> dict[int, str]:
+    """The translation that turns a number into Python's spelling."""
+    dropped = dict.fromkeys(group + _SPACES + "%", "")
+    return str.maketrans({decimal: ".", "−": "-", "∞": "inf"} | dropped)
+
+
+_PLAIN = {".": _to_plain(".", ","), ",": _to_plain(",", ".")}
 
 
 def is_missing(text: str) -> bool:
@@ -45,7 +50,8 @@ def parse(text: str, decimal: str) -> float | None:
 def readings(text: str) -> tuple[float | None, float | None]:
     """The number with a decimal point, and with a decimal comma."""
     point = parse(text, ".")
-    return point, parse(text, ",") if "." in text or "," in text else point
+    comma = parse(text, ",") if "." in text or "," in text else point
+    return point, comma
 
 
 def proven_marks(texts: Iterable[str]) -> set[str]:
@@ -76,7 +82,22 @@ def is_whole(value: float | None) -> bool:
 
 def mostly_numbers(texts: list[str]) -> bool | None:
     """Whether at least half of the cells that hold anything are numbers; None if none holds anything."""
-    # An accountant's (1.5) or 1.5- counts, so that it is refused by name and its column not passed over.
-    verdicts = [is_number(text.strip("()").rstrip("-")) for text in texts if not is_missing(text)]
-    limits = sum(map(bool, map(bound, texts))) * any(verdicts)  # alone, <20 and >40 are only names of bands
-    return 2 * (sum(verdicts) + limits) >= len(verdicts) if verdicts else None
+    filled = [text for text in texts if not is_missing(text)]
+    if not filled:
+        return None
+    # An accountant's (1.5) or 1.5- counts, so that it is refused by name and its column is not skipped.
+    count = sum(is_number(text.strip("()").rstrip("-")) for text in filled)
+    if count:  # without any number beside them, <20 and >40 are only names of ranges
+        count += sum(bound(text) is not None for text in filled)
+    return 2 * count >= len(filled)
+
+
+def plain_text(value: float) -> str:
+    """The shortest text that reads back as this number, without ".0"."""
+    return str(int(value)) if value.is_integer() and abs(value) < 1e16 else repr(float(value))
+
+
+def unambiguous_text(value: float) -> str:
+    """As `plain_text`, but 1.234 gets a fourth decimal, so that it cannot be read as 1,234."""
+    text = plain_text(value)
+    return text + "0" if re.fullmatch(r"-?\d+\.\d{3}", text) else text

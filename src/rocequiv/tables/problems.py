@@ -1,6 +1,7 @@
-"""Wording what is wrong with a file: each cause once."""
+"""The messages about what is wrong with a file, one for each cause."""
 
 from collections.abc import Callable
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -16,13 +17,21 @@ def show(value: str) -> str:
     return repr(value if len(value) <= 60 else value[:57] + "...")
 
 
+@dataclass
+class _Cause:
+    message: str  # about the first row that has it
+    first_lines: list[int] = field(default_factory=list)
+    count: int = 0
+
+
 class Problems:
-    """The faults in one file, to be raised together: for each cause its first, and how many share it."""
+    """The faults in one file, to be raised together: for each cause its first row, and how many share it."""
 
     def __init__(self, place: str, unit: str = "line") -> None:
-        self.place, self.unit = place, unit
+        self.place = place
+        self.unit = unit
         self.count = 0
-        self._causes: dict[object, tuple[str, list[int], int]] = {}
+        self._causes: dict[object, _Cause] = {}
 
     def add(self, line: int, text: str, cause: str) -> None:
         """Note one fault."""
@@ -31,20 +40,34 @@ class Problems:
     def add_rows(
         self, lines: Any, bad: Any, why: str | Callable[[int], str], column: str = "", cause: str = ""
     ) -> None:
-        """Note one kind of fault in each row where `bad` holds. A callable `why` gets a position."""
-        if len(rows := np.flatnonzero(bad)):
-            where = f"{self.place}, {self.unit} {lines[rows[0]]}" + (f", column {column}" if column else "")
-            key, first = cause or len(self._causes), why if isinstance(why, str) else why(int(rows[0]))
-            text, some, count = self._causes.get(key) or (f"{where}: {first}", [], 0)
-            some = [*some, *(lines[row] for row in rows[:SHOWN])][:SHOWN]
-            self._causes[key] = text, some, count + len(rows)
-            self.count += len(rows)
+        """Note one kind of fault in each row where `bad` holds. A callable `why` gets a row's position."""
+        rows = np.flatnonzero(bad)
+        if not len(rows):
+            return
+        key = cause or len(self._causes)
+        if key not in self._causes:
+            where = f"{self.place}, {self.unit} {lines[rows[0]]}"
+            if column:
+                where += f", column {column}"
+            text = why if isinstance(why, str) else why(int(rows[0]))
+            self._causes[key] = _Cause(f"{where}: {text}")
+        known = self._causes[key]
+        known.first_lines += [lines[row] for row in rows[: SHOWN - len(known.first_lines)]]
+        known.count += len(rows)
+        self.count += len(rows)
 
     def raise_if_any(self, *remedies: dict[str, object]) -> None:
-        told = []
-        for text, (_, *others), count in sorted(self._causes.values(), key=lambda cause: cause[1][0]):
-            some = ", ".join(map(str, others)) + (", ..." if count > SHOWN else ".")
-            told.append(text + f" Likewise {counted(count - 1, f'more {self.unit}')}: {some}" * bool(others))
-        if told:
-            rest = [f"... and {counted(len(told) - SHOWN, 'other problem')}."] * (len(told) > SHOWN)
-            raise InputError("\n".join(told[:SHOWN] + rest)).mended_by(*remedies)
+        causes = sorted(self._causes.values(), key=lambda cause: cause.first_lines[0])
+        messages = [self._message(cause) for cause in causes[:SHOWN]]
+        if len(causes) > SHOWN:
+            messages.append(f"... and {counted(len(causes) - SHOWN, 'other problem')}.")
+        if messages:
+            raise InputError("\n".join(messages)).mended_by(*remedies)
+
+    def _message(self, cause: _Cause) -> str:
+        if cause.count == 1:
+            return cause.message
+        more = counted(cause.count - 1, f"more {self.unit}")
+        lines = ", ".join(map(str, cause.first_lines[1:]))
+        end = ", ..." if cause.count > SHOWN else "."
+        return f"{cause.message} Likewise {more}: {lines}{end}"

@@ -1,42 +1,31 @@
-"""A table's header and first rows, and looking columns up in them."""
+"""Step one of reading: a file of any format as named columns of cells, with their line numbers."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import islice
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from rocequiv._base.errors import InputError, did_you_mean
 from rocequiv._base.text import counted, listing
 from rocequiv.tables import names, numbers
-from rocequiv.tables.formats.dialect import Dialect, find_dialect
-from rocequiv.tables.formats.fields import Splitter
-from rocequiv.tables.formats.grid import Grid
-from rocequiv.tables.formats.source import Source, load
+from rocequiv.tables.cells import Cells
+from rocequiv.tables.formats.opening import open_content
+from rocequiv.tables.formats.source import Body, Content, Mend, Request, Selection, Source
 from rocequiv.tables.options import Reference, TableOptions
 from rocequiv.tables.problems import show
+from rocequiv.tables.tsv import restored
 
 _SAMPLE_CELLS = 100
 
 
-class Body(NamedTuple):
-    lines: Any
-    columns: dict[int, Any]
-    comments: int
-
-
 @dataclass(frozen=True, eq=False)
 class Table:
-    """What the start of a file shows. Columns are referred to by their index from 0."""
+    """An open table: its names, its first rows, and `read` for the rest. Columns are numbered from 0."""
 
-    source: Source
-    dialect: Dialect
+    content: Content
     options: TableOptions
-
-    @classmethod
-    def of(cls, source: Source, options: TableOptions, *, word_list: bool = False) -> "Table":
-        return cls(source, find_dialect(source, options, word_list=word_list), options)
 
     @classmethod
     def open(
@@ -46,87 +35,82 @@ class Table:
         *,
         head_only: bool = False,
         fits: Callable[["Table"], bool] | None = None,
+        **details: Any,
     ) -> "Table":
-        def sheet_fits(source: Source) -> bool:
-            try:
-                return fits is None or fits(cls.of(source, options))
-            except InputError:
-                return False
+        """Open a file of any format.
 
-        table = cls.of(load(path, options, head_only, sheet_fits), options)
-        separator = table.dialect.separator if table.source.format == "text" else None
-        source = replace(table.source, separator=separator, header_line=table.dialect.header_line)
-        return replace(table, source=source)
+        With `head_only`, only the names and the first rows need to be loaded. `fits` tells which sheets
+        of a workbook hold such a table. `details` are further fields of `Request`.
+        """
+
+        def sheet_fits(content: Content) -> bool:
+            return fits is None or fits(cls(content, options))
+
+        return cls(open_content(Request(path, options, head_only, fits=sheet_fits, **details)), options)
 
     def read(
         self,
-        texts: Any,
-        counts: Any = (),
-        scores: Any = (),
+        texts: Collection[int],
+        counts: Collection[int] = (),
+        scores: Collection[int] = (),
         *,
         decimal: str = ".",
         optional_from: int | None = None,
+        mend: Mend | None = None,
     ) -> Body:
-        optional_from = len(self.names) if optional_from is None else optional_from
-        grid = self.source.typed or Grid(self.source, self.dialect, optional_from)
-        columns = grid.read(texts, counts, scores, decimal)
-        return Body(grid.lines, columns, grid.comments)
+        """These columns of all rows. `Selection` explains the arguments."""
+        body = self.content.read(Selection(texts, counts, scores, decimal, optional_from, mend))
+        for column, cells in body.columns.items():
+            if isinstance(cells, Cells) and any(value.startswith("'") for value in cells.values):
+                body.columns[column] = cells.replaced(restored)
+        return body
 
-    def levels(self, column: int) -> list[str] | None:
-        return None
-
-    @property
-    def names(self) -> list[str]:
-        return self.dialect.names
-
-    @property
-    def complete(self) -> bool:
-        return self.source.complete
-
-    @property
-    def first_row_text(self) -> str:
-        return next((line for line in self.source.head[self.dialect.first_line - 1 :] if line.strip()), "")
-
-    @property
-    def warnings(self) -> list[str]:
-        source, found = self.source, []
-        if source.guessed:
-            cells = "\n".join(source.head).translate(dict.fromkeys(map(ord, ',;|"'), " ")).split()
-            examples = listing(map(show, [*dict.fromkeys(cell for cell in cells if not cell.isascii())][:3]))
-            guess = f"{source.encoding}, which gives {examples}" if examples else source.encoding
-            advice = f"If that is wrong, set {self.options.key('encoding')}."
-            found.append(f"The encoding is guessed to be {guess}. {advice}")
-        if source.other_sheets:
-            others = listing(map(show, source.other_sheets))
-            advice = f"To choose another, set {self.options.key('sheet')}."
-            found.append(f"The sheet {show(str(source.sheet))} is read, not {others}. {advice}")
-        return found
-
-    @property
-    def columns(self) -> range:
-        return range(len(self.dialect.names))
-
-    @property
-    def has_header(self) -> bool:
-        return any(self.dialect.names)
+    def as_whole_lines(self) -> "Table":
+        """The same file, with spaces no longer taken for separators."""
+        return replace(self, content=self.content.as_whole_lines())
 
     @cached_property
-    def keys(self) -> list[str]:
-        return [names.key(name) for name in self.dialect.names]
+    def names(self) -> list[str]:
+        """The columns' names; empty for a column that has none."""
+        return list(map(restored, self.content.names))
 
     @cached_property
     def rows(self) -> list[list[str]]:
-        """The first rows that are sound enough to judge the columns by."""
-        head, width, rows = self.source.head, len(self.columns), []
-        splitter, at = Splitter(self.dialect.separator), self.dialect.first_line - 1
-        while at < len(head):
-            cells, more = splitter.record(head, at, width)
-            filled = [cell for cell in cells if cell.strip()]
-            comment = filled and filled[0].startswith("#") and (len(filled) == 1 or len(cells) != width)
-            if filled and not comment and cells != self.dialect.names:
-                rows.append(cells + [""] * (width - len(cells)))
-            at += 1 + more
-        return rows
+        """The first rows, by which the columns are judged. They do not depend on `head_only`."""
+        return [list(map(restored, row)) for row in self.content.first_rows()]
+
+    @property
+    def source(self) -> Source:
+        return self.content.source
+
+    @property
+    def complete(self) -> bool:
+        """Whether `read` gives all the rows. It may not if the table was opened with `head_only`."""
+        return self.content.complete
+
+    @property
+    def warnings(self) -> list[str]:
+        return list(self.content.warnings)
+
+    @property
+    def first_row_text(self) -> str:
+        return self.content.first_row_text()
+
+    @property
+    def columns(self) -> range:
+        return range(len(self.names))
+
+    @property
+    def has_header(self) -> bool:
+        return any(self.names)
+
+    @cached_property
+    def keys(self) -> list[str]:
+        return [names.key(name) for name in self.names]
+
+    def levels(self, column: int) -> list[str] | None:
+        """The levels of an ordered categorical column, lowest first. None for any other column."""
+        return self.content.levels.get(column)
 
     def sample(self, column: int) -> list[str]:
         """The column's first cells that hold anything."""
@@ -145,20 +129,22 @@ class Table:
         return set(map(names.label_value, self.sample(column)))
 
     def name(self, column: int) -> str:
-        return self.dialect.names[column] or f"column {column + 1}"
+        return self.names[column] or f"column {column + 1}"
 
     def title(self, column: int) -> str:
         """How messages name the column, after the word "column"."""
-        return show(self.dialect.names[column]) if self.dialect.names[column] else str(column + 1)
+        return show(self.names[column]) if self.names[column] else str(column + 1)
 
     def titles(self, columns: Iterable[int]) -> str:
         return listing(map(self.title, columns), 20)
 
     def error(self, text: str, *remedies: dict[str, Any]) -> InputError:
         """An error about the columns, placed at the header. Each remedy holds settings that may mend it."""
-        line = None if self.source.typed else self.dialect.header_line
-        error = InputError(f"{self.source.place}{f', {self.source.unit} {line}' if line else ''}: {text}")
-        return error.mended_by(*({self.options.key(key): each[key] for key in each} for each in remedies))
+        place = self.source.place
+        if self.source.header_line:
+            place += f", {self.source.unit} {self.source.header_line}"
+        settings = [{self.options.key(key): value for key, value in remedy.items()} for remedy in remedies]
+        return InputError(f"{place}: {text}").mended_by(*settings)
 
     def matching(self, name: str) -> list[int]:
         """The columns with this name: exactly, or else in any letter case."""
@@ -183,7 +169,7 @@ class Table:
         if not found:
             raise self.error(
                 f"no column {show(str(reference))} ({key}). The columns are {self.titles(self.columns)}."
-                + did_you_mean(str(reference), filter(None, self.dialect.names))
+                + did_you_mean(str(reference), filter(None, self.names))
             )
         return found[0]
 
@@ -193,7 +179,7 @@ class Table:
         for alias in aliases:
             if found := [column for column in free if self.keys[column] == alias]:
                 spelled = "N" if alias == "n" else alias
-                return [column for column in found if self.dialect.names[column] == spelled] or found
+                return [column for column in found if self.names[column] == spelled] or found
         return []
 
     def single(self, found: list[int], role: str) -> int:

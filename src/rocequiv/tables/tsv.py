@@ -16,6 +16,18 @@ _PANDAS = tuple(int(part) for part in pd.__version__.split(".")[:2])
 EXACT_FLOATS = {"float_precision": "round_trip"} if _PANDAS < (3, 1) else {}
 _CELLS_PER_BLOCK = 500_000
 _NEEDS_QUOTES = re.compile(r'[\t\n\r]|^["\ufeff]')
+# Text that a spreadsheet would run as a formula, after any apostrophes that protect it already.
+_FORMULA = re.compile(r"'*(?:=.|[-+@].*[(|])", re.DOTALL)
+
+
+def protected(text: str) -> str:
+    """The text with an apostrophe in front, if a spreadsheet would otherwise run it."""
+    return "'" + text if _FORMULA.match(text) else text
+
+
+def restored(text: str) -> str:
+    """The text as it was before `protected`."""
+    return text[1:] if text.startswith("'") and _FORMULA.match(text) else text
 
 
 def quote(text: str) -> str:
@@ -30,12 +42,12 @@ def field(text: str) -> str:
 
 def _cell(value: object) -> str:
     if isinstance(value, str):
-        return field(value)
+        return field(protected(value))
     if isinstance(value, bool | np.bool_):
         return "true" if value else "false"
     if value is None or value is pd.NA or value != value:
         return MISSING
-    return repr(float(value)) if isinstance(value, float | np.floating) else field(str(value))
+    return repr(float(value)) if isinstance(value, float | np.floating) else _cell(str(value))
 
 
 def _cells(column: pd.Series) -> list[str]:
@@ -61,24 +73,26 @@ def _lines(columns: list[list[str]]) -> bytes:
 def write_tsv(frame: pd.DataFrame, path: str | Path) -> None:
     """Write the frame, without its index, atomically.
 
-    Floats read back exactly, missing values are NA, and booleans are true and false.
+    Floats read back exactly, missing values are NA, and booleans are true and false. Text that a
+    spreadsheet would run as a formula gets an apostrophe in front, which `read_tsv` takes off.
     """
-    write_blocks(
-        frame.columns, len(frame), lambda *rows: (c for _, c in frame.iloc[slice(*rows)].items()), path
-    )
+
+    def columns_between(start: int, stop: int) -> list[pd.Series]:
+        return [column for _, column in frame.iloc[start:stop].items()]
+
+    write_blocks(frame.columns, len(frame), columns_between, path)
 
 
 def write_blocks(
     names: Any, rows: int, between: Callable[[int, int], Iterable[Any]], path: str | Path
 ) -> None:
-    """As `write_tsv`, of a table whose columns `between` two rows are fetched a block at a time."""
+    """As `write_tsv`, for a table that is not in memory. `between(start, stop)` gives those rows' columns."""
     step = max(_CELLS_PER_BLOCK // max(len(names), 1), 1)
     with atomic(path) as partial, partial.open("wb") as out:
-        out.write(_lines([[field(str(name))] for name in names]))
+        out.write(_lines([[_cell(str(name))] for name in names]))
         for start in range(0, rows, step):
-            out.write(
-                _lines([_cells(pd.Series(column, copy=False)) for column in between(start, start + step)])
-            )
+            columns = [pd.Series(column, copy=False) for column in between(start, start + step)]
+            out.write(_lines([_cells(column) for column in columns]))
 
 
 def read_tsv(path: str | Path, text_columns: Iterable[str] = ()) -> pd.DataFrame:
@@ -88,7 +102,8 @@ def read_tsv(path: str | Path, text_columns: Iterable[str] = ()) -> pd.DataFrame
     cell. The others become numbers or booleans if they can, with NA as missing.
     """
     first = pd.read_csv(path, sep="\t", header=None, nrows=1, dtype=object, na_filter=False, compression=None)
-    names, texts = first.iloc[0].tolist(), set(text_columns)
+    names = [restored(name) for name in first.iloc[0]]
+    texts = set(text_columns)
     # Columns go by number, since pandas would rename an empty or repeated name.
     frame = pd.read_csv(
         path,
@@ -103,5 +118,13 @@ def read_tsv(path: str | Path, text_columns: Iterable[str] = ()) -> pd.DataFrame
         compression=None,
         **EXACT_FLOATS,
     )
+    for number, dtype in enumerate(frame.dtypes):
+        if dtype.kind == "O":
+            cells = frame[number].unique()
+            changed = {
+                cell: restored(cell) for cell in cells if isinstance(cell, str) and cell.startswith("'")
+            }
+            if changed:
+                frame[number] = frame[number].map(changed).fillna(frame[number]).astype(dtype)
     frame.columns = names
     return frame

@@ -10,7 +10,8 @@ class Splitter:
 
     def __init__(self, separator: str) -> None:
         self.separator = separator
-        mark, padding = re.escape(separator), "" if separator == " " else " *+"
+        mark = re.escape(separator)
+        padding = "" if separator == " " else " *+"
         end = rf'"{padding}(?={mark}|\Z)'
         # Inside quotes a quotation mark is doubled, or, as R writes it, follows a backslash.
         self._field = re.compile(
@@ -23,12 +24,15 @@ class Splitter:
         line = self.tidy(line)
         if '"' not in line:
             return line.split(self.separator)
-        cells, position = [], 0
+        cells = []
+        position = 0
         while position <= len(line) and (match := self._field.match(line, position)):
             if match["doubled"] is not None:
                 cells.append(match["doubled"].replace('""', '"'))
+            elif match["escaped"] is not None:
+                cells.append(match["escaped"].replace('\\"', '"'))
             else:
-                cells.append(match[0] if match["escaped"] is None else match["escaped"].replace('\\"', '"'))
+                cells.append(match[0])
             position = match.end() + 1
         return cells
 
@@ -39,7 +43,8 @@ class Splitter:
         to the next line only if the two are not whole rows as they stand, so that two lone
         quotation marks cannot swallow the rows between them.
         """
-        alone = self._whole_row(line := lines[at], width)
+        line = lines[at]
+        alone = self._whole_row(line, width)
         if '"' in line and self._opening.search(self.tidy(line)):
             joined = line
             for ahead, more in enumerate(lines[at + 1 : at + MOST_LINES_IN_A_FIELD], 1):
@@ -63,4 +68,5 @@ class Splitter:
         return cells if len(cells) == width else None
 
     def tidy(self, line: str) -> str:
+        """The line with one space between its fields, if spaces are the separator."""
         return re.sub(r"[ \t]+", " ", line).strip(" ") if self.separator == " " else line

@@ -1,79 +1,146 @@
-"""Parquet files, whose columns already have types."""
+"""Parquet: one file, or a folder of parts as Spark, Dask and Arrow write it."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+import re
 from pathlib import Path
 from typing import Any
+from urllib.parse import unquote
 
-import numpy as np
 import pandas as pd
 
 from rocequiv._base.errors import InputError
-from rocequiv.tables import limits
-from rocequiv.tables.cells import Cells
-from rocequiv.tables.formats.streams import starts_with
+from rocequiv._base.text import listing
+from rocequiv.tables.formats.source import Content, Request, Source, missing_extra
+from rocequiv.tables.formats.typed import TypedContent, parsing
 from rocequiv.tables.problems import show
-from rocequiv.tables.tsv import field
 
 MAGIC = b"PAR1\x15"
-_HEAD_ROWS = 200
+_UNNAMED_INDEX = re.compile(r"__index_level_\d+__|__null_dask_index__")
+_NO_PARTITION_VALUE = "__HIVE_DEFAULT_PARTITION__"
+
+
+def parts_of(folder: str | Path) -> list[Path]:
+    """The files of a Parquet table that is stored as a folder, in order. Empty for any other path."""
+    parts = []
+    for path in sorted(Path(folder).rglob("*")):
+        # Names such as _SUCCESS and .part-0.crc are the writer's own records.
+        is_record = any(name.startswith(("_", ".")) for name in path.relative_to(folder).parts)
+        if path.is_file() and not is_record:
+            with path.open("rb") as file:
+                if not (file.read(4) == MAGIC[:4] or path.suffix == ".parquet"):
+                    return []
+            parts.append(path)
+    return parts
+
+
+class _Part:
+    """One file. Folders on its path such as site=A give it further columns."""
+
+    def __init__(self, path: Path, folders: tuple[str, ...]) -> None:
+        from pyarrow.parquet import read_metadata
+
+        self.path = path
+        self._metadata = read_metadata(path)
+        self.rows = self._metadata.num_rows
+        schema = self._metadata.schema.to_arrow_schema()
+        index = [
+            name for name in (schema.pandas_metadata or {}).get("index_columns", []) if name in schema.names
+        ]
+        self._fields = {}  # for each column, the stored field that holds it
+        self.ordered = set()
+        for field in sorted(schema, key=lambda field: field.name not in index):  # the index first, as in CSV
+            for leaf in _leaves(field):
+                if leaf.name in self._fields:
+                    raise InputError(f"{path}: two columns are named {show(leaf.name)}. Rename one.")
+                self._fields[leaf.name] = field.name
+                if getattr(leaf.type, "ordered", False):
+                    self.ordered.add(leaf.name)
+        pairs = [folder.split("=", 1) for folder in folders if "=" in folder]
+        self._constants = {unquote(name): unquote(value) for name, value in pairs}
+        self.names = list(dict.fromkeys([*self._fields, *self._constants]))
+
+    def column(self, name: str, rows: int | None) -> pd.Series:
+        """The whole column, or only its first rows."""
+        import pyarrow
+        from pyarrow.parquet import ParquetFile
+
+        if name not in self._fields:
+            value = self._constants[name]
+            size = min(rows or self.rows, self.rows)
+            return pd.Series([None if value == _NO_PARTITION_VALUE else value] * size, dtype=object)
+        with ParquetFile(self.path, metadata=self._metadata) as file:
+            field = [self._fields[name]]
+            if rows and self.rows > rows:
+                table = pyarrow.Table.from_batches([next(file.iter_batches(rows, columns=field))])
+            else:
+                table = file.read(field)
+        while name not in table.column_names:
+            table = table.flatten()
+        values = table[name]
+        if values.type == pyarrow.float32():  # the same as in typed.py, but Arrow does it faster
+            values = values.cast(pyarrow.string()).cast(pyarrow.float64())
+        return values.to_pandas(integer_object_nulls=True)
+
+
+def _leaves(field: Any) -> list[Any]:
+    """The field itself, or a struct's fields under names such as meta.score."""
+    from pyarrow import types
+
+    if not types.is_struct(field.type):
+        return [field]
+    return [leaf for child in field.flatten() for leaf in _leaves(child)]
+
+
+def _open_parts(path: Path, source: Source) -> list[_Part]:
+    try:
+        import pyarrow.parquet  # noqa: F401
+    except ImportError:
+        raise missing_extra(path, "Parquet", "parquet") from None
+    with parsing(source):
+        if not path.is_dir():
+            return [_Part(path, ())]
+        parts = [_Part(file, file.relative_to(path).parts[:-1]) for file in parts_of(path)]
+    for part in parts:
+        if differing := sorted(set(part.names) ^ set(parts[0].names)):
+            raise InputError(
+                f"{path}: {parts[0].path.name} and {part.path.name} are not parts of one table, since only "
+                f"one has the column {listing(map(show, differing), 3)}. Give the files one by one."
+            )
+    return parts
+
+
+def parquet_shape(path: Path) -> tuple[int, int]:
+    """The numbers of rows and columns, from the footers alone."""
+    parts = _open_parts(path, Source(str(path), "parquet"))
+    return sum(part.rows for part in parts), len(parts[0].names)
+
+
+def read_parquet(request: Request) -> Content:
+    source = Source(str(request.path), "parquet")
+    parts = _open_parts(Path(request.path), source)
+    names = parts[0].names
+    filled = [part for part in parts if part.rows] or parts[:1]
+
+    def fetch(column: int, rows: int | None) -> pd.Series:
+        pieces = []
+        fetched = 0
+        with parsing(source):
+            for part in filled:
+                pieces.append(part.column(names[column], rows))
+                fetched += len(pieces[-1])
+                if rows and fetched >= rows:
+                    break
+            return pd.concat(pieces, ignore_index=True)
+
+    with parsing(source):
+        levels = {
+            names.index(name): filled[0].column(name, 1).cat.categories.tolist() for name in filled[0].ordered
+        }
+    titles = ["" if _UNNAMED_INDEX.fullmatch(name) else name for name in names]
+    return TypedContent(source, titles, sum(part.rows for part in parts), fetch, levels=levels)
 
 
 class ParquetTable:
-    """It stands in for a `Grid`, and gives its first rows as text, so roles are found as in any table."""
-
-    comments = 0
-
-    def __init__(self, path: str | Path) -> None:
-        try:
-            from pyarrow.parquet import ParquetFile
-        except ImportError:
-            raise InputError(f'{path}: Parquet needs the extra "parquet": pip install ".[parquet]"') from None
-        self._path = path
-        with self._reading():
-            self._file = ParquetFile(path)
-        self.names, rows = self._file.schema_arrow.names, self._file.metadata.num_rows
-        limits.check_size(path, rows, len(self.names))
-        self.lines = np.arange(1, rows + 1)
-
-    def head(self) -> list[str]:
-        with self._reading():  # a column at a time, since each brings a whole page into memory
-            starts = [next(self._file.iter_batches(_HEAD_ROWS, columns=[name]), None) for name in self.names]
-            columns = [[_text(value) for value in start[0].to_pylist()] if start else [] for start in starts]
-        rows = self.names, *zip(*columns, strict=True)
-        return ["\t".join(field(" ".join(cell.splitlines())) for cell in row) for row in rows]
-
-    def read(self, texts: Any, counts: Any = (), scores: Any = (), decimal: str = ".") -> dict[int, Any]:
-        columns: dict[int, Any] = {}
-        for column in {*texts, *counts, *scores}:
-            with self._reading():
-                values = self._file.read([self.names[column]])[0].to_numpy()
-                if column not in texts and values.dtype.kind in ("i" if column in counts else "iuf"):
-                    columns[column] = values.astype(np.int64 if column in counts else np.float64)
-                else:
-                    codes, distinct = pd.factorize(values)
-                    cells = Cells(codes % (len(distinct) + 1), [*map(_text, distinct.tolist()), ""])
-                    columns[column] = cells[:]
-        return columns
-
-    @contextmanager
-    def _reading(self) -> Iterator[None]:
-        try:
-            yield
-        except MemoryError:
-            raise
-        except Exception as error:  # pyarrow raises whatever its parsers do
-            why = f"the Parquet file is damaged, or is no flat table ({show(str(error))})"
-            raise InputError(f"{self._path}: {why}.") from None
-
-
-def shape(path: str | Path) -> tuple[int, int] | None:
-    """The rows and columns of a Parquet file, from its footer; None for any other file."""
-    table = ParquetTable(path) if starts_with(path, MAGIC) else None
-    return (len(table.lines), len(table.names)) if table else None
-
-
-def _text(value: Any) -> str:
-    if isinstance(value, float):  # a fourth decimal keeps 1.234 from passing for thousands
-        return str(int(value)) if value.is_integer() else repr(value) + "0" * (repr(value)[-4:-3] == ".")
-    return "" if value is None else str(value)
+    def __init__(self, path: Path) -> None:
+        rows, columns = parquet_shape(path)
+        self.lines = range(rows)
+        self.names = range(columns)

@@ -1,11 +1,14 @@
 """Opening users' files: compression, encodings and line ends, as a stream."""
 
+import bz2
 import codecs
 import io
+import lzma
 import os
 import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from itertools import chain
 from pathlib import Path
 from typing import IO, Any
@@ -22,9 +25,10 @@ _FOREIGN = {
     b"%PDF-": "a PDF document",
     b"PAR1\x15": "a Parquet file",
 }
-# Those that tables and corpora come in. Among all that chardet knows, a few words fit too many.
-_ENCODINGS = [*(f"cp{page}" for page in (*range(1250, 1258), 850, 852, 866, 874, 932, 949)), "iso8859-2"]
-_ENCODINGS += ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
+# The encodings that tables and corpora come in. Among all that chardet knows, a few words fit too many.
+_CODE_PAGES = (*range(1250, 1258), 850, 852, 866, 874, 932, 949)
+_ENCODINGS = [f"cp{page}" for page in _CODE_PAGES]
+_ENCODINGS += ["iso8859-2", "ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
 _ENCODINGS += ["mac-roman", "koi8-r", "euc_jp", "gb18030", "big5"]
 
 
@@ -36,12 +40,11 @@ def open_binary(path: str | Path) -> Iterator[IO[bytes]]:
 
 
 @contextmanager
-def _open_both(path: str | Path) -> Iterator[tuple[IO[bytes], Any]]:
-    from xopen import xopen
-
+def _open_both(path: str | Path) -> Iterator[tuple[IO[bytes], IO[bytes]]]:
+    """The file as it lies on disk, and its unpacked content."""
     try:
         # From a descriptor the file has no name, so xopen goes by its content.
-        with os.fdopen(os.open(path, os.O_RDONLY), "rb") as raw, xopen(raw, "rb", threads=0) as stream:
+        with os.fdopen(os.open(path, os.O_RDONLY), "rb") as raw, _unpacked(raw) as stream:
             yield raw, stream
     except (FileNotFoundError, NotADirectoryError):
         raise InputError(f"{path}: no such file.") from None
@@ -57,16 +60,58 @@ def _open_both(path: str | Path) -> Iterator[tuple[IO[bytes], Any]]:
         raise
 
 
+def _unpacked(raw: io.BufferedReader) -> IO[bytes]:
+    from xopen import xopen
+
+    start = raw.peek(10)
+    if start.startswith(b"\xfd7zXZ\0"):
+        return io.BufferedReader(_AllStreams(raw, partial(lzma.LZMADecompressor, lzma.FORMAT_XZ)))
+    if start.startswith(b"BZh"):
+        return io.BufferedReader(_AllStreams(raw, bz2.BZ2Decompressor))
+    return xopen(raw, "rb", threads=0)
+
+
+class _AllStreams(io.RawIOBase):
+    """An xz or bzip2 file, which may hold several streams.
+
+    Python's own readers stop without an error at padding or damage between two streams.
+    """
+
+    def __init__(self, raw: IO[bytes], new_decompressor: Callable[[], Any]) -> None:
+        self._raw = raw
+        self._new_decompressor = new_decompressor
+        self._decompressor = new_decompressor()
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        data = b""
+        while not data:
+            packed = b""
+            if self._decompressor.eof:
+                packed = self._start_of_next_stream()
+                if not packed:
+                    return 0
+                self._decompressor = self._new_decompressor()
+            elif self._decompressor.needs_input:
+                packed = self._raw.read(io.DEFAULT_BUFFER_SIZE)
+                if not packed:
+                    raise EOFError
+            data = self._decompressor.decompress(packed, len(buffer))
+        buffer[: len(data)] = data
+        return len(data)
+
+    def _start_of_next_stream(self) -> bytes:
+        packed = self._decompressor.unused_data.lstrip(b"\0")
+        while not packed and (block := self._raw.read(io.DEFAULT_BUFFER_SIZE)):
+            packed = block.lstrip(b"\0")
+        return packed
+
+
 def is_pipe(path: str | Path) -> bool:
     """Whether the file can be read only once."""
     return os.path.exists(path) and Path(path).is_fifo()  # noqa: PTH110
-
-
-def starts_with(path: str | Path, magic: bytes) -> bool:
-    if is_pipe(path):  # looking would use up its start
-        return False
-    with open_binary(path) as stream:
-        return stream.read(len(magic)) == magic
 
 
 def check_encoding(name: str, setting: str) -> None:
@@ -80,7 +125,7 @@ def check_encoding(name: str, setting: str) -> None:
 def _detected(block: bytes) -> str:
     import chardet
 
-    # Digits, and a label repeated on every row, would drown the few letters that tell.
+    # Digits, and a label repeated on every row, would drown the few letters that show the encoding.
     words = b" ".join(dict.fromkeys(re.findall(rb"[@-{}~\x80-\xff]{2,}", block)))
     text = block[: len(block) // 4 * 4] if b"\0" in block else words  # whole units of UTF-16 or UTF-32
     found = chardet.detect(text, max_bytes=len(block), prefer_superset=True, include_encodings=_ENCODINGS)
@@ -106,9 +151,14 @@ class TextStream:
     ) -> None:
         if encoding:
             check_encoding(encoding, setting)
-        self.path, self.setting = path, setting
-        self.encoding, self.guessed = encoding or "utf-8", False
-        self._given, self._fallback, self._on_progress, self._line = encoding, fallback, on_progress, 1
+        self.path = path
+        self.setting = setting
+        self.encoding = encoding or "utf-8"
+        self.guessed = False
+        self._given = encoding
+        self._fallback = fallback
+        self._on_progress = on_progress
+        self._line = 1
 
     def lines(self) -> Iterator[str]:
         """The lines, without their ends."""
@@ -116,7 +166,8 @@ class TextStream:
 
     def blocks(self) -> Iterator[str]:
         """The text, a few hundred kilobytes at a time."""
-        rest, ends = "", io.IncrementalNewlineDecoder(None, translate=True)
+        rest = ""
+        ends = io.IncrementalNewlineDecoder(None, translate=True)
         for piece in self._decoded():
             # Byte-order marks also turn up inside files that were joined end to end.
             text = rest + ends.decode(piece or "", final=piece is None).replace("\ufeff", "")
@@ -134,7 +185,8 @@ class TextStream:
     def _decoded(self) -> Iterator[str | None]:
         """Pieces of text, then None."""
         with _open_both(self.path) as (raw, stream):
-            decoder, block = None, stream.read(BLOCK_BYTES)
+            decoder = None
+            block = stream.read(BLOCK_BYTES)
             for magic, kind in _FOREIGN.items():
                 if block.startswith(magic):
                     raise InputError(f"{self.path}: this is {kind}, not text. Unpack it or save it as text.")
@@ -158,11 +210,13 @@ class TextStream:
         if found.startswith(("utf-16", "utf-32", "utf-8-sig")) or (found == "utf-8" and not self._given):
             self.encoding = found.removesuffix("-sig")
         elif not self._given:
-            self.encoding, self.guessed = self._fallback or found, not self._fallback
+            self.encoding = self._fallback or found
+            self.guessed = not self._fallback
         return self.encoding
 
     def _undecodable(self, error: UnicodeError) -> InputError:
-        before, what = "", "the text"
+        before = ""
+        what = "the text"
         if isinstance(error, UnicodeDecodeError):
             before = re.sub("\r\n?", "\n", error.object[: error.start].decode(self.encoding, "replace"))
             what = f"the byte 0x{error.object[error.start]:02X}"

@@ -1,108 +1,186 @@
-"""A sheet of an Excel workbook as rows of text."""
+"""Spreadsheets. A sheet is turned into tab-separated lines, so its header is found as in a text file."""
 
 import datetime
 import io
 import re
 import warnings
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path
 from typing import Any
 
 from rocequiv._base.errors import InputError, did_you_mean
 from rocequiv._base.text import listing
-from rocequiv.tables import limits
+from rocequiv.tables import limits, numbers
+from rocequiv.tables.formats.dialect import find_dialect
+from rocequiv.tables.formats.lines import Lines, load_lines
+from rocequiv.tables.formats.source import Content, Request, Source
 from rocequiv.tables.formats.streams import open_binary
-from rocequiv.tables.options import TableOptions
+from rocequiv.tables.formats.text import TextContent
 from rocequiv.tables.problems import show
+from rocequiv.tables.tsv import field
 
 MAX_SHEET_ROWS = 1_048_576  # Excel's own limit
-
+_HEAD_ROWS = 200
+_ROWS_PER_BLOCK = 50
 # Excel spells a character that XML cannot hold as _xHHHH_.
 _ESCAPE = re.compile(r"_x(00[0-1][0-9A-Fa-f]|005[Ff]|[Ff]{3}[EFef])_")
 
 
-class Workbook:
-    """An .xlsx file, open for reading its cells as text."""
-
-    def __init__(self, path: str | Path) -> None:
-        self.path = path
-        with open_binary(path) as stream:
-            self._packed = stream.read(limits.MAX_WORKBOOK_BYTES + 1)
-        too_large = len(self._packed) > limits.MAX_WORKBOOK_BYTES
-        try:
-            members = [] if too_large else zipfile.ZipFile(io.BytesIO(self._packed)).infolist()
-        except Exception as error:
-            raise self._damaged(error) from None
-        if too_large or sum(member.file_size for member in members) > limits.MAX_WORKBOOK_BYTES:
-            most = f"the limit of {limits.MAX_WORKBOOK_BYTES >> 20} MB"
-            raise InputError(f"{path}: the workbook unpacks to more than {most}. Save the sheet as CSV.")
-        if not any(re.search(r"workbook\d*\.xml$", member.filename) for member in members):
-            raise InputError(f"{path}: this zip archive is no Excel workbook. Unpack it, or save it as CSV.")
-        self._book = self._load(values=False)
-
-    def names(self, options: TableOptions) -> list[str]:
-        """The sheet that the options ask for, or else every visible one."""
-        sheets = self._book.worksheets
-        titles, wanted = [sheet.title for sheet in sheets], options.sheet
-        if wanted is None:
-            return [sheet.title for sheet in sheets if sheet.sheet_state == "visible"]
-        if isinstance(wanted, int) and wanted <= len(titles):
-            return [titles[wanted - 1]]
-        if named := [title for title in titles if title.strip().casefold() == str(wanted).strip().casefold()]:
-            return named[:1]
-        raise InputError(
-            f"{self.path}: no sheet {wanted!r} ({options.key('sheet')}). The sheets are "
-            f"{listing(map(show, titles))}.{did_you_mean(str(wanted), titles)}"
-        )
-
-    def rows(self, name: str) -> Iterator[list[str]]:
-        """Every row from the first on, without its trailing empty cells."""
-        results = None
-        try:
-            for number, cells in enumerate(_cells(self._book, name)):
-                if number >= MAX_SHEET_ROWS:
-                    raise ValueError("too many rows")
-                if results is None and any(cell.data_type == "f" for cell in cells):
-                    results = islice(_cells(self._load(values=True), name), number, None)
-                row = list(map(_text, cells, cells if results is None else next(results)))
-                while row and not row[-1]:
-                    row.pop()
-                yield row
-        except Exception as error:
-            raise self._damaged(error) from None
-
-    def _load(self, *, values: bool) -> Any:
-        from openpyxl import load_workbook
-
-        # The warnings are about styles and extensions, which are not read.
-        warnings.filterwarnings("ignore", category=UserWarning, module="openpyxl")
-        try:
-            return load_workbook(io.BytesIO(self._packed), read_only=True, data_only=values, keep_links=False)
-        except Exception as error:  # openpyxl raises whatever its parsers do
-            raise self._damaged(error) from None
-
-    def _damaged(self, error: Exception) -> InputError:
-        return InputError(f"{self.path}: the workbook is damaged or truncated ({show(str(error))}).")
+@dataclass(frozen=True)
+class _Book:
+    format: str
+    sheets: list[str]
+    visible: list[str]
+    rows: Callable[[str], Iterator[list[Any]]]  # the values in a sheet, from its first row on
 
 
-def _cells(book: Any, name: str) -> Iterator[Any]:
+def read_xlsx(request: Request) -> Content:
+    from openpyxl import load_workbook
+
+    packed = _bytes_of(request.path)
+    # The warnings are about styles and extensions, which are not read.
+    warnings.filterwarnings("ignore", category=UserWarning, module="openpyxl")
+
+    def load(*, stored_results: bool) -> Any:
+        return load_workbook(io.BytesIO(packed), read_only=True, data_only=stored_results, keep_links=False)
+
+    def rows(sheet: str) -> Iterator[list[Any]]:
+        results = None  # loaded only if the sheet has a formula
+        for number, cells in enumerate(_xlsx_cells(book, sheet)):
+            if results is None and any(cell.data_type == "f" for cell in cells):
+                results = islice(_xlsx_cells(load(stored_results=True), sheet), number, None)
+            yield list(map(_xlsx_value, cells, cells if results is None else next(results)))
+
+    with _reading(request.path):
+        book = load(stored_results=False)
+    sheets = [sheet.title for sheet in book.worksheets]
+    visible = [sheet.title for sheet in book.worksheets if sheet.sheet_state == "visible"]
+    return _read_book(request, _Book("xlsx", sheets, visible, rows))
+
+
+def _xlsx_cells(book: Any, name: str) -> Iterator[Any]:
     sheet = book[name]
     sheet.reset_dimensions()  # some programs state a wrong size, which would cut the table short
     return sheet.iter_rows()
 
 
-def _text(cell: Any, result: Any) -> str:
+def _xlsx_value(cell: Any, result: Any) -> Any:
     value = result.value
     if value is None and cell.data_type == "f" and result.data_type == "n":
         value = getattr(cell.value, "text", cell.value)  # a formula never computed is not an empty cell
+    return _ESCAPE.sub(lambda match: chr(int(match[1], 16)), value) if isinstance(value, str) else value
+
+
+def _bytes_of(path: str | Path) -> bytes:
+    with open_binary(path) as stream:
+        packed = stream.read(limits.MAX_WORKBOOK_BYTES + 1)
+    size = len(packed)
+    if size <= limits.MAX_WORKBOOK_BYTES and packed.startswith(b"PK"):
+        with _reading(path):
+            size = sum(member.file_size for member in zipfile.ZipFile(io.BytesIO(packed)).infolist())
+    limits.check_bytes(path, size, limits.MAX_WORKBOOK_BYTES)
+    return packed
+
+
+@contextmanager
+def _reading(path: str | Path) -> Iterator[None]:
+    try:
+        yield
+    except (MemoryError, InputError):
+        raise
+    except Exception as error:  # the libraries raise whatever their parsers do
+        raise InputError(f"{path}: the workbook is damaged or truncated ({show(str(error))}).") from None
+
+
+def _read_book(request: Request, book: _Book) -> Content:
+    if request.options.sheet is not None:
+        return _read_sheet(request, book, _sheet_in_settings(request, book))
+    setting = request.options.key("sheet")
+    if not book.visible:
+        raise InputError(f"{request.path}: the workbook has no visible sheet. Name one in {setting}.")
+    if len(book.visible) == 1:
+        return _read_sheet(request, book, book.visible[0])
+
+    peek = replace(request, head_only=True)
+    heads = {sheet: _lines(peek, book, sheet).head for sheet in book.visible}
+    filled = [sheet for sheet in book.visible if any(heads[sheet])]
+    fitting = [sheet for sheet in filled if _fits(peek, book, sheet)]
+    if len(fitting) > 1:
+        raise InputError(
+            f"{request.path}: the sheets {listing(map(show, fitting))} each hold a table. "
+            f"Choose one with {setting}."
+        )
+    # If no sheet fits, the likeliest one is read, so that the error says what it lacks.
+    longer = [sheet for sheet in filled if len(heads[sheet]) > 3]
+    chosen = (fitting or longer or filled or book.visible)[0]
+    content = _read_sheet(request, book, chosen)
+    if others := listing(show(sheet) for sheet in filled if sheet != chosen):
+        content.warnings = [
+            f"The sheet {show(chosen)} is read, not {others}. To choose another, set {setting}."
+        ]
+    return content
+
+
+def _sheet_in_settings(request: Request, book: _Book) -> str:
+    wanted = request.options.sheet
+    if isinstance(wanted, int) and wanted <= len(book.sheets):
+        return book.sheets[wanted - 1]
+    for sheet in book.sheets:
+        if sheet.strip().casefold() == str(wanted).strip().casefold():
+            return sheet
+    raise InputError(
+        f"{request.path}: no sheet {wanted!r} ({request.options.key('sheet')}). The sheets are "
+        f"{listing(map(show, book.sheets))}.{did_you_mean(str(wanted), book.sheets)}"
+    )
+
+
+def _fits(request: Request, book: _Book, sheet: str) -> bool:
+    try:
+        return request.fits is None or request.fits(_read_sheet(request, book, sheet))
+    except InputError:
+        return False
+
+
+def _read_sheet(request: Request, book: _Book, sheet: str) -> Content:
+    source = Source(_place(request, sheet), book.format, sheet=sheet)
+    lines = _lines(request, book, sheet)
+    return TextContent(request, source, lines, find_dialect(request, source, lines.head, separator="\t"))
+
+
+def _place(request: Request, sheet: str) -> str:
+    return f"{request.path}, sheet {show(sheet)}"
+
+
+def _lines(request: Request, book: _Book, sheet: str) -> Lines:
+    def blocks() -> Iterator[str]:
+        with _reading(request.path):
+            rows = book.rows(sheet)
+            count = 0
+            while some := list(islice(rows, _ROWS_PER_BLOCK)):
+                count += len(some)
+                if count > MAX_SHEET_ROWS:
+                    raise ValueError("too many rows")
+                yield "".join(map(_line, some)).encode(errors="replace").decode()
+
+    place = _place(request, sheet)
+    return load_lines(place, blocks(), head_only=request.head_only, read_again=blocks, head_lines=_HEAD_ROWS)
+
+
+def _line(values: list[Any]) -> str:
+    return "\t".join(field(_text(value)) for value in values).rstrip("\t") + "\n"
+
+
+def _text(value: Any) -> str:
+    if value is None:
+        return ""
     if isinstance(value, bool):
         return "TRUE" if value else "FALSE"
     if isinstance(value, float):
-        text = str(int(value)) if value.is_integer() and abs(value) < 1e16 else repr(value)
-        return text + "0" * bool(re.fullmatch(r"-?\d+\.\d{3}", text))  # so that it cannot pass for thousands
+        return numbers.unambiguous_text(value)
     if isinstance(value, datetime.datetime):
         return value.isoformat().removesuffix("T00:00:00")
-    text = _ESCAPE.sub(lambda match: chr(int(match[1], 16)), "" if value is None else str(value))
-    return re.sub(r"[\r\n\0]+", " ", text)
+    return re.sub(r"[\r\n\0]+", " ", str(value))

@@ -85,3 +85,15 @@ def test_files_that_cannot_be_opened(tmp_path):
     for name, message in (("absent", "no such file"), (".", "a folder"), ("x" * 999, "cannot be read")):
         with pytest.raises(InputError, match=message), open_binary(tmp_path / name):
             pass
+
+
+def test_every_stream_of_a_packed_file_is_read(save):
+    for padding in (0, 4, 20_000):
+        packed = lzma.compress(b"a\n" * 150) + bytes(padding) + lzma.compress(b"b\n" * 150) + bytes(padding)
+        assert list(text_lines(save(packed))) == ["a"] * 150 + ["b"] * 150
+
+
+@pytest.mark.parametrize("pack", [gzip.compress, bz2.compress, lzma.compress])
+def test_a_damaged_second_stream_is_an_error(pack, save):
+    with pytest.raises(InputError, match="corrupt"):
+        list(text_lines(save(pack(b"a\n" * 150) + b"?" + pack(b"b\n" * 150)[1:])))
