@@ -9,11 +9,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rocequiv.equivalence.density import KernelSums, silverman_bandwidth
-from rocequiv.equivalence.directions import GRID_CHOICES, Transformation, both_directions
-from rocequiv.equivalence.quadratic import NULL_CHOICES, Process, seconds_a_form
+from rocequiv.equivalence.directions import GRID_CHOICES, both_directions
+from rocequiv.equivalence.quadratic import NULL_CHOICES, Process, seconds_per_form
 from rocequiv.equivalence.record import PairTest
 from rocequiv.equivalence.result import RocTestResult
 from rocequiv.equivalence.scorer import Pair, Scorer
+from rocequiv.equivalence.transformation import Transformation
 from rocequiv.roc.ranking import snapped
 
 Floats = NDArray[np.float64]
@@ -50,7 +51,8 @@ def _samples(scorer: Scorer) -> tuple[_Sample, _Sample]:
 
 class _Grid:
     def __init__(self, scorer: Scorer) -> None:
-        samples, options = scorer.shared(_samples), scorer.options
+        samples = scorer.shared(_samples)
+        options = scorer.options
         start = max(sample.quantile(options.trim) for sample in samples)
         end = min(sample.quantile(1 - options.trim) for sample in samples)
         self.empty = not 0 < end - start < math.inf
@@ -72,11 +74,13 @@ class _Grid:
 
 def direction(y: Scorer, z: Scorer) -> Transformation | None:
     """y against z, or None where the interval, tau or a density is undefined."""
-    grid, samples = y.shared(_Grid), z.shared(_samples)
+    grid = y.shared(_Grid)
+    samples = z.shared(_samples)
     unit = max(sample.bandwidth for sample in samples)  # p does not depend on z's unit of measurement
     if grid.empty or not 0 < unit < math.inf:
         return None
-    taus, sigma = [], np.zeros_like(grid.bridges[0])
+    taus = []
+    sigma = np.zeros_like(grid.bridges[0])
     with np.errstate(over="ignore", invalid="ignore"):
         for sample, counts, bridge in zip(samples, grid.counts, grid.bridges, strict=True):
             spacing = sample.reciprocal_density(counts, unit)
@@ -106,9 +110,10 @@ TEST = PairTest(
     "{c_k:g}n/n_k, geometric mean over the two directions)",
     note="The test as printed in the talk by Antoch et al. (2010), given for comparison: it is not "
     "calibrated on paired or tied scores. Its p is the geometric mean of the defined directions.",
-    seconds=lambda rows, options: 2 * seconds_a_form(0, options),
+    seconds=lambda rows, options: 2 * seconds_per_form(0, options),
     null="quadratic",
     caveat="is not calibrated on paired or tied scores",
     own_choices=(GRID_CHOICES, "the bandwidth and the kernel constants", NULL_CHOICES),
     tau=direction,
+    no_weights="its printed covariance holds only for a simple random sample",
 )

@@ -1,4 +1,4 @@
-"""Users' arrays in, the result for one pair out."""
+"""The library's functions for one pair of scorers."""
 
 import math
 from collections.abc import Mapping
@@ -10,11 +10,18 @@ from numpy.typing import ArrayLike
 from rocequiv._base.errors import InputError
 from rocequiv.equivalence.effects import EffectSize, effect
 from rocequiv.equivalence.options import TestOptions
-from rocequiv.equivalence.pairwise import check_method, run_test
+from rocequiv.equivalence.pairwise import check_method, check_takes_weights, run_test
 from rocequiv.equivalence.registry import TESTS
 from rocequiv.equivalence.result import RocTestResult, TauProcess
 from rocequiv.equivalence.scorer import Pair, Scorer
-from rocequiv.roc.inputs import as_labels, as_scores, check_aligned, check_class_sizes, check_index
+from rocequiv.roc.inputs import (
+    as_labels,
+    as_scores,
+    as_weights,
+    check_aligned,
+    check_class_sizes,
+    check_index,
+)
 from rocequiv.roc.ordering import in_order
 from rocequiv.roc.ranking import Ranking
 from rocequiv.roc.resampling import Resamples
@@ -28,6 +35,7 @@ def make_scorers(
     pos_label: Any,
     resample: bool,
     dependence: Any = None,
+    sample_weight: Any = None,
     row_key: ArrayLike | None = None,
 ) -> list[Scorer]:
     """Validate, rank, and put the rows in an order of their own, so that the caller's cannot matter."""
@@ -35,11 +43,12 @@ def make_scorers(
     check_aligned(y_true=y_true, **{f"score {name}": values for name, values in scores.items()})
     labels = as_labels(y_true, pos_label=pos_label)
     check_class_sizes(labels)
-    rankings = [Ranking.of(labels, as_scores(values, name)) for name, values in scores.items()]
+    weights = as_weights(sample_weight, y_true)
+    rankings = [Ranking.of(labels, as_scores(values, name), weights) for name, values in scores.items()]
     rankings, units = in_order(rankings, dependence, row_key)
-    draws = (
-        Resamples(rankings[0].labels, options.resamples, options.seed, dependence=units) if resample else None
-    )
+    draws = None
+    if resample:
+        draws = Resamples(rankings[0].labels, options.resamples, options.seed, dependence=units)
     return [
         Scorer(name, ranking, options, draws.curves(ranking) if draws else None, units)
         for name, ranking in zip(scores, rankings, strict=True)
@@ -58,6 +67,7 @@ def roc_test(
     method: str = "antoch_paired",
     pos_label: Any = None,
     dependence: Any = None,
+    sample_weight: Any = None,
     options: TestOptions | None = None,
     **settings: Any,
 ) -> RocTestResult:
@@ -71,6 +81,8 @@ def roc_test(
     dependence : each row's unit, such as its patient; or a DataFrame of one or two such columns, such as a
         bigram's words. The p-value then holds for other units. A row without a unit stands alone. "antoch"
         ignores this, and "venkatraman" allows for the column with fewer degrees of freedom
+    sample_weight : each row's sampling weight, which is 1 / its chance of being in the sample. The curves of
+        the whole list are then compared. "antoch" is not valid with weights, and refuses them
     options, **settings : see `TestOptions`; a keyword such as `grid=128` overrides `options`
 
     Returns
@@ -84,9 +96,17 @@ def roc_test(
     """
     check_method(method)
     options = (options or TestOptions()).updated(settings)
-    return run_test(
-        _pair(y_true, a, b, options, pos_label=pos_label, dependence=dependence, resample=False), method
+    pair = _pair(
+        y_true,
+        a,
+        b,
+        options,
+        pos_label=pos_label,
+        dependence=dependence,
+        sample_weight=sample_weight,
+        resample=False,
     )
+    return run_test(pair, method)
 
 
 def effect_size(
@@ -96,6 +116,7 @@ def effect_size(
     *,
     pos_label: Any = None,
     dependence: Any = None,
+    sample_weight: Any = None,
     row_key: ArrayLike | None = None,
     options: TestOptions | None = None,
     **settings: Any,
@@ -105,11 +126,18 @@ def effect_size(
     See `compare` for `row_key`.
     """
     options = (options or TestOptions()).updated(settings)
-    return effect(
-        _pair(
-            y_true, a, b, options, pos_label=pos_label, dependence=dependence, resample=True, row_key=row_key
-        )
+    pair = _pair(
+        y_true,
+        a,
+        b,
+        options,
+        pos_label=pos_label,
+        dependence=dependence,
+        sample_weight=sample_weight,
+        resample=True,
+        row_key=row_key,
     )
+    return effect(pair)
 
 
 def tau_process(
@@ -120,6 +148,7 @@ def tau_process(
     method: str = "antoch_paired",
     pos_label: Any = None,
     dependence: Any = None,
+    sample_weight: Any = None,
     options: TestOptions | None = None,
     **settings: Any,
 ) -> TauProcess:
@@ -128,11 +157,22 @@ def tau_process(
     The band is asymptotic, has the level `confidence` and comes from the test's own covariance.
     Raises `InputError` where this direction of the test is undefined.
     """
-    if method not in TESTS or not (tau := TESTS[method].tau):
+    tau = TESTS[method].tau if method in TESTS else None
+    if tau is None:
         names = " and ".join(name for name, test in TESTS.items() if test.tau)
         raise InputError(f"Only {names} have a tau process, not {method!r}.")
     options = (options or TestOptions()).updated(settings)
-    pair = _pair(y_true, a, b, options, pos_label=pos_label, dependence=dependence, resample=False)
+    pair = _pair(
+        y_true,
+        a,
+        b,
+        options,
+        pos_label=pos_label,
+        dependence=dependence,
+        sample_weight=sample_weight,
+        resample=False,
+    )
+    check_takes_weights(pair, method)
     found = tau(pair.a, pair.b)
     if found is None:
         raise InputError(
@@ -141,13 +181,21 @@ def tau_process(
         )
     scale = "score" if method == "antoch" else "rank / n"
     tau0, tau1 = (values * found.unit for values in found.tau)
-    sigma, units = found.process.sigma, found.process.units
-    if units:  # a sum over two ways may have negative eigenvalues
+    sigma = found.process.sigma
+    units = found.process.units
+    if units:  # a sum over two grouping columns may have negative eigenvalues
         spectrum, vectors = np.linalg.eigh(sigma)
         sigma = (vectors * spectrum.clip(0)) @ vectors.T
     band = _band(sigma, options, pair.rng("band")) * found.unit * units.widening(options.confidence)
     return TauProcess(
-        found.position, found.fpr, tau0, tau1, tau0 - tau1, band, f"first {scale}", f"second {scale}"
+        position=found.position,
+        fpr=found.fpr,
+        tau0=tau0,
+        tau1=tau1,
+        difference=tau0 - tau1,
+        band=band,
+        x_label=f"first {scale}",
+        y_label=f"second {scale}",
     )
 
 

@@ -22,18 +22,23 @@ from rocequiv.roc.inputs import check_share
 if TYPE_CHECKING:
     import pandas as pd
 
-_LEADING = "test a b statistic p_value log10_p p_holm p_bh critical_value status".split()  # noqa: SIM905
+_LEADING = ["test", "a", "b", "statistic", "p_value", "log10_p", "p_holm", "p_bh", "critical_value", "status"]
 # The columns that mean the same in either order, with their value for a scorer against itself.
 _DIAGONAL = {
-    **dict.fromkeys(("p_value", "p_holm", "p_bh", "spearman"), 1.0),
-    **dict.fromkeys(("log10_p", "area", "area_upper"), 0.0),
+    "p_value": 1.0,
+    "p_holm": 1.0,
+    "p_bh": 1.0,
+    "spearman": 1.0,
+    "log10_p": 0.0,
+    "area": 0.0,
+    "area_upper": 0.0,
     "status": "identical",
 }
 
 
 @dataclass(frozen=True, eq=False)
 class Comparison:
-    """`pairs` has a row a test and pair, as in pairs.tsv; `auroc` is indexed by name."""
+    """`pairs` has one row per test and pair, as in pairs.tsv; `auroc` is indexed by name."""
 
     pairs: "pd.DataFrame"
     auroc: "pd.Series"
@@ -79,6 +84,7 @@ def compare(
     margin: float = DEFAULT_MARGIN,
     effects: bool = True,
     dependence: Any = None,
+    sample_weight: Any = None,
     row_key: ArrayLike | None = None,
     options: TestOptions | None = None,
     **settings: Any,
@@ -87,20 +93,22 @@ def compare(
 
     Parameters
     ----------
-    scores : a DataFrame, a mapping of names to scores, or an array with a column a scorer.
+    scores : a DataFrame, a mapping of names to scores, or an array with one column per scorer.
         Names are taken as text
     method : one test or several; see `roc_test`
     alpha, adjust, margin : decide the column `verdict`; `adjust` is "none", "holm" or "bh"
     effects : False leaves out the effect sizes and verdicts, and the resampling behind them
-    dependence : see `roc_test`
-    row_key : a value a row, by whose order resamples are drawn. With each row's place in a run's
+    dependence, sample_weight : see `roc_test`
+    row_key : one value per row, by whose order resamples are drawn. With each row's place in a run's
         candidates.tsv, the bounds are that run's. By default the scores give the order
     options, **settings : see `TestOptions`
     """
     import pandas as pd
 
     methods = list(dict.fromkeys([method] if isinstance(method, str) else method))
-    for name in methods or [""]:
+    if not methods:
+        raise InputError(f"method must name at least one test; the tests are {', '.join(HYPOTHESES)}.")
+    for name in methods:
         check_method(name)
     check_share("alpha", alpha)
     check_share("margin", margin)
@@ -112,6 +120,7 @@ def compare(
         pos_label=pos_label,
         resample=effects,
         dependence=dependence,
+        sample_weight=sample_weight,
         row_key=row_key,
     )
     rows = [
@@ -127,7 +136,7 @@ def named_columns(scores: Any) -> dict[str, Any]:
     else:
         table = np.asarray(scores)
         if table.ndim != 2:
-            raise InputError(f"scores must have a column a scorer, but has the shape {table.shape}.")
+            raise InputError(f"scores must have one column per scorer, but has the shape {table.shape}.")
         columns = [(str(number), values) for number, values in enumerate(table.T)]
     repeated = [name for name, count in Counter(name for name, _ in columns).items() if count > 1]
     if repeated:
@@ -144,17 +153,16 @@ def pairs_table(
     import pandas as pd
 
     ordered = sorted(rows, key=lambda row: (methods.index(row[0]), row[1], row[2]))
-    table = pd.DataFrame(
-        ordered, columns=[*(TEST_COLUMNS + EFFECT_COLUMNS)[: len(ordered[0]) - 1], "design_effect"]
-    )
+    has_effects = len(ordered[0]) > len(TEST_COLUMNS) + 1
+    columns = TEST_COLUMNS + EFFECT_COLUMNS if has_effects else TEST_COLUMNS
+    table = pd.DataFrame(ordered, columns=[*columns, "design_effect"])
     by_test = table["log10_p"].to_numpy().reshape(len(methods), -1)
     for column, how in (("p_value", "none"), ("p_holm", "holm"), ("p_bh", "bh")):
         table[column] = [10.0**value for test in by_test for value in adjusted(test, how).tolist()]
     differ = np.concatenate([rejected(test, alpha, adjust) for test in by_test])
-    if "area_upper" in table:
+    if has_effects:
         table["equivalent"] = table["area_upper"] < margin
-        table["verdict"] = np.where(
-            table["equivalent"], "equivalent", np.where(differ, "differ", "undecided")
-        )
+        table["verdict"] = np.select([table["equivalent"], differ], ["equivalent", "differ"], "undecided")
     table["design_effect"] = table.pop("design_effect")
-    return table[[*_LEADING, *(column for column in table if column not in _LEADING)]]
+    others = [column for column in table if column not in _LEADING]
+    return table[_LEADING + others]

@@ -19,7 +19,8 @@ def silverman_bandwidth(finite: Floats, factor: float, class_size: int) -> float
     scaled = finite / unit
     lower, upper = np.quantile(scaled, [0.25, 0.75])
     deviation = float(scaled.std(ddof=1))
-    return factor * (min(deviation, float(upper - lower) / 1.34) or deviation) * class_size**-0.2 * unit
+    spread = min(deviation, float(upper - lower) / 1.34) if upper > lower else deviation
+    return factor * spread * class_size**-0.2 * unit
 
 
 class KernelSums:
@@ -30,14 +31,15 @@ class KernelSums:
     """
 
     def __init__(self, sample: Floats, bandwidth: float) -> None:
-        self._sample, self._bandwidth = sample, bandwidth
+        self._sample = sample
+        self._bandwidth = bandwidth
         with np.errstate(over="ignore", invalid="ignore"):
             box = np.floor((sample - sample[len(sample) // 2]) / bandwidth)
-            # Far out in a heavy tail, box numbers lose their last digits; a wide gap also parts boxes.
-            parts = (box[1:] != box[:-1]) | (np.diff(sample) > bandwidth)
-        self._first = np.flatnonzero(np.append(True, parts))
+            # Far out in a heavy tail, box numbers lose their last digits, so a wide gap also starts a box.
+            starts_box = (box[1:] != box[:-1]) | (np.diff(sample) > bandwidth)
+        self._first = np.flatnonzero(np.append(True, starts_box))
         self._origin = sample[self._first]
-        offset = (sample - self._origin[np.append(0, parts.cumsum())]) / bandwidth - 0.5
+        offset = (sample - self._origin[np.append(0, starts_box.cumsum())]) / bandwidth - 0.5
         # A last column of zeros stands for the boxes beyond either end.
         self._moments = np.zeros((_TERMS, len(self._first) + 1))
         term = np.exp(-(offset**2) / 2)

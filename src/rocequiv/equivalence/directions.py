@@ -2,29 +2,16 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 
-import numpy as np
-from numpy.typing import NDArray
-
 from rocequiv.equivalence import nbest
-from rocequiv.equivalence.quadratic import Process, QuadraticForm
+from rocequiv.equivalence.quadratic import QuadraticForm
 from rocequiv.equivalence.result import RocTestResult
 from rocequiv.equivalence.scorer import Pair, Scorer
+from rocequiv.equivalence.transformation import Transformation
 
-Floats = NDArray[np.float64]
-
-
-@dataclass(frozen=True, eq=False)
-class Transformation:
-    """One scorer against another. `tau` has a row a class, in units of `unit`, as has the process."""
-
-    position: Floats
-    fpr: Floats
-    tau: tuple[Floats, Floats]
-    unit: float
-    process: Process
+GRID_CHOICES = "the grid, the trimming and the averaging of directions"
 
 
 def both_directions(
@@ -33,7 +20,8 @@ def both_directions(
     """The geometric mean of the defined directions' p-values; `nbest` if neither is defined."""
     forms: list[QuadraticForm | None] = []
     for name, y, z in (("ab", pair.a, pair.b), ("ba", pair.b, pair.a)):
-        found, form = direction(y, z), None
+        found = direction(y, z)
+        form = None
         if found:
             form = QuadraticForm(found.process, pair.options, partial(pair.rng, f"{method} {name}"))
         forms.append(form if form and not form.degenerate else None)
@@ -54,6 +42,3 @@ def both_directions(
         weights=defined[0].weights,
         design_effect=defined[0].design_effect,
     )
-
-
-GRID_CHOICES = "the grid, the trimming and the averaging of directions"

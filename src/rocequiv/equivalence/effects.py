@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from rocequiv.equivalence import delong, null
 from rocequiv.equivalence.scorer import Pair, Scorer
 from rocequiv.roc.intervals import is_extreme, unseen_share
+from rocequiv.roc.ranking import Ranking
 from rocequiv.roc.resampling import tpr_on_grid
 
 Floats = NDArray[np.float64]
@@ -24,7 +25,7 @@ class EffectSize:
     ----------
     area : the area between the two ROC curves
     area_upper : an upper confidence bound for it
-    auroc_difference, auroc_difference_low, auroc_difference_high : a less b, with DeLong's interval
+    auroc_difference, auroc_difference_low, auroc_difference_high : a minus b, with DeLong's interval
     spearman : the correlation of the two rankings; NaN if a score is constant
     """
 
@@ -41,26 +42,50 @@ class EffectSize:
 
 
 def effect(pair: Pair) -> EffectSize:
-    area, confidence = area_between(pair), pair.options.confidence
+    confidence = pair.options.confidence
+    area = area_between(pair)
     delta, error, _ = pair.shared(delong.difference)
-    reach, sizes = pair.units.quantile(confidence) * error, pair.a.ranking.class_sizes
+    reach = pair.units.quantile(confidence) * error
+    sizes = pair.a.ranking.effective_sizes
     extreme = any(is_extreme(scorer.ranking.auroc, min(sizes)) for scorer in (pair.a, pair.b))
     # Resampling cannot see what the sample lacks.
     unseen = unseen_share(min(pair.units.separate_cases(sizes) if extreme else sizes), confidence)
     if extreme and not reach:
         reach = unseen
+    bound = area + _resampling_error(pair) * pair.units.widening(confidence)
     return EffectSize(
-        area,
-        min(max(area + _resampling_error(pair) * pair.units.widening(confidence), unseen), 1.0),
-        delta,
-        max(delta - reach, -1.0),
-        min(delta + reach, 1.0),
-        _spearman(pair),
+        area=area,
+        area_upper=min(max(bound, unseen), 1.0),
+        auroc_difference=delta,
+        auroc_difference_low=max(delta - reach, -1.0),
+        auroc_difference_high=min(delta + reach, 1.0),
+        spearman=_spearman(pair),
     )
 
 
-def _segments(scorer: Scorer) -> tuple[Floats, Floats]:
-    """Over each negative the curve is straight: its middle, and half its rise, in positives."""
+def area_between(pair: Pair) -> float:
+    """The exact area between the two curves, summed over stretches on which both are straight."""
+    if pair.units.weights is None:
+        widths = None
+        middle_a, half_a = pair.a.shared(_over_each_negative)
+        middle_b, half_b = pair.b.shared(_over_each_negative)
+    else:
+        ends = np.union1d(pair.a.ranking.below[0], pair.b.ranking.below[0])
+        widths = np.diff(ends)
+        middle_a, half_a = _over_stretches(pair.a.ranking, ends)
+        middle_b, half_b = _over_stretches(pair.b.ranking, ends)
+    gap = np.abs(middle_a - middle_b)
+    tilt = np.abs(half_a - half_b)
+    crossing = np.flatnonzero(tilt > gap)
+    triangles = (tilt[crossing] - gap[crossing]) ** 2 / (2 * tilt[crossing])
+    if widths is not None:
+        gap *= widths
+        triangles *= widths[crossing]
+    return float(gap.sum() + triangles.sum()) / math.prod(pair.a.ranking.class_sizes)
+
+
+def _over_each_negative(scorer: Scorer) -> tuple[Floats, Floats]:
+    """Over each negative the curve is straight. Return its middle there and half its rise, in positives."""
     negatives, positives = scorer.ranking.below
     sizes = np.diff(negatives)
     rise = (np.diff(positives) / np.maximum(sizes, 1)).repeat(sizes)
@@ -68,12 +93,15 @@ def _segments(scorer: Scorer) -> tuple[Floats, Floats]:
     return positives[:-1].repeat(sizes) + passed * rise, rise / 2
 
 
-def area_between(pair: Pair) -> float:
-    (middle_a, half_a), (middle_b, half_b) = pair.a.shared(_segments), pair.b.shared(_segments)
-    gap, tilt = np.abs(middle_a - middle_b), np.abs(half_a - half_b)
-    crossing = np.flatnonzero(tilt > gap)
-    triangles = (tilt[crossing] - gap[crossing]) ** 2 / (2 * tilt[crossing])
-    return float(gap.sum() + triangles.sum()) / math.prod(pair.a.ranking.class_sizes)
+def _over_stretches(ranking: Ranking, ends: Floats) -> tuple[Floats, Floats]:
+    """As `_over_each_negative`, for the stretches between these sums of the negatives' weights."""
+    negatives, positives = ranking.below
+    # The two totals may differ by rounding, which leaves a last sliver beyond this curve's end.
+    last_block = negatives.searchsorted(negatives[-1]) - 1
+    block = np.minimum(negatives.searchsorted(ends[:-1], "right") - 1, last_block)
+    slope = np.diff(positives)[block] / np.diff(negatives)[block]
+    half_widths = np.diff(ends) / 2
+    return positives[block] + (ends[:-1] + half_widths - negatives[block]) * slope, slope * half_widths
 
 
 def resampled_deviations(scorer: Scorer) -> NDArray[np.float32]:
@@ -90,12 +118,16 @@ def _resampling_error(pair: Pair) -> float:
 
 
 def _centred_ranks(scorer: Scorer) -> tuple[Floats, float]:
-    ranks = 2 * scorer.ranking.midranks() - scorer.ranking.n
-    return ranks, float(ranks @ ranks)
+    ranking = scorer.ranking
+    if len(ranking.values) == 1:
+        return np.zeros(ranking.n), 0.0
+    ranks = 2 * ranking.midranks() - ranking.size
+    return ranks, float(ranking.weigh(ranks) @ ranks)
 
 
 def _spearman(pair: Pair) -> float:
-    (a, squares_a), (b, squares_b) = pair.a.shared(_centred_ranks), pair.b.shared(_centred_ranks)
+    a, squares_a = pair.a.shared(_centred_ranks)
+    b, squares_b = pair.b.shared(_centred_ranks)
     if not squares_a * squares_b:
         return math.nan
-    return max(-1.0, min(1.0, float(a @ b) / math.sqrt(squares_a * squares_b)))
+    return max(-1.0, min(1.0, float(pair.a.ranking.weigh(a) @ b) / math.sqrt(squares_a * squares_b)))

@@ -21,7 +21,8 @@ def adjusted(log10_p: Floats, adjust: str) -> Floats:
         raise InputError(f"adjust must be one of {', '.join(ADJUSTMENTS)}, not {adjust!r}.")
     if adjust == "none":
         return log10_p
-    order, count = np.argsort(log10_p, kind="stable"), len(log10_p)
+    order = np.argsort(log10_p, kind="stable")
+    count = len(log10_p)
     rank = np.arange(1, count + 1)
     if adjust == "holm":
         values = np.maximum.accumulate(log10_p[order] + np.log10(count + 1 - rank))

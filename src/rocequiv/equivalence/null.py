@@ -64,7 +64,9 @@ def exact_log10_tail(t: float, weights: Floats) -> float:
 def exact_quantile(level: float, weights: Floats) -> float:
     """As `critical_value`, for weights whose largest is 1: Newton's method on the log tail."""
     squares = weights * weights
-    mean, second, third = float(weights.sum()), float(squares.sum()), float(squares @ weights)
+    mean = float(weights.sum())
+    second = float(squares.sum())
+    third = float(squares @ weights)
     freedom = second**3 / third**2
     # The start matches three moments.
     t = max(mean + (float(scipy.special.chdtri(freedom, level)) - freedom) * third / second, mean / 4)
@@ -89,7 +91,8 @@ class _Contour:
     def __init__(self, t: float, weights: Floats, c: float) -> None:
         at_c = 1 - 2 * c * weights
         rates = 2 * weights / at_c
-        self.t, self.c = t, c
+        self.t = t
+        self.c = c
         self.width = (float(rates @ rates) / 2 + 1 / c**2) ** -0.5
         # Stop where exp(-s t) has fallen to e^-32; no factor of the rest can grow by more than e^0.06.
         reach = math.acosh(1 + 2 * (32 + 0.06 * len(weights)) / (t * self.width))

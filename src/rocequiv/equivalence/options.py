@@ -33,11 +33,12 @@ class TestOptions(Options):
     @classmethod
     def from_settings(cls, settings: Mapping[str, Any]) -> "TestOptions":
         """The options in a workflow's configuration."""
-        return cls(
-            **settings["inference"], **{k: settings[k] for k in ("confidence", "seed") if k in settings}
-        )
+        general = {key: settings[key] for key in ("confidence", "seed") if key in settings}
+        return cls(**settings["inference"], **general)
 
     def updated(self, settings: Mapping[str, Any]) -> "TestOptions":
-        for name in settings.keys() - vars(self):
-            raise InputError(f"Unknown setting {name!r}.{did_you_mean(name, vars(self))}")
+        """These options with some of them replaced. An unknown name is an InputError."""
+        for name in settings:
+            if name not in vars(self):
+                raise InputError(f"Unknown setting {name!r}.{did_you_mean(name, vars(self))}")
         return type(self)(**vars(self) | dict(settings)) if settings else self

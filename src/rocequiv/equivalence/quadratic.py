@@ -1,4 +1,4 @@
-"""From a vector and its covariance to a p-value."""
+"""The p-value of a vector's squared length, given its covariance."""
 
 import math
 from collections.abc import Callable
@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from rocequiv.equivalence import null
 from rocequiv.equivalence.options import TestOptions
 from rocequiv.equivalence.result import LOG10_FLOOR
+from rocequiv.roc.ranking import Ranking
 from rocequiv.roc.units import INDEPENDENT, Units
 
 Floats = NDArray[np.float64]
@@ -31,9 +32,10 @@ class Process:
     design_effect: float = 1.0
 
 
-def negligible_on_count_scale(n: int) -> float:
-    """Rounding errors in positions grow with n; real differences stay many orders above this."""
-    return 1e-18 * max(1.0, (n / 1e4) ** 2)
+def negligible_on_count_scale(ranking: Ranking) -> float:
+    """Rounding errors in positions grow with the list; real differences stay many orders above this."""
+    mean_weight = ranking.size / ranking.n
+    return 1e-18 * max(1.0, (ranking.n / 1e4) ** 2) * mean_weight**2
 
 
 class QuadraticForm:
@@ -42,11 +44,14 @@ class QuadraticForm:
     def __init__(
         self, process: Process, options: TestOptions, rng: Callable[[], np.random.Generator]
     ) -> None:
-        self.fpr_range, self.design_effect = process.fpr_range, process.design_effect
+        self.fpr_range = process.fpr_range
+        self.design_effect = process.design_effect
         self._level = process.units.level_before_step(options.level)
         spectrum = np.linalg.eigvalsh(process.sigma)[::-1]
-        largest, norm = float(spectrum[0]), float(process.delta @ process.delta)
-        has_variance, differs = largest > process.negligible, norm > process.negligible
+        largest = float(spectrum[0])
+        norm = float(process.delta @ process.delta)
+        has_variance = largest > process.negligible
+        differs = norm > process.negligible
         self.statistic = norm * process.scale if differs else 0.0
         self.degenerate = differs and not has_variance
         self._unit = largest * process.scale if has_variance else 0.0
@@ -81,10 +86,12 @@ class QuadraticForm:
         return null.exact_quantile(self._level, self._weights) * self._unit
 
 
-def seconds_a_form(rows: int, options: TestOptions) -> float:
+def seconds_per_form(rows: int, options: TestOptions) -> float:
     """Roughly what one covariance and its p-value cost."""
-    simulation = 1e-8 * options.draws * options.grid * (options.null_distribution == "montecarlo")
-    return 0.0008 * max(1, options.grid / 64) ** 3 + 2e-8 * rows + simulation
+    seconds = 0.0008 * max(1, options.grid / 64) ** 3 + 2e-8 * rows
+    if options.null_distribution == "montecarlo":
+        seconds += 1e-8 * options.draws * options.grid
+    return seconds
 
 
 NULL_CHOICES = "the number of eigenvalues and the evaluation of the null"

@@ -2,14 +2,12 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
 from rocequiv.equivalence.options import TestOptions
 from rocequiv.equivalence.result import RocTestResult
 from rocequiv.equivalence.scorer import Pair, Scorer
-
-if TYPE_CHECKING:
-    from rocequiv.equivalence.directions import Transformation
+from rocequiv.equivalence.transformation import Transformation
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -28,6 +26,7 @@ class PairTest:
     caveat : why the findings should not rest on this test alone
     own_choices : what this project chose where the test's source is silent
     tau : for a test that has one, the quantile transformation of one scorer against another
+    no_weights : why the test is not valid with sampling weights; empty if it is
     """
 
     name: str
@@ -41,4 +40,5 @@ class PairTest:
     compares: Literal["curves", "areas"] = "curves"
     caveat: str = ""
     own_choices: tuple[str, ...] = ()
-    tau: "Callable[[Scorer, Scorer], Transformation | None] | None" = None
+    tau: Callable[[Scorer, Scorer], Transformation | None] | None = None
+    no_weights: str = "it was not written for them"

@@ -35,6 +35,7 @@ class RocTestResult:
     weights : under the null the statistic is distributed as sum(weights * chi-squared with 1 df)
     null_sample : `venkatraman`'s permuted statistics
     design_effect : the statistic's variance over that of independent rows; NaN if permuting gives none
+    null_hypothesis : what was tested, in words
     """
 
     method: str
@@ -49,16 +50,11 @@ class RocTestResult:
     weights: NDArray[np.float64] | None = field(default=None, repr=False, compare=False)
     null_sample: NDArray[np.float64] | None = field(default=None, repr=False, compare=False)
     design_effect: float = 1.0
+    null_hypothesis: str = field(default="", repr=False)
 
     @property
     def pvalue(self) -> float:
         return 10.0**self.log10_pvalue
-
-    @property
-    def null_hypothesis(self) -> str:
-        from rocequiv.equivalence.registry import HYPOTHESES  # which imports this module
-
-        return HYPOTHESES["nbest" if self.status == "fallback_nbest" else self.method]
 
     def __str__(self) -> str:
         p = f"{self.pvalue:.4g}" if self.log10_pvalue > -300 else f"10^{self.log10_pvalue:.1f}"

@@ -10,7 +10,7 @@ import numpy as np
 
 from rocequiv.equivalence.options import TestOptions
 from rocequiv.roc.ranking import Ranking
-from rocequiv.roc.units import INDEPENDENT, Units
+from rocequiv.roc.units import INDEPENDENT, Units, with_shared_weights
 
 T = TypeVar("T")
 
@@ -39,6 +39,9 @@ class Scorer(_Sharing):
     resampled: np.ndarray | None = None
     units: Units = INDEPENDENT
 
+    def __post_init__(self) -> None:
+        self.ranking, self.units = with_shared_weights(self.ranking, self.units)
+
 
 @dataclass(eq=False)
 class Pair(_Sharing):
@@ -58,7 +61,7 @@ class Pair(_Sharing):
         return self.a.shared(_fingerprint) == self.b.shared(_fingerprint)
 
     def rng(self, purpose: str) -> np.random.Generator:
-        """A stream that depends on the seed and the names only, not on which job asks or when."""
+        """Random numbers that depend on the seed and the names only, not on which job asks or when."""
         digest = hashlib.sha256(json.dumps([self.a.name, self.b.name, purpose]).encode()).digest()
         return np.random.default_rng([self.options.seed, int.from_bytes(digest[:16])])
 

@@ -8,11 +8,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rocequiv.roc.confusion import Confusion
-from rocequiv.roc.inputs import check_class_sizes, check_index, rank
+from rocequiv.roc.inputs import as_weights, check_class_sizes, check_index, rank
 from rocequiv.roc.intervals import is_extreme, newcombe
 from rocequiv.roc.ordering import in_order, row_order
 from rocequiv.roc.ranking import Ranking
-from rocequiv.roc.units import INDEPENDENT, Units, units_of
+from rocequiv.roc.units import INDEPENDENT, Units, units_of, with_shared_weights
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -20,26 +20,36 @@ class RocCurve:
     """An exact ROC curve: the point (0, 0), then a point for each distinct score, best first.
 
     Point i counts the candidates with score >= thresholds[i]. Tied scores make one diagonal segment.
+    With sampling weights, all counts are sums of weights, and so describe the whole list.
     """
 
     ranking: Ranking
     units: Units = INDEPENDENT
 
-    def given(self, dependence: Any) -> "RocCurve":
-        """The same curve, with intervals that allow for these units. None keeps those that it has."""
-        if dependence is None:
+    def __post_init__(self) -> None:
+        ranking, units = with_shared_weights(self.ranking, self.units)
+        object.__setattr__(self, "ranking", ranking)
+        object.__setattr__(self, "units", units)
+
+    def given(self, dependence: Any, sample_weight: Any = None) -> "RocCurve":
+        """The curve of the same scores under these units and sampling weights. None keeps what it has."""
+        if dependence is None and sample_weight is None:
             return self
-        return RocCurve(
-            self.ranking, units_of(dependence, self.ranking.labels, row_order([self.ranking], dependence))
-        )
+        ranking = self.ranking
+        if sample_weight is not None:
+            ranking = ranking.with_weights(as_weights(sample_weight, ranking.labels))
+        if dependence is None:
+            return RocCurve(ranking, Units(ranking.labels, self.units.ways, weights=ranking.weights))
+        order = row_order([ranking], dependence)
+        return RocCurve(ranking, units_of(dependence, ranking.labels, order, sample_weight=ranking.weights))
 
     @cached_property
-    def fp(self) -> NDArray[np.int64]:
+    def fp(self) -> NDArray[Any]:
         """False positives at each point."""
         return self.ranking.below[0, -1] - self.ranking.below[0, ::-1]
 
     @cached_property
-    def tp(self) -> NDArray[np.int64]:
+    def tp(self) -> NDArray[Any]:
         """True positives at each point."""
         return self.ranking.below[1, -1] - self.ranking.below[1, ::-1]
 
@@ -72,7 +82,8 @@ class RocCurve:
     @cached_property
     def corners(self) -> NDArray[np.intp]:
         """Indexes of the points left once each horizontal or vertical run is cut to its two ends."""
-        flat, upright = np.diff(self.tp) == 0, np.diff(self.fp) == 0
+        flat = np.diff(self.tp) == 0
+        upright = np.diff(self.fp) == 0
         inside_a_run = (flat[:-1] & flat[1:]) | (upright[:-1] & upright[1:])
         return np.flatnonzero(np.concatenate([[True], ~inside_a_run, [True]]))
 
@@ -90,7 +101,7 @@ class RocCurve:
     @property
     def prevalence(self) -> float:
         """The share of positives: the precision of a random ranking."""
-        return int(self.tp[-1]) / self.ranking.n
+        return self.ranking.class_sizes[1] / self.ranking.size
 
     @property
     def n_missing(self) -> int:
@@ -100,7 +111,7 @@ class RocCurve:
     @property
     def n_distinct(self) -> int:
         """The number of distinct scores, the missing ones apart."""
-        return len(self.ranking.values) - bool(self.n_missing)
+        return int(np.count_nonzero(~np.isnan(self.ranking.values)))
 
     @property
     def below_chance(self) -> bool:
@@ -111,6 +122,9 @@ class RocCurve:
     def auroc_variance(self) -> float:
         """DeLong's variance of the area. It needs 2 candidates in each class."""
         check_class_sizes(self.ranking.labels)
+        if self.ranking.weights is not None:
+            ranking, units = self.in_canonical_order
+            return float(np.square(ranking.auroc_parts() * units.correction(ranking.labels)).sum())
         n0, n1 = self.ranking.class_sizes
         # Summed over tie blocks, not rows, so that row order cannot touch the last digit.
         of_negatives = (self.tpr[:-1] + self.tpr[1:]) / 2 - self.auroc
@@ -134,37 +148,52 @@ class RocCurve:
         ranking, units = self.in_canonical_order
         return units.design_effect(ranking.auroc_parts(), self.auroc_variance)
 
-    def auroc_interval(self, confidence: float = 0.95, *, dependence: Any = None) -> tuple[float, float]:
+    def auroc_interval(
+        self, confidence: float = 0.95, *, dependence: Any = None, sample_weight: Any = None
+    ) -> tuple[float, float]:
         """DeLong's interval for the area, cut to [0, 1]. Close to 0 or 1 it is widened to Newcombe's."""
-        curve, sizes = self.given(dependence), self.ranking.class_sizes
-        errors = curve.units.quantile(confidence)
-        half_width = errors * (curve.design_effect * self.auroc_variance) ** 0.5
-        low, high = max(self.auroc - half_width, 0.0), min(self.auroc + half_width, 1.0)
-        if is_extreme(self.auroc, min(sizes)):
-            lower, upper = newcombe(self.auroc, curve.units.separate_cases(sizes), errors)
+        curve = self.given(dependence, sample_weight)
+        area = curve.auroc
+        sizes = curve.ranking.effective_sizes
+        quantile = curve.units.quantile(confidence)
+        half_width = quantile * (curve.design_effect * curve.auroc_variance) ** 0.5
+        low, high = max(area - half_width, 0.0), min(area + half_width, 1.0)
+        if is_extreme(area, min(sizes)):
+            lower, upper = newcombe(area, curve.units.separate_cases(sizes), quantile)
             return min(low, lower), max(high, upper)
         return low, high
 
     def __repr__(self) -> str:
         negatives, positives = self.ranking.class_sizes
-        notes = f", missing={self.n_missing}" * bool(self.n_missing) + ", below chance" * self.below_chance
-        return f"RocCurve(auroc={self.auroc:.4f}, positives={positives}, negatives={negatives}{notes})"
+        facts = [f"auroc={self.auroc:.4f}", f"positives={positives:.10g}", f"negatives={negatives:.10g}"]
+        if self.ranking.weights is not None:
+            facts.append(f"weighted from {self.ranking.n} rows")
+        if self.n_missing:
+            facts.append(f"missing={self.n_missing}")
+        if self.below_chance:
+            facts.append("below chance")
+        return f"RocCurve({', '.join(facts)})"
 
 
-def roc_curve(y_true: Any, y_score: Any, *, pos_label: Any = None, dependence: Any = None) -> RocCurve:
+def roc_curve(
+    y_true: Any, y_score: Any, *, pos_label: Any = None, dependence: Any = None, sample_weight: Any = None
+) -> RocCurve:
     """Compute the exact ROC curve of one scorer.
 
     Parameters
     ----------
     y_true : list, array or Series of shape (n,)
         Labels. Both classes must occur.
-    y_score : list, array or Series of shape (n,)
+    y_score : list, array or Series of shape (n,), or one column of shape (n, 1)
         Larger means positive. Infinities are ordinary scores; missing scores rank below all others.
     pos_label : optional
         The positive label, unless labels are False/True, 0/1 or -1/1.
     dependence : optional
         Each row's unit, such as its patient, or a DataFrame of one or two such columns. Every interval and
         band of this curve then allows for rows that share a unit.
+    sample_weight : optional
+        Each row's sampling weight: 1 / its chance of being in the sample. The curve then describes the
+        whole list, and its intervals allow for the weights. A weight is not a count of independent cases.
 
     Examples
     --------
@@ -172,4 +201,5 @@ def roc_curve(y_true: Any, y_score: Any, *, pos_label: Any = None, dependence: A
     0.75
     """
     check_index(y_true, dependence)
-    return RocCurve(rank(y_true, y_score, pos_label=pos_label)).given(dependence)
+    ranking = rank(y_true, y_score, pos_label=pos_label)
+    return RocCurve(ranking).given(dependence, as_weights(sample_weight, y_true))

@@ -1,4 +1,4 @@
-"""Users' lists, arrays and pandas objects into checked labels and scores."""
+"""Check the user's lists, arrays and pandas objects, and turn them into labels, scores and weights."""
 
 import sys
 from decimal import Decimal
@@ -12,6 +12,8 @@ from rocequiv._base.errors import InputError
 from rocequiv.roc.ranking import Ranking
 
 _EXACT_INTEGERS = 2**53  # a float holds every integer up to here
+_WEIGHT_RANGE = (1e-30, 1e30)
+_WIDEST_WEIGHT_RATIO = 1e9  # beyond it, a small weight is lost in the rounding of a sum
 
 
 def as_labels(y_true: Any, *, pos_label: Any = None) -> NDArray[np.bool_]:
@@ -63,7 +65,9 @@ def as_unit_names(values: Any) -> tuple[list[str], NDArray[np.intp]]:
     names = [str(value) for value in distinct.tolist()]
     ordered = sorted(set(names) - {""})
     place = {name: number for number, name in enumerate(ordered)}
-    return ordered, np.array([*(place.get(name, -1) for name in names), -1], dtype=np.intp)[codes]
+    places = [place.get(name, -1) for name in names]
+    places.append(-1)  # pandas gives a missing value the code -1, which reads this last entry
+    return ordered, np.array(places, dtype=np.intp)[codes]
 
 
 def as_scores(values: Any, name: str = "y_score") -> NDArray:
@@ -75,12 +79,36 @@ def as_scores(values: Any, name: str = "y_score") -> NDArray:
     if array.dtype.kind == "f" and not isinstance(getattr(values, "dtype", None), np.dtype):
         finite = array[np.isfinite(array)]
         if len(finite) and float(np.abs(finite).max()) >= _EXACT_INTEGERS:
-            array = np.asarray(values, dtype=object)  # NumPy may have rounded integers among floats
+            array = np.asarray(values, dtype=object).ravel()  # NumPy may have rounded integers among floats
     if array.dtype.kind not in "biuf":
         return _from_objects(array, name)
     if array.dtype.kind in "iu" and len(array) and max(int(array.max()), -int(array.min())) > _EXACT_INTEGERS:
         return array
     return array.astype(np.promote_types(array.dtype, np.float64), copy=False)
+
+
+def as_weights(sample_weight: Any, y_true: Any) -> NDArray[np.float64] | None:
+    """Return sampling weights as floats, or None if there are none or all of them are 1."""
+    if sample_weight is None:
+        return None
+    check_aligned(y_true=y_true, sample_weight=sample_weight)
+    weights = as_scores(sample_weight, "sample_weight").astype(np.float64, copy=False)
+    wrong = np.flatnonzero(~(np.isfinite(weights) & (weights > 0)))
+    if len(wrong):
+        raise InputError(
+            f"sample_weight must hold numbers above 0, but has {weights[wrong[0]]:g} at position {wrong[0]}. "
+            "A weight is 1 / the row's chance of being in the sample. Leave out rows that should not count."
+        )
+    if np.all(weights == 1):
+        return None
+    smallest, largest = float(weights.min()), float(weights.max())
+    lowest, highest = _WEIGHT_RANGE
+    if largest > _WIDEST_WEIGHT_RATIO * smallest or smallest < lowest or largest > highest:
+        raise InputError(
+            f"sample_weight runs from {smallest:g} to {largest:g}. Weights must lie between {lowest:g} and "
+            f"{highest:g}, and the largest may be at most {_WIDEST_WEIGHT_RATIO:g} times the smallest."
+        )
+    return weights
 
 
 def check_aligned(**named_inputs: Any) -> None:
@@ -144,7 +172,9 @@ def rank(y_true: Any, y_score: Any, *, pos_label: Any = None) -> Ranking:
 def listed(values: Any) -> str:
     """The first few of some labels, for a message."""
     shown = sorted(map(repr, values))
-    return ", ".join(shown[:6]) + (", ..." if len(shown) > 6 else "") if shown else "nothing"
+    if len(shown) > 6:
+        shown = [*shown[:6], "..."]
+    return ", ".join(shown) or "nothing"
 
 
 def _vector(values: Any, name: str) -> NDArray:
@@ -154,11 +184,13 @@ def _vector(values: Any, name: str) -> NDArray:
         array = np.asarray(values)
     except ValueError:
         raise InputError(f"{name} must be one-dimensional, but holds sequences.") from None
-    if array.ndim != 1:
+    is_one_column = array.ndim == 2 and array.shape[1] == 1
+    if array.ndim != 1 and not is_one_column:
         found = f"of shape {array.shape}" if array.ndim else f"a {type(values).__name__}"
         raise InputError(f"{name} must be a one-dimensional list, array or Series, not {found}.")
-    # Among text, NumPy would turn 1 into "1" and NaN into "nan".
-    return np.asarray(values, dtype=object) if array.dtype.kind in "US" else array
+    if array.dtype.kind in "US":  # among text, NumPy would turn 1 into "1" and NaN into "nan"
+        array = np.asarray(values, dtype=object)
+    return array[:, 0] if is_one_column else array
 
 
 def _is_missing(value: Any) -> bool:

@@ -22,7 +22,8 @@ def normal_quantile(confidence: float) -> float:
 
 def wilson(share: ArrayLike, trials: ArrayLike, z: float) -> tuple[NDArray, NDArray]:
     """Wilson's score interval, which keeps a width when the share is 0 or 1."""
-    p, pull = np.asarray(share, dtype=np.float64), z**2 / np.asarray(trials, dtype=np.float64)
+    p = np.asarray(share, dtype=np.float64)
+    pull = z**2 / np.asarray(trials, dtype=np.float64)
     centre = (p + pull / 2) / (1 + pull)
     half_width = np.sqrt(pull * p * (1 - p) + pull**2 / 4) / (1 + pull)
     return np.clip(centre - half_width, 0, p), np.clip(centre + half_width, p, 1)
@@ -48,14 +49,15 @@ def is_extreme(share: float, trials: float) -> bool:
     return trials * min(share, 1 - share) < 5
 
 
-def unseen_share(size: int, confidence: float) -> float:
+def unseen_share(size: float, confidence: float) -> float:
     """The share of a population that a sample of this size may well have missed altogether."""
     return 1 - (1 - confidence) ** (1 / size)
 
 
-def newcombe(area: float, class_sizes: tuple[int, int], z: float) -> tuple[float, float]:
+def newcombe(area: float, class_sizes: tuple[float, float], z: float) -> tuple[float, float]:
     """Newcombe's (2006) score interval for an AUROC, which keeps a width at 0 and 1."""
-    others, pairs = sum(class_sizes) / 2 - 1, math.prod(class_sizes)
+    others = sum(class_sizes) / 2 - 1
+    pairs = math.prod(class_sizes)
 
     def is_too_far(theta: float) -> bool:
         variance = (
@@ -67,7 +69,10 @@ def newcombe(area: float, class_sizes: tuple[int, int], z: float) -> tuple[float
         inside = area
         for _ in range(60):
             middle = (inside + outside) / 2
-            inside, outside = (inside, middle) if is_too_far(middle) else (middle, outside)
+            if is_too_far(middle):
+                outside = middle
+            else:
+                inside = middle
         return outside
 
     return limit(0.0), limit(1.0)

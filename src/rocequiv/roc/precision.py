@@ -1,5 +1,6 @@
-"""The ranking as its reader meets it: how many of the candidates at the top are right."""
+"""Precision: how many of the candidates at the top of the list are positive."""
 
+import math
 from dataclasses import dataclass
 from typing import Any
 
@@ -8,10 +9,10 @@ from numpy.typing import ArrayLike, NDArray
 
 from rocequiv._base.errors import InputError
 from rocequiv.roc.areas import checked_range
-from rocequiv.roc.bootstrap import Bootstrap, with_units
+from rocequiv.roc.bootstrap import Bootstrap, as_sampled
 from rocequiv.roc.curve import RocCurve
 from rocequiv.roc.inputs import check_class_sizes
-from rocequiv.roc.ranking import Ranking
+from rocequiv.roc.ranking import Ranking, snapped, typical_weight
 from rocequiv.roc.shares import EstimatedShare
 
 
@@ -59,7 +60,7 @@ class NBest:
     baseline: float
 
     def rows(self) -> list[dict[str, float]]:
-        """A flat dict for each n."""
+        """One flat dict for each n."""
         columns = {
             "n": self.n,
             "tp": self.tp,
@@ -78,7 +79,7 @@ def precision_at(ranking: Ranking, length: float) -> EstimatedShare:
     # A row that enters the list pushes out one at its end, so it counts by how it differs from those.
     parts = (ranking.labels - at_the_end) * listed / length
     # They are centred over all rows, because the number of positives varies from sample to sample too.
-    return EstimatedShare(ranking, min(hits / length, 1.0), parts - parts.mean(), listed)
+    return EstimatedShare(ranking, min(hits / length, 1.0), ranking.centred(parts), listed)
 
 
 def break_even_share(ranking: Ranking) -> EstimatedShare:
@@ -88,19 +89,22 @@ def break_even_share(ranking: Ranking) -> EstimatedShare:
     value = min(hits / positives, 1.0)
     # Each further positive also makes the list longer by one row.
     parts = ((ranking.labels - at_the_end) * listed + ranking.labels * (at_the_end - value)) / positives
-    return EstimatedShare(ranking, value, parts - parts.mean(), listed)
+    return EstimatedShare(ranking, value, ranking.centred(parts), listed)
 
 
 def _list_of(ranking: Ranking, length: float) -> tuple[float, NDArray[np.float64], float]:
     """The positives in a list, how far each row is in it, and the share of positives near its end."""
     edges, positives = ranking.edges, ranking.below[1]
     cut = ranking.size - length
-    listed = ((edges[1:] - cut) / np.diff(edges)).clip(0, 1)
+    if ranking.weights is not None:
+        cut = snapped(cut, edges).item()
+    listed = ((edges[1:] - cut) / np.diff(edges)).clip(0, 1)[ranking.block]
     hits = float(positives[-1] - np.interp(cut, edges, positives))
-    reach = length ** (2 / 3)
+    per_row = 1.0 if ranking.weights is None else typical_weight(ranking.weights[listed > 0])
+    reach = per_row * max(length / per_row, 1) ** (2 / 3)
     window = np.array([max(cut - reach, 0), min(cut + reach, ranking.size)])
     at_the_end = float(np.diff(np.interp(window, edges, positives))[0] / np.diff(window)[0])
-    return hits, listed[ranking.block], at_the_end
+    return hits, listed, at_the_end
 
 
 def n_best_precision(
@@ -110,15 +114,17 @@ def n_best_precision(
     confidence: float | None = 0.95,
     bootstrap: Bootstrap | None = None,
     dependence: Any = None,
+    sample_weight: Any = None,
 ) -> NBest:
     """The precision of the n best candidates, for one n or several.
 
     A list that ends inside a tie gets its share of the tie's positives: the mean over all ways to break
     the tie. The intervals are those of the criterion `precision_at_N`, and `confidence=None` skips them.
-    They need no resamples, so `bootstrap` only supplies its `dependence`.
+    They need no resamples, so `bootstrap` only supplies its units and weights. With sampling weights, n is
+    a length in the whole list.
     """
-    curve = with_units(curve, dependence, bootstrap)
-    lengths = _checked_lengths(n, curve.ranking.n)
+    curve = as_sampled(curve, dependence, sample_weight, bootstrap)
+    lengths = _checked_lengths(n, longest_list(curve.ranking))
     below = np.interp(curve.ranking.size - lengths, curve.ranking.edges, curve.ranking.below[1])
     tp = curve.tp[-1] - below
     limits = np.full((len(lengths), 2), np.nan)
@@ -140,6 +146,11 @@ def n_best_precision(
         recall=shaped(tp / curve.tp[-1]),
         baseline=curve.prevalence,
     )
+
+
+def longest_list(ranking: Ranking) -> int:
+    """The largest n of which there are n best."""
+    return math.floor(snapped(ranking.size).item())
 
 
 def _checked_lengths(n: ArrayLike, longest: int) -> NDArray[np.int64]:

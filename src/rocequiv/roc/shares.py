@@ -19,7 +19,7 @@ class EstimatedShare:
     Attributes
     ----------
     value : the share
-    parts : each row's part in its error. They sum to 0
+    parts : each row's part in its error, times its sampling weight. They sum to 0
     counted : how far each row belongs to those of which it is a share, from 0 to 1
     """
 
@@ -31,7 +31,8 @@ class EstimatedShare:
     @property
     def trials(self) -> float:
         """The effective number of rows on which the share rests."""
-        return float(self.counted.sum() ** 2 / np.square(self.counted).sum())
+        weights = self.ranking.weigh(self.counted)
+        return float(weights.sum() ** 2 / np.square(weights).sum())
 
     def interval(self, units: Units, confidence: float) -> tuple[float, float]:
         """Wilson's interval, for the number of independent trials that would give the same variance."""

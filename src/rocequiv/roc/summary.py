@@ -11,7 +11,7 @@ from rocequiv._base.options import Count, Options, Share, setting
 from rocequiv.roc.areas import partial_auroc
 from rocequiv.roc.bootstrap import Bootstrap, roc_band
 from rocequiv.roc.curve import RocCurve
-from rocequiv.roc.precision import n_best_precision, pecina_average_precision
+from rocequiv.roc.precision import longest_list, n_best_precision, pecina_average_precision
 from rocequiv.roc.resampling import Resamples
 from rocequiv.roc.thresholds import at_level, at_power, best_threshold, break_even
 
@@ -31,9 +31,9 @@ class CurveSummary:
     Attributes
     ----------
     row : the areas, average precisions and counts of scores
-    operating_points : a dict a point, named under "point"; then the keys of OperatingPoint.row
-    n_best : a dict a list length
-    resampled : each resampled curve's TPR on FPR_GRID, a row a resample
+    operating_points : one dict per point, with its name under "point" and the keys of OperatingPoint.row
+    n_best : one dict per list length
+    resampled : each resampled curve's TPR on FPR_GRID, one row per resample
     band_low, band_high : the simultaneous band on FPR_GRID
     """
 
@@ -55,6 +55,7 @@ def summarise(
     partial_fpr: float = CurveOptions.partial_fpr,
     n_best: Iterable[int] = CurveOptions.n_best,
     dependence: Any = None,
+    sample_weight: Any = None,
     resampled: NDArray[np.float32] | None = None,
 ) -> CurveSummary:
     """Summarise a curve. Lengths in `n_best` beyond the number of candidates are left out.
@@ -63,7 +64,7 @@ def summarise(
     the end of the partial area. Without `resamples` the result does not depend on row order.
     `resampled` spares work, if you already have `resamples.curves(curve.ranking)`.
     """
-    bootstrap = Bootstrap(curve, resamples, dependence=dependence)
+    bootstrap = Bootstrap(curve, resamples, dependence=dependence, sample_weight=sample_weight)
     if resampled is not None:
         bootstrap.curves = resampled
     curve = bootstrap.curve
@@ -89,7 +90,7 @@ def summarise(
         **{name: best_threshold(curve, name) for name in ("youden", "closest_to_corner", "f1")},
         "break_even": break_even(curve, **uncertainty),
     }
-    lengths = sorted({n for n in n_best if n <= curve.ranking.n})
+    lengths = sorted({n for n in n_best if n <= longest_list(curve.ranking)})
     return CurveSummary(
         row,
         [{"point": name, **point.row()} for name, point in points.items()],

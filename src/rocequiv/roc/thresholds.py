@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rocequiv._base.errors import InputError, did_you_mean
-from rocequiv.roc.bootstrap import Bootstrap, estimate, with_units
+from rocequiv.roc.bootstrap import Bootstrap, as_sampled, estimate
 from rocequiv.roc.confusion import Confusion
 from rocequiv.roc.curve import RocCurve
 from rocequiv.roc.inputs import check_class_sizes, check_share
@@ -66,27 +66,25 @@ def at_level(
     confidence: float | None = 0.95,
     bootstrap: Bootstrap | None = None,
     dependence: Any = None,
+    sample_weight: Any = None,
 ) -> OperatingPoint:
     """The lowest threshold whose FPR is at most `level`, and the curve's TPR at exactly that FPR.
 
     The TPR and the threshold get intervals, unless `confidence` is None.
     """
     check_share("level", level, ends=True)
-    curve = with_units(curve, dependence, bootstrap)
-    negatives, positives = curve.ranking.class_sizes
-    allowed = snapped([level * negatives])
-    tpr, low, high = estimate(
-        curve,
-        lambda fp, tp: read_off(fp, tp, level * fp[:, -1:].astype(float)) / tp[:, -1:],
-        positives,
-        confidence,
-        bootstrap,
-    )
+    curve = as_sampled(curve, dependence, sample_weight, bootstrap)
+
+    def reading(fp: NDArray, tp: NDArray) -> NDArray:
+        return read_off(fp, tp, level * fp[:, -1:].astype(float)) / tp[:, -1:]
+
+    tpr, interval = estimate(curve, reading, curve.ranking.effective_sizes[1], confidence, bootstrap)
+    allowed = _snapped_to(curve.fp, level * curve.fp[-1])
     return replace(
-        _point(curve, np.searchsorted(curve.fp, allowed[0], side="right") - 1),
+        _point(curve, np.searchsorted(curve.fp, allowed, side="right") - 1),
         fpr=float(level),
-        tpr=tpr.item(),
-        tpr_interval=(low.item(), high.item()),
+        tpr=tpr,
+        tpr_interval=interval,
         threshold_interval=_quantile_interval(curve, False, level, confidence),
     )
 
@@ -98,30 +96,28 @@ def at_power(
     confidence: float | None = 0.95,
     bootstrap: Bootstrap | None = None,
     dependence: Any = None,
+    sample_weight: Any = None,
 ) -> OperatingPoint:
     """The highest threshold whose TPR is at least `power`, and the curve's least FPR at exactly that TPR.
 
     The FPR and the threshold get intervals, unless `confidence` is None.
     """
     check_share("power", power, ends=True)
-    curve = with_units(curve, dependence, bootstrap)
-    negatives, positives = curve.ranking.class_sizes
-    needed = snapped([power * positives])
+    curve = as_sampled(curve, dependence, sample_weight, bootstrap)
 
     def reading(fp: NDArray, tp: NDArray) -> NDArray:
-        # From the far end, so that a flat stretch gives its least FPR.
-        found = tp[:, -1:]
-        return (
-            read_off(found - tp[:, ::-1], fp[:, ::-1], found - snapped(power * found.astype(float)))
-            / fp[:, -1:]
-        )
+        # Read from the far end of the curve, so that a flat stretch gives its least FPR.
+        positives = tp[:, -1:]
+        missed = positives - power * positives.astype(float)
+        return read_off(positives - tp[:, ::-1], fp[:, ::-1], missed) / fp[:, -1:]
 
-    fpr, low, high = estimate(curve, reading, negatives, confidence, bootstrap)
+    fpr, interval = estimate(curve, reading, curve.ranking.effective_sizes[0], confidence, bootstrap)
+    needed = _snapped_to(curve.tp, power * curve.tp[-1])
     return replace(
-        _point(curve, np.searchsorted(curve.tp, needed[0])),
-        fpr=fpr.item(),
+        _point(curve, np.searchsorted(curve.tp, needed)),
+        fpr=fpr,
         tpr=float(power),
-        fpr_interval=(low.item(), high.item()),
+        fpr_interval=interval,
         threshold_interval=_quantile_interval(curve, True, power, confidence),
     )
 
@@ -132,12 +128,13 @@ def break_even(
     confidence: float | None = 0.95,
     bootstrap: Bootstrap | None = None,
     dependence: Any = None,
+    sample_weight: Any = None,
 ) -> OperatingPoint:
     """Where precision equals recall: the list as long as there are positives.
 
     The common value is `tpr`, with its interval. The threshold is the score at which that list ends.
     """
-    curve = with_units(curve, dependence, bootstrap)
+    curve = as_sampled(curve, dependence, sample_weight, bootstrap)
     negatives, positives = curve.ranking.class_sizes
     ranking, units = curve.in_canonical_order
     share = break_even_share(ranking)
@@ -145,8 +142,9 @@ def break_even(
     if confidence is not None:
         check_class_sizes(ranking.labels)
         interval = share.interval(units, confidence)
+    lengths = curve.tp + curve.fp
     return replace(
-        _point(curve, np.searchsorted(curve.tp + curve.fp, positives)),
+        _point(curve, np.searchsorted(lengths, _snapped_to(lengths, positives))),
         fpr=positives * (1 - share.value) / negatives,
         tpr=share.value,
         tpr_interval=interval,
@@ -221,37 +219,58 @@ def _point(curve: RocCurve, index: int | np.integer) -> OperatingPoint:
     return OperatingPoint(counts.threshold, counts, float(curve.fpr[index]), float(curve.tpr[index]))
 
 
+def _snapped_to(counts: NDArray, count: float) -> float:
+    """One of the curve's `counts` if `count` differs from it by rounding alone, and otherwise `count`."""
+    return snapped(count, counts if counts.dtype.kind == "f" else None).item()
+
+
 def _quantile_interval(
     curve: RocCurve, label: bool, share: float, confidence: float | None
 ) -> tuple[float, float]:
-    """Two order statistics around the score that this share of a class exceeds, whatever its law."""
+    """Two order statistics around the score that this share of a class exceeds, whatever its distribution."""
     if confidence is None:
         return _UNDEFINED
     from scipy.special import bdtr
 
     passed = curve.tp if label else curve.fp
-    size, tail = int(passed[-1]), (1 - confidence) / 2
-    fewest, most = (
-        bisect_left(range(size + 1), chance, key=lambda count: bdtr(count, size, share))
-        for chance in (tail, 1 - tail)
-    )
+    rows = int(np.count_nonzero(curve.ranking.labels == label))
+    tail = (1 - confidence) / 2
 
-    if curve.units:  # the count above a threshold then varies more than a binomial one
-        ranking, units = curve.in_canonical_order
-        members = ranking.labels == label
-        above = ranking.block >= len(ranking.values) - np.searchsorted(passed, share * size)
-        parts = members * (above - above[members].mean())
-        stretch = units.widening(confidence) * units.design_effect(parts, float(parts @ parts)) ** 0.5
-        middle = share * size
-        fewest, most = (
-            max(floor(middle + stretch * (fewest - middle)), 0),
-            ceil(middle + stretch * (most - middle)),
-        )
+    def binomial_quantile(chance: float) -> int:
+        return bisect_left(range(rows + 1), chance, key=lambda count: bdtr(count, rows, share))
+
+    fewest, most = binomial_quantile(tail), binomial_quantile(1 - tail)
+    if curve.units or curve.ranking.weights is not None:
+        stretch = curve.units.widening(confidence) * _design_factor(curve, label, share)
+        middle = share * rows
+        fewest = max(floor(middle + stretch * (fewest - middle) + 1e-9), 0)
+        most = ceil(middle + stretch * (most - middle) - 1e-9)
 
     def score(place: int) -> float:
         if place == 0:
             return inf
-        value = curve.thresholds[np.searchsorted(passed, place)] if place <= size else nan
+        if place > rows:
+            return -inf
+        value = curve.thresholds[np.searchsorted(passed, _snapped_to(passed, place * (passed[-1] / rows)))]
         return -inf if np.isnan(value) else float(value)
 
     return score(most + 1), score(fewest)
+
+
+def _design_factor(curve: RocCurve, label: bool, share: float) -> float:
+    """How much more the share of a class above a threshold varies than a binomial share, in its spread."""
+    ranking, units = curve.in_canonical_order
+    passed = curve.tp if label else curve.fp
+    members = ranking.labels == label
+    above = ranking.block >= len(ranking.values) - np.searchsorted(passed, share * passed[-1])
+    parts = members * ranking.centred_by_class(above.astype(np.float64))
+    independent = float(parts @ parts)
+    effect = units.design_effect(parts, independent)
+    if ranking.weights is not None:
+        rows = np.count_nonzero(members)
+        observed = np.average(above[members], weights=ranking.weights[members])
+        if 0 < observed < 1:
+            effect *= independent / passed[-1] ** 2 / (observed * (1 - observed) / rows)
+        else:
+            effect *= rows / ranking.effective_sizes[label]
+    return effect**0.5
