@@ -90,3 +90,12 @@ def test_bad_input_says_what_is_wrong(y_true, y_score, pos_label, message):
 def test_indexes_are_compared_past_plain_lists():
     with pytest.raises(InputError, match="a and b"):
         check_aligned(y=[0, 1], a=pd.Series([1, 2]), b=pd.DataFrame({"s": [1, 2]}, index=[5, 6]))
+
+
+def test_one_column_is_read_as_a_vector():
+    labels = np.array([["no"], ["no"], ["yes"], ["yes"]])
+    scores = np.array([[0.1], [0.4], [0.35], [0.8]])
+    for column in (scores, scores.tolist(), pd.DataFrame(scores), np.ma.array(scores), scores * 1e20):
+        assert roc_curve(labels, column, pos_label="yes").auroc == 0.75
+    with pytest.raises(InputError, match=r"shape \(4, 2\)"):
+        roc_curve([0, 0, 1, 1], np.hstack([1 - scores, scores]))

@@ -41,7 +41,7 @@ rule summarise:
         perform(input, output, params.key, log)
 
 
-TABULATE = stage("tabulate", reads=["margin"], facts=measure_names)
+TABULATE = stage("tabulate", facts=measure_names)
 CURVE_TABLES = ["measures.tsv", "operating_points.tsv", "n_best.tsv", "bands.tsv"]
 
 

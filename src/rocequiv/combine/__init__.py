@@ -1,7 +1,8 @@
 """The combined classifier: several measures in, one ranking out, judged out of fold."""
 
+from rocequiv.combine.assignment import assign_folds
 from rocequiv.combine.evaluation import Combination, cross_validate, merge_folds
-from rocequiv.combine.folds import FoldResult, assign_folds, fit_fold, fit_model
+from rocequiv.combine.folds import FoldResult, fit_fold, fit_model
 from rocequiv.combine.model import Model
 from rocequiv.combine.options import LEARNERS, SELECTIONS, TRANSFORMS, CombineOptions, SelectionSettings
 

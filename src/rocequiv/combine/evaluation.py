@@ -1,4 +1,4 @@
-"""From the folds' results to the table that compares the models."""
+"""Run or pool the folds, and compare the models out of fold."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
@@ -19,7 +19,7 @@ from rocequiv.equivalence.effects import DEFAULT_MARGIN
 from rocequiv.equivalence.multiplicity import ALPHA
 from rocequiv.equivalence.scorer import Pair, Scorer
 from rocequiv.roc import Resamples, RocCurve, pecina_average_precision, roc_curve
-from rocequiv.roc.inputs import as_labels, check_index, check_share
+from rocequiv.roc.inputs import as_labels, as_weights, check_share
 from rocequiv.roc.units import units_of
 
 RESAMPLES = 1000
@@ -31,10 +31,10 @@ class Combination:
 
     Attributes
     ----------
-    table : a row a model, as in combined.tsv, beginning with `best_single` and `combined`
-    predictions : a row a candidate: `fold`, `label`, the `probability` that `combined` gives it, and
+    table : one row per model, as in combined.tsv, beginning with `best_single` and `combined`
+    predictions : one row per candidate: `fold`, `label`, the `probability` that `combined` gives it, and
         its percentile within the fold under each model, from which `table` is computed. All out of fold
-    selections : `fold selection measure`, a row for each measure that a fold chose
+    selections : `fold selection measure`, one row for each measure that a fold chose
     model : `combined` refitted on all candidates; None if `merge_folds` was not given it
     """
 
@@ -60,31 +60,55 @@ def cross_validate(
     metadata: Mapping[str, Any] | None = None,
     margin: float = DEFAULT_MARGIN,
     dependence: Any = None,
+    sample_weight: Any = None,
+    fold_units: Any = None,
 ) -> Combination:
     """Combine the measures in several ways, and compare each out of fold with the best single one.
 
     Parameters
     ----------
     y_true : labels, as 0/1, -1/1 or booleans
-    scores : a column a measure, larger meaning positive; missing and infinite scores are fine
+    scores : one column per measure, larger meaning positive; missing and infinite scores are fine
     method, test_options, alpha, groups, linkage, adjust : how each training set compares and clusters
         the measures; see `compare` and `cluster`
     metadata : JSON data to keep in the model
     margin : of the selection "bundles"
     dependence : as in `roc_test`. Folds keep units whole, and tests and intervals allow for them
+    sample_weight : as in `roc_test`. The models are fitted to the whole list, and judged on it
+    fold_units : the units that the folds keep whole, if they are not those of `dependence`. With
+        `dependence=word_units(y_true, words)`, pass `fold_units=words`, so that no word is split
 
     The result depends on the order of the rows and on `seed`, and not on the order of the columns.
     It equals that of `fit_fold` for each fold, `fit_model` and `merge_folds`.
     """
     check_share("confidence", confidence)
     options = options or CombineOptions()
-    settings: dict[str, Any] = {"method": method, "test_options": test_options, "seed": seed}
-    settings |= {"alpha": alpha, "groups": groups, "linkage": linkage, "adjust": adjust}
-    check_index(y_true, dependence)
-    settings |= {"margin": margin, "dependence": dependence}
-    folds = [fit_fold(y_true, scores, fold, options, **settings) for fold in range(1, options.folds + 1)]
+    settings: dict[str, Any] = {
+        "method": method,
+        "test_options": test_options,
+        "seed": seed,
+        "alpha": alpha,
+        "groups": groups,
+        "linkage": linkage,
+        "adjust": adjust,
+        "margin": margin,
+        "dependence": dependence,
+        "sample_weight": sample_weight,
+    }
+    folds = [
+        fit_fold(y_true, scores, fold, options, fold_units=fold_units, **settings)
+        for fold in range(1, options.folds + 1)
+    ]
     model = fit_model(y_true, scores, options, metadata=metadata, **settings)
-    combination = merge_folds(y_true, folds, model, confidence=confidence, seed=seed, dependence=dependence)
+    combination = merge_folds(
+        y_true,
+        folds,
+        model,
+        confidence=confidence,
+        seed=seed,
+        dependence=dependence,
+        sample_weight=sample_weight,
+    )
     combination.predictions.index = pd.DataFrame(scores).index
     return combination
 
@@ -97,20 +121,22 @@ def merge_folds(
     confidence: float = 0.95,
     seed: int = 0,
     dependence: Any = None,
+    sample_weight: Any = None,
 ) -> Combination:
     """Pool the results of all folds, given in any order. `seed` draws the resamples."""
-    labels, folds = as_labels(y_true), sorted((f for f in folds if len(f.rows)), key=lambda f: f.fold)
-    rows = np.concatenate([np.empty(0, dtype=np.intp), *(result.rows for result in folds)])
-    if not np.array_equal(np.sort(rows), np.arange(len(labels))) or len({f.combined for f in folds}) != 1:
-        raise InputError("The folds must come from one cross-validation and hold every candidate once.")
-    recipes = {"best_single": ("best_single", "none"), "combined": folds[0].combined}
-    recipes["best_single_by_precision"] = ("best_single_by_precision", "none")
-    compared, units = (*SELECTIONS, folds[0].combined[0]), units_of(dependence, labels)
-    recipes |= {f"{chosen}_{learner}": (chosen, learner) for chosen in compared for learner in LEARNERS}
+    labels = as_labels(y_true)
+    units = units_of(dependence, labels, sample_weight=as_weights(sample_weight, y_true))
+    folds = sorted((result for result in folds if len(result.rows)), key=lambda result: result.fold)
+    _check_complete(folds, len(labels))
+    recipes = _recipes(folds[0].combined)
 
     def out_of_fold(result: FoldResult) -> pd.DataFrame:
         percentiles = result.percentiles | {"combined": result.percentiles["_".join(result.combined)]}
-        leading = {"fold": result.fold, "label": labels[result.rows] * 1, "probability": result.probabilities}
+        leading = {
+            "fold": result.fold,
+            "label": labels[result.rows].astype(int),
+            "probability": result.probabilities,
+        }
         return pd.DataFrame(leading | {name: percentiles[name] for name in recipes}, index=result.rows)
 
     predictions = pd.concat(map(out_of_fold, folds)).sort_index().reset_index(drop=True)
@@ -118,12 +144,30 @@ def merge_folds(
         [(f.fold, chosen, name) for f in folds for chosen, names in f.measures.items() for name in names],
         columns=["fold", "selection", "measure"],
     )
-    table = _evaluate(
-        {name: roc_curve(labels, predictions[name], dependence=units) for name in recipes}, confidence, seed
-    )
+    curves = {name: roc_curve(labels, predictions[name], dependence=units) for name in recipes}
+    table = _evaluate(curves, confidence, seed)
     table[["selection", "learner"]] = list(recipes.values())
     table["n_measures"] = table["selection"].map(selections["selection"].value_counts() / len(folds))
     return Combination(table, predictions, selections, model)
+
+
+def _check_complete(folds: list[FoldResult], candidates: int) -> None:
+    rows = sorted(row for result in folds for row in result.rows.tolist())
+    if rows != list(range(candidates)) or len({result.combined for result in folds}) != 1:
+        raise InputError("The folds must come from one cross-validation and hold every candidate once.")
+
+
+def _recipes(combined: tuple[str, str]) -> dict[str, tuple[str, str]]:
+    """Each model's selection and learner, in the order of the table's rows."""
+    recipes = {
+        "best_single": ("best_single", "none"),
+        "combined": combined,
+        "best_single_by_precision": ("best_single_by_precision", "none"),
+    }
+    for selection in [*SELECTIONS, combined[0]]:
+        for learner in LEARNERS:
+            recipes[f"{selection}_{learner}"] = (selection, learner)
+    return recipes
 
 
 def _evaluate(curves: Mapping[str, RocCurve], confidence: float, seed: int) -> pd.DataFrame:
@@ -176,7 +220,7 @@ def _resampled_average_precision(curves: Mapping[str, RocCurve], seed: int) -> d
         )
         values[name] = np.concatenate(
             [
-                (np.diff(tp) * (tp / np.maximum(tp + fp, 1))[:, 1:]).sum(axis=1) / tp[:, -1]
+                (np.diff(tp) * (tp / np.where(tp + fp > 0, tp + fp, 1))[:, 1:]).sum(axis=1) / tp[:, -1]
                 for fp, tp in counts
             ]
         )

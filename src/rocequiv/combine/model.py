@@ -16,14 +16,15 @@ from rocequiv.combine.options import TRANSFORMS
 from rocequiv.combine.scale import Floats, RankScale
 from rocequiv.roc.inputs import as_scores
 
-KIND, VERSION = "combined model", 1
+KIND = "combined model"
+VERSION = 2  # counts may be fractional. A model with whole counts is still written as version 1
 
 Layer = tuple[Floats, Floats]  # weights of shape (inputs, units), and a bias for each unit
 
 
 @dataclass(frozen=True, eq=False)
 class Model:
-    """Scores in, the probability of a collocation out.
+    """Gives the probability that a candidate is positive, from its scores.
 
     Attributes
     ----------
@@ -53,12 +54,12 @@ class Model:
     @property
     def list_size(self) -> int:
         """The number of training candidates. Pass it to `score`, to keep `lrc` on their scale."""
-        return int(next(iter(self.scales.values())).counts.sum())
+        return round(next(iter(self.scales.values())).counts.sum().item())
 
     def predict(self, scores: pd.DataFrame) -> Floats:
         """The probability for each row of oriented scores. It does not depend on the other rows.
 
-        Columns other than `measures` are ignored; a lacking one is an InputError.
+        Columns other than `measures` are ignored; a missing one is an InputError.
         """
         return scipy.special.expit(self.log_odds(scores))
 
@@ -83,12 +84,18 @@ class Model:
             for name, scale in self.scales.items()
         ]
         layers = [{"weights": weights.tolist(), "biases": biases.tolist()} for weights, biases in self.layers]
-        content = {"metadata": dict(self.metadata), "transform": self.transform}
-        stored.save(path, KIND, VERSION, {**content, "layers": layers, "inputs": inputs})
+        content = {
+            "metadata": dict(self.metadata),
+            "transform": self.transform,
+            "layers": layers,
+            "inputs": inputs,
+        }
+        is_weighted = any(scale.counts.dtype.kind == "f" for scale in self.scales.values())
+        stored.save(path, KIND, VERSION if is_weighted else 1, content)
 
     @classmethod
     def load(cls, path: str | Path) -> "Model":
-        """Read a saved model. Raises InputError for a lacking, foreign, damaged or too new file."""
+        """Read a saved model. A missing, damaged or too new file is an InputError."""
         return stored.load(path, KIND, VERSION, _restore)
 
 
@@ -110,9 +117,9 @@ def _restore(document: dict[str, Any]) -> Model:
     scales = {}
     for entry in document["inputs"]:
         edges = np.array([float(edge) for edge in entry["edges"]])
-        counts = np.array(entry["counts"], dtype=np.int64)
+        counts = np.array(entry["counts"], dtype=np.int64 if document["version"] == 1 else np.float64)
         ordered = (edges[1:] > edges[:-1]).all() and not np.isnan(edges).any()
-        counted = counts.shape == (len(edges) + 2,) and counts.min() >= 0 and counts.sum() > 0
+        counted = counts.shape == (len(edges) + 2,) and counts.min() >= 0 and 0 < counts.sum() < math.inf
         stored.require(ordered and counted, f"the scale of {entry['measure']!r} is inconsistent")
         scales[str(entry["measure"])] = RankScale(edges, counts)
     layers = tuple(
@@ -122,7 +129,7 @@ def _restore(document: dict[str, Any]) -> Model:
     width = len(scales)
     for weights, biases in layers:
         stored.require(weights.shape == (width, *biases.shape), "a layer does not fit its inputs")
-        stored.require(np.isfinite(weights).all() and np.isfinite(biases).all(), "a weight is no number")
+        stored.require(np.isfinite(weights).all() and np.isfinite(biases).all(), "a weight is not a number")
         width = len(biases)
     stored.require(layers and width == 1, "its layers do not end in one output")
     return Model(scales, document["transform"], layers, dict(document["metadata"]))

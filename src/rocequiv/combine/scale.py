@@ -1,6 +1,7 @@
 """A measure's training distribution, which turns any of its scores into a rank."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import scipy
@@ -18,14 +19,15 @@ class RankScale:
     Attributes
     ----------
     edges : ascending training scores, each the lowest of its step
-    counts : the training scores that are missing, that lie below the first edge, and in each step
+    counts : the training scores that are missing, that lie below the first edge, and in each step.
+        Sampling weights make them fractional. They still add up to the number of training rows
     """
 
     edges: Floats
-    counts: NDArray[np.int64]
+    counts: NDArray[Any]
 
     @classmethod
-    def fit(cls, scores: Floats) -> "RankScale":
+    def fit(cls, scores: Floats, weights: Floats | None = None) -> "RankScale":
         """Exact ranks for up to STEPS distinct scores; beyond that, steps that narrow towards both ends."""
         edges, ties = np.unique(scores[~np.isnan(scores)] + 0.0, return_counts=True)
         if len(edges) > STEPS:
@@ -34,7 +36,8 @@ class RankScale:
             kept[np.searchsorted(np.cumsum(ties), np.rint(positions), side="right")] = True
             large = (ties > 1) & (ties > ties.sum() / STEPS)  # these get a step to themselves
             edges = edges[kept | large | np.roll(large, 1)]
-        return cls(edges, np.bincount(_steps(edges, scores), minlength=len(edges) + 2))
+        relative = None if weights is None else weights / weights.mean()
+        return cls(edges, np.bincount(_steps(edges, scores), relative, minlength=len(edges) + 2))
 
     def apply(self, scores: Floats, transform: str) -> Floats:
         """Midranks or their normal scores, scaled to mean 0 and, without ties, variance 1."""

@@ -21,15 +21,15 @@ def save(path: str | Path, kind: str, version: int, content: Mapping[str, Any]) 
 
 
 def load(path: str | Path, kind: str, version: int, build: Callable[[dict[str, Any]], T]) -> T:
-    """Read a file of this kind and of at most this version. What `build` trips over counts as damage."""
+    """Read a file of this kind and of at most this version. An error in `build` counts as damage."""
     try:
         document = json.loads(Path(path).read_bytes())
     except OSError as error:
         raise InputError(f"{path}: cannot read the {kind}: {error.strerror}.") from None
     except (ValueError, RecursionError) as error:
-        raise InputError(f"{path}: this is no JSON file, or it is cut short: {error}.") from None
+        raise InputError(f"{path}: this is not a JSON file, or it is cut short: {error}.") from None
     if not isinstance(document, dict) or document.get("format") != f"rocequiv {kind}":
-        raise InputError(f"{path}: this is no {kind} of rocequiv.")
+        raise InputError(f"{path}: this is not a {kind} of rocequiv.")
     try:
         if document["version"] <= version:
             return build(document)

@@ -19,7 +19,7 @@ from rocequiv.combine.scale import Floats, RankScale
 from rocequiv.equivalence import TestOptions, compare
 from rocequiv.equivalence.scorer import Scorer
 from rocequiv.roc import RocCurve
-from rocequiv.roc.ranking import Ranking
+from rocequiv.roc.ranking import Ranking, typical_weight
 from rocequiv.roc.units import INDEPENDENT, Units
 
 SMALL_CLASS = 20
@@ -40,14 +40,16 @@ class Training:
         stream: int,
         units: Units = INDEPENDENT,
     ) -> None:
-        rankings = {name: Ranking.of(labels, values) for name, values in columns.items()}
+        rankings = {name: Ranking.of(labels, values, units.weights) for name, values in columns.items()}
         self._rankings = {name: ranking for name, ranking in rankings.items() if len(ranking.values) > 1}
         if not self._rankings:
             raise InputError("Nothing to combine: every measure is constant on the training candidates.")
-        self._labels, self._options, self._settings = labels, options, settings
+        self._labels = labels
+        self._options = options
+        self._settings = settings
         self._units = units
         self._columns = {name: columns[name] for name in self._rankings}
-        self._scales = {name: RankScale.fit(values) for name, values in self._columns.items()}
+        self._scales = {name: RankScale.fit(values, units.weights) for name, values in self._columns.items()}
         self._draw_seed, self._weight_seed = np.random.SeedSequence([settings.seed, stream]).generate_state(2)
         self._clustering: Clustering | None = None
         self._models: dict[tuple[tuple[str, ...], str], Model] = {}
@@ -73,7 +75,8 @@ class Training:
             )
             return self._best_of_each(dict(zip(names, tree.cut(self._settings.margin).tolist(), strict=True)))
         self._clustering = self._clustering or self._cluster()
-        table, size = self._clustering.table, len(self._clustering.representatives)
+        table = self._clustering.table
+        size = len(self._clustering.representatives)
         if selection == "random":
             drawn = np.random.default_rng(self._draw_seed).permutation(len(names))[:size]
             return tuple(names[index] for index in sorted(drawn))
@@ -85,41 +88,60 @@ class Training:
         return self._best_of_each(part_of)
 
     def _best_of_each(self, part_of: Mapping[str, int]) -> tuple[str, ...]:
-        return tuple(sorted({part_of[name]: name for name in reversed(self.best_first)}.values()))
+        best: dict[int, str] = {}
+        for name in self.best_first:
+            best.setdefault(part_of[name], name)
+        return tuple(sorted(best.values()))
 
     def fit(self, measures: tuple[str, ...], learner: str) -> Model:
         if (measures, learner) not in self._models:
             transform = self._options.transform
             scales = {name: self._scales[name] for name in measures}
             inputs = np.column_stack([s.apply(self._columns[name], transform) for name, s in scales.items()])
-            estimator = fit_estimator(inputs, self._labels, learner, self._options, int(self._weight_seed))
+            estimator = fit_estimator(
+                inputs, self._labels, learner, self._options, int(self._weight_seed), self._units.weights
+            )
             self._models[measures, learner] = Model(scales, transform, layers_of(estimator))
         return self._models[measures, learner]
 
     def _cluster(self) -> Clustering:
-        s = self._settings
+        settings = self._settings
         pairs = compare(
             self._labels,
             self._columns,
-            method=s.method,
-            options=s.test_options,
+            method=settings.method,
+            options=settings.test_options,
             effects=False,
             dependence=self._units,
         )
-        return cluster(pairs, alpha=s.alpha, adjust=s.adjust, groups=s.groups, linkage=s.linkage)
+        return cluster(
+            pairs,
+            alpha=settings.alpha,
+            adjust=settings.adjust,
+            groups=settings.groups,
+            linkage=settings.linkage,
+        )
 
     def _spearman_clusters(self, size: int) -> NDArray[np.intp]:
         """Cluster on 1 - |rho|, by letting |rho| stand where the tree expects p."""
         ranks = np.array([ranking.midranks() for ranking in self._rankings.values()])
+        covariance = np.cov(ranks, aweights=self._units.weights, ddof=0)
+        spread = np.sqrt(covariance.diagonal())
+        correlations = (covariance / np.outer(spread, spread))[np.triu_indices(len(ranks), 1)]
         # Rounded so that the order of a sum cannot decide between equal distances.
-        rho = np.abs(np.corrcoef(ranks)[np.triu_indices(len(ranks), 1)]).round(12).clip(1e-12, 1)
+        rho = np.abs(correlations).round(12).clip(1e-12, 1)
         auroc = np.array([ranking.auroc for ranking in self._rankings.values()])
         tree = build_tree(list(self._rankings), np.log10(rho), rho == 1, auroc, self._settings.linkage)
         return tree.partition(size)
 
 
 def fit_estimator(
-    inputs: Floats, labels: NDArray[np.bool_], learner: str, options: CombineOptions, seed: int
+    inputs: Floats,
+    labels: NDArray[np.bool_],
+    learner: str,
+    options: CombineOptions,
+    seed: int,
+    weights: Floats | None = None,
 ) -> Any:
     """A fitted scikit-learn classifier."""
     from sklearn.exceptions import ConvergenceWarning
@@ -127,13 +149,18 @@ def fit_estimator(
     from sklearn.neural_network import MLPClassifier
     from threadpoolctl import threadpool_limits
 
+    if weights is not None:
+        # They then add up to the effective size, so that the penalty is weighed against what the rows tell.
+        weights = weights / typical_weight(weights)
     if learner == "logistic":
         estimator = LogisticRegression(solver="newton-cholesky", tol=1e-8)
-        has_alpha = "alpha" in estimator.get_params()  # from scikit-learn 1.10, in place of its inverse
-        estimator.set_params(**({"alpha": options.penalty} if has_alpha else {"C": 1 / options.penalty}))
+        if "alpha" in estimator.get_params():  # from scikit-learn 1.10, in place of its inverse
+            estimator.set_params(alpha=options.penalty)
+        else:
+            estimator.set_params(C=1 / options.penalty)
     else:
         # On a handful of candidates the full penalty takes every weight to 0, and leaves a random ranking.
-        relief = min(1, np.bincount(labels).min() / SMALL_CLASS)
+        relief = min(1, np.bincount(labels, weights).min() / SMALL_CLASS)
         estimator = MLPClassifier(
             (options.hidden_units,),
             activation="logistic",
@@ -147,7 +174,7 @@ def fit_estimator(
     with _FITTING, threadpool_limits(1), warnings.catch_warnings():
         if learner == "network":  # stopping after `iterations` is intended
             warnings.simplefilter("ignore", ConvergenceWarning)
-        return estimator.fit(inputs, labels)
+        return estimator.fit(inputs, labels, sample_weight=weights)
 
 
 def layers_of(estimator: Any) -> tuple[Layer, ...]:

@@ -42,17 +42,28 @@ def from_array(array: np.ndarray) -> Any:
 
 
 def save_units(path: Path, labels: np.ndarray, units: Units, **others: Any) -> None:
-    ways = np.array([*units.ways.values()], np.int32).reshape(-1, len(labels))
-    save_arrays(path, {"labels": labels, "ways": ways, "way_names": as_array([*units.ways]), **others})
+    """Write the labels, their grouping columns and sampling weights, and any other arrays."""
+    arrays = {
+        "labels": labels,
+        "ways": np.array(list(units.ways.values()), np.int32).reshape(-1, len(labels)),
+        "way_names": as_array(list(units.ways)),
+        "weights": np.zeros(0) if units.weights is None else units.weights,
+    }
+    save_arrays(path, arrays | others)
 
 
 def load_units(path: Path) -> tuple[np.ndarray, Units]:
     """The labels and the units. All files of an analysis give one object, which keeps what it works out."""
-    labels, ways, names = load_arrays(path, "labels", "ways", "way_names")
-    if not len(ways):
+    labels, ways, names, weights = load_arrays(path, "labels", "ways", "way_names", "weights")
+    if not len(ways) and not len(weights):
         return labels, INDEPENDENT
-    key, named = fingerprint(names, labels, ways), dict(zip(from_array(names), ways, strict=True))
-    return labels, kept(("units", key), 100e-6 * len(labels), lambda: Units(labels, named))
+    columns = dict(zip(from_array(names), ways, strict=True))
+
+    def build() -> Units:
+        return Units(labels, columns, weights=weights if len(weights) else None)
+
+    key = "units", fingerprint(names, labels, ways, weights)
+    return labels, kept(key, 100e-6 * len(labels), build)
 
 
 def fingerprint(*arrays: np.ndarray) -> bytes:

@@ -16,13 +16,19 @@ from rocequiv.roc.units import Units
 
 def resamples_of(job: Job, labels: np.ndarray, units: Units) -> Resamples:
     """Every measure gets the same draws, so the jobs of one process make them once."""
-    count, seed = job.settings["inference"]["resamples"], job.settings["seed"]
-    key = "resamples", fingerprint(labels, *units.ways.values()), count, seed
-    return kept(key, count * len(labels) / 1e6, lambda: Resamples(labels, count, seed, dependence=units))
+    count = job.settings["inference"]["resamples"]
+    seed = job.settings["seed"]
+    arrays = [labels, *units.ways.values()]
+    if units.weights is not None:
+        arrays.append(units.weights)
+    key = "resamples", fingerprint(*arrays), count, seed
+    megabytes = count * len(labels) / 1e6
+    return kept(key, megabytes, lambda: Resamples(labels, count, seed, dependence=units))
 
 
 def stored_ranking(path: Path) -> Ranking:
-    return Ranking(*load_arrays(path, "labels", "block", "values"))
+    labels, block, values, weights = load_arrays(path, "labels", "block", "values", "weights")
+    return Ranking(labels, block, values, weights if len(weights) else None)
 
 
 def stored_curves(job: Job) -> dict[str, Path]:
@@ -33,7 +39,13 @@ def stored_curves(job: Job) -> dict[str, Path]:
 
 def run(job: Job) -> None:
     labels, units = load_units(job.input("units"))
-    ranking = roc_curve(labels, orient(np.load(job.input("scores")), job.details["direction"])).ranking
-    arrays = {"block": ranking.block.astype(np.int32), "values": ranking.values}
-    resampled = resamples_of(job, labels, units).curves(ranking)
-    save_units(job.outputs[0], labels, units, **arrays, resampled=resampled)
+    scores = orient(np.load(job.input("scores")), job.details["direction"])
+    ranking = roc_curve(labels, scores).ranking.with_weights(units.weights)
+    save_units(
+        job.outputs[0],
+        labels,
+        units,
+        block=ranking.block.astype(np.int32),
+        values=ranking.values,
+        resampled=resamples_of(job, labels, units).curves(ranking),
+    )

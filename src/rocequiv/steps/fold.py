@@ -11,7 +11,7 @@ from rocequiv.results import Results
 def training_arguments(results: Results) -> dict[str, Any]:
     """The data, and the settings with which a training set compares and clusters the measures."""
     settings = results.settings
-    return {
+    arguments = {
         "y_true": results.labels,
         "scores": orient(results.scores, results.directions),
         "options": CombineOptions.from_config(settings["combine"]),
@@ -21,8 +21,10 @@ def training_arguments(results: Results) -> dict[str, Any]:
         "seed": settings["seed"],
         "dependence": results.units,
         **settings["clustering"],
-        **({"margin": settings["margin"]} if "margin" in settings else {}),
     }
+    if "margin" in settings:  # only the selection "bundles" reads it
+        arguments["margin"] = settings["margin"]
+    return arguments
 
 
 def run(job: Job) -> None:

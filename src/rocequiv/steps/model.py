@@ -11,6 +11,8 @@ from rocequiv.steps.fold import training_arguments
 
 def run(job: Job) -> None:
     results = Results(job.inputs_by_published_name("tables"), job.settings)
-    model, described = fit_model(**training_arguments(results)), results.summary["measures"]
+    model = fit_model(**training_arguments(results))
+    described = results.summary["measures"]
     measures = {name: {key: described[name][key] for key in KEYS} for name in model.measures}
-    replace(model, metadata={"measures": measures, "contexts": job.settings["contexts"]}).save(job.outputs[0])
+    metadata = {"measures": measures, "contexts": job.settings["contexts"]}
+    replace(model, metadata=metadata).save(job.outputs[0])

@@ -22,16 +22,18 @@ threadpool_limits(1)
 
 def stored_scorer(path: Path, name: str, options: TestOptions, labels: np.ndarray, units: Units) -> Scorer:
     block, values, resampled = load_arrays(path, "block", "values", "resampled")
-    scorer = Scorer(name, Ranking(labels, block, values), options, resampled, units)
+    scorer = Scorer(name, Ranking(labels, block, values, units.weights), options, resampled, units)
     scorer.shared(resampled_deviations)
     scorer.resampled = None  # pairs need only the deviations, and a worker keeps many scorers
     return scorer
 
 
 def run(job: Job) -> None:
-    options, curves = TestOptions.from_settings(job.settings), job.inputs["curves"]
-    names, pairs = job.details["names"], job.details["pairs"]
-    # All curves in one folder are of one analysis, and reading these again would cost a fifth of a pair.
+    options = TestOptions.from_settings(job.settings)
+    curves = job.inputs["curves"]
+    names = job.details["names"]
+    pairs = job.details["pairs"]
+    # All curves in one folder share their labels and units. Reading those again would cost a fifth of a pair.
     labels, units = kept(("rows", curves[0].parent), 1, partial(load_units, curves[0]))
     megabytes = scorer_megabytes(len(labels), options.grid, options.resamples)
     is_large = len(names) > 2 and megabytes * len(names) > KEPT_MB / 4
@@ -39,7 +41,7 @@ def run(job: Job) -> None:
         release()
 
     def prepare(i: int) -> Scorer:
-        # A curve's path names its content, so what a worker prepared for one job serves its next.
+        # A curve's path holds a digest of its content, so what an earlier job prepared is still right.
         load = partial(stored_scorer, curves[i], names[i], options, labels, units)
         return load() if is_large else kept((curves[i], names[i], options), megabytes, load)
 
@@ -48,9 +50,8 @@ def run(job: Job) -> None:
     held: dict[int, Scorer] = {}
     for number, pair in enumerate(pairs):
         held |= {i: prepare(i) for i in pair if i not in held}
-        rows += pair_rows(
-            Pair(*(held[i] for i in sorted(pair, key=names.__getitem__))), job.settings["tests"]
-        )
+        first, second = sorted(pair, key=lambda i: names[i])
+        rows += pair_rows(Pair(held[first], held[second]), job.settings["tests"])
         for i in pair:
             if last_use[i] == number:
                 del held[i]
