@@ -89,14 +89,14 @@ def test_version_1_opens_without_scikit_learn(tmp_path):
 @pytest.mark.parametrize(
     ("damage", "message"),
     [
-        (lambda d: d.update(version=2), "version 2.*Upgrade"),
+        (lambda d: d.update(version=3), "version 3.*Upgrade"),
         (lambda d: d.update(version="one"), "damaged"),
-        (lambda d: d.update(format="other"), "no combined model"),
+        (lambda d: d.update(format="other"), "not a combined model"),
         (lambda d: d.pop("layers"), "'layers' is missing"),
         (lambda d: d.update(transform="log"), "transform is unknown"),
         (lambda d: d["layers"].pop(), "one output"),
         (lambda d: d["inputs"].pop(), "does not fit"),
-        (lambda d: d["layers"][1].update(biases=[None]), "no number"),
+        (lambda d: d["layers"][1].update(biases=[None]), "not a number"),
         (lambda d: d["inputs"][0]["edges"].reverse(), "scale of 'fair'"),
         (lambda d: d["inputs"][0]["counts"].pop(), "scale of 'fair'"),
     ],

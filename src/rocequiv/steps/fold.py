@@ -29,4 +29,7 @@ def training_arguments(results: Results) -> dict[str, Any]:
 
 def run(job: Job) -> None:
     results = Results(job.inputs_by_published_name("tables"), job.settings)
-    fit_fold(fold=int(job.details["fold"]), **training_arguments(results)).save(job.outputs[0])
+    found = fit_fold(
+        fold=int(job.details["fold"]), fold_units=results.whole_units, **training_arguments(results)
+    )
+    found.save(job.outputs[0])
