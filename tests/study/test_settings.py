@@ -7,6 +7,7 @@ import running
 from rocequiv._base.errors import InputError
 from rocequiv.plan import plan_of
 from rocequiv.plan.datasets import datasets_of
+from rocequiv.plan.study_names import value_texts
 
 
 @pytest.fixture(autouse=True)
@@ -94,6 +95,9 @@ def test_each_data_set_gets_the_measures_that_it_supports():
             for name in ("../up", "a/b", "", ".", "a\nb", "x" * 101)
         ],
         ({"datasets": "gone.csv"}, "gone.csv"),
+        ({"datasets": "~nobody-at-all/a.tsv"}, "~nobody-at-all/a.tsv"),
+        ({"datasets": {"a": "a.tsv"}, "overrides": {"b": {"seed": 1}}}, "there is no data set 'b'"),
+        ({"datasets": {"a": "a.tsv"}, "overrides": {"a": {"input.gold": "g"}}}, "under study.datasets"),
     ],
 )
 def test_bad_settings_name_their_cause(study, message):
@@ -106,6 +110,7 @@ def test_bad_settings_name_their_cause(study, message):
     [
         ("name,input.candidats\na,a.tsv\n", "sheet.csv.*Did you mean .*candidates"),
         ("name,input.candidates,sede\na,a.tsv,\n", "sheet.csv.*Did you mean 'seed'"),
+        ("name,input.candidates,seed.x\na,a.tsv,\n", "sheet.csv.*seed must be"),
         ("name,input.candidates\na,a.tsv\na,b.tsv\n", "two data sets are named 'a'"),
         ("corpus,input.candidates\na,a.tsv\n", "needs a column 'name'"),
     ],
@@ -116,6 +121,46 @@ def test_a_bad_sheet(home, text, message):
         planned(datasets="sheet.csv")
 
 
-def test_files_of_one_name_must_be_named():
+@pytest.mark.parametrize(
+    ("paths", "names"),
+    [
+        (["a/p.csv", "b/p.csv"], ["a", "b"]),
+        (["a/p.csv", "b/p.csv", "b/q.csv"], ["a-p", "b-p", "b-q"]),
+        (["p.tsv", "p.csv.gz"], ["p.tsv", "p.csv.gz"]),
+        (["x" * 120 + "1.tsv", "x" * 120 + "2.tsv"], [f"{'x' * 48}…{'x' * 47}{end}" for end in "12"]),
+    ],
+)
+def test_files_with_the_same_or_a_long_name_are_told_apart(paths, names):
+    assert list(datasets_of(paths)) == names
+
+
+def test_one_file_cannot_be_two_data_sets():
     with pytest.raises(InputError, match="two data sets are named 'a'"):
-        datasets_of(["a.tsv", "other/a.csv.gz"])
+        datasets_of(["a.tsv", "a.tsv"])
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "name;input.candidates;margin;inference.resamples\na;a.tsv;0,02;1200.0\nb;b.tsv;0,02;1200,0\n",
+        "NAME,INPUT.CANDIDATES,Margin,Inference.Resamples\na,a.tsv,0.02,1200\nb,b.tsv,0.02,1200\n",
+        "name,input.candidates,margin,inference.resamples\na,a.tsv,0.02,1200\nb,b.tsv,0.02,1200\nTotal,,0.04,2400\n",
+    ],
+)
+def test_a_sheets_numbers_headers_and_totals_as_a_spreadsheet_writes_them(home, text):
+    (home / "sheet.csv").write_text(text)
+    clean = {
+        name: {"input.candidates": f"{name}.tsv", "margin": 0.02, "inference.resamples": 1200}
+        for name in "ab"
+    }
+    assert planned(datasets="sheet.csv").settings == planned(datasets=clean).settings
+
+
+def test_overrides_lie_over_one_data_set():
+    study = planned(datasets={"a": "a.tsv", "b": "b.tsv"}, overrides={"b": {"seed": 7}})
+    assert [plan.settings["seed"] == 7 for plan in study.plans] == [False, True]
+
+
+def test_varied_files_of_one_name_show_no_path():
+    texts = value_texts("input.gold", ["/home/ann/gold.txt", "/home/bob/gold.txt"])
+    assert texts == ["gold.txt (1)", "gold.txt (2)"]

@@ -10,7 +10,11 @@ rule pool:
     input:
         ranks=POOL.needs("<results>/work/rank-*/ranks.tsv"),
         differences=POOL.needs("<results>/work/rank-*/differences.tsv"),
-        bundles=POOL.needs("<results>/work/bundle-*/bundles.tsv"),
+        facts=POOL.needs("<results>/work/rank-*/ranks.json"),
+        measures=POOL.needs("<results>/work/tabulate-*/measures.tsv"),
+        pairs=POOL.needs("<results>/work/gather-*/pairs.tsv"),
+        rows=POOL.needs("<results>/work/ingest-*/rows.tsv"),
+        scores=POOL.needs("<results>/work/collect-*/scores.bin"),
         summary=POOL.needs("<results>/work/collect-*/summary.json"),
         dependence=POOL.needs("<results>/work/units-*/dependence.json"),
     output:

@@ -2,8 +2,6 @@
 
 import json
 import math
-import re
-import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -13,16 +11,23 @@ from operator import getitem
 from pathlib import Path
 from typing import Any
 
-from rocequiv._base.errors import InputError
-from rocequiv.plan.inputs import FILE_KEYS, with_absolute_paths
-from rocequiv.plan.records import read_records
-from rocequiv.settings import Settings, defaults, merged
-from rocequiv.settings.layers import at_key, typed_value
+from rocequiv._base.errors import InputError, did_you_mean
+from rocequiv._base.questions import Ambiguous
+from rocequiv.plan.inputs import with_absolute_paths
+from rocequiv.plan.study_names import (
+    analysis_name,
+    check_names,
+    folder_labels,
+    name_of,
+    names_of,
+    value_texts,
+)
+from rocequiv.plan.study_sheet import read_sheet
+from rocequiv.settings import Settings, merged
+from rocequiv.settings.layers import at_key
+from rocequiv.store.paths import paths_in
 
 MAX_ANALYSES = 10_000
-_LONGEST_NAME, _LONGEST_VALUE, _LONGEST_FOLDER = 100, 30, 240
-_PATH_KEYS = {*(f"input.{key}" for key in FILE_KEYS), "extract.stop_list"}
-_SIGNS = {">=": "ge", "<=": "le", ">": "gt", "<": "lt"}
 
 
 @dataclass(frozen=True)
@@ -34,6 +39,24 @@ class Analysis:
     varied: dict[str, str]
     settings: Settings
 
+    def in_study(self) -> dict[str, Any]:
+        """What its own page says of its place in the study."""
+        return {
+            "dataset": self.dataset,
+            "analysis": self.name,
+            "varied": [list(pair) for pair in self.varied.items()],
+            "report": "../../report.html",
+        }
+
+
+@dataclass(frozen=True)
+class _Choice:
+    """One value of a varied key: its settings, its text, and its part of a folder's name."""
+
+    settings: Settings
+    text: str
+    label: str
+
 
 def is_study(settings: Mapping[str, Any]) -> bool:
     section = settings.get("study", {})
@@ -41,9 +64,14 @@ def is_study(settings: Mapping[str, Any]) -> bool:
 
 
 @contextmanager
-def blaming(what: str) -> Iterator[None]:
+def blaming(what: str, dataset: str | None = None) -> Iterator[None]:
+    """Begin the message of any error with what it is about. A question is marked with its data set."""
     try:
         yield
+    except Ambiguous as error:
+        if dataset is None:
+            raise
+        raise error.in_dataset(dataset) from None
     except InputError as error:
         raise InputError(f"{what}: {error}") from None
 
@@ -56,40 +84,23 @@ def source_of(path: str) -> Settings:
 
 
 def datasets_of(paths: Sequence[str]) -> dict[str, Settings]:
-    names = [name_of(path) for path in paths]
+    """One data set for each file, named after it."""
+    names = names_of(paths)
     check_names(names, "the files' names")
     return dict(zip(names, map(source_of, paths), strict=True))
 
 
-def name_of(path: str) -> str:
-    return Path(re.sub(r"\.(gz|bz2|xz|zip)$", "", path, flags=re.IGNORECASE)).stem
-
-
-def check_names(names: Sequence[str], source: str) -> None:
-    """A data set's name becomes a folder's, also where letter case is ignored."""
-    seen = set()
-    for name in names:
-        is_plain = name.isprintable() and name == name.strip() and not re.search(r"^\.|[/\\]", name)
-        if not (is_plain and 0 < len(name.encode()) <= _LONGEST_NAME):
-            raise InputError(
-                f"{source}: {name[:_LONGEST_NAME]!r} cannot name a data set's folder. A name has 1 to "
-                f"{_LONGEST_NAME} bytes, no slash, no space at its ends and no dot at its start."
-            )
-        if (folded := _folded(name)) in seen:
-            raise InputError(f"{source}: two data sets are named {name!r}. Name them under study.datasets.")
-        seen.add(folded)
-
-
-def _folded(name: str) -> str:
-    return unicodedata.normalize("NFC", name).casefold()
-
-
 def settled(settings: Mapping[str, Any], base: Path) -> Settings:
-    """With absolute paths, any sheet read and the varied keys dotted, so that these alone repeat the run."""
+    """The settings with absolute paths, any sheet read, and dotted keys under `vary`.
+
+    In this form they alone repeat the run.
+    """
     result = with_absolute_paths(settings, base)
     section = result.get("study", {})
     if section.get("datasets") is not None:
         section["datasets"] = _datasets(section["datasets"], base)
+    if section.get("overrides"):
+        section["overrides"] = {name: _override(name, own) for name, own in section["overrides"].items()}
     if section.get("vary"):
         section["vary"] = {key: _values(key, values, base) for key, values in _flattened(section["vary"])}
     return result
@@ -98,8 +109,8 @@ def settled(settings: Mapping[str, Any], base: Path) -> Settings:
 def _datasets(given: Any, base: Path) -> dict[str, Settings]:
     source = "study.datasets"
     if isinstance(given, str):
-        source = str(base / Path(given).expanduser())
-        given = _sheet(source)
+        source = with_absolute_paths({"input": {"candidates": given}}, base)["input"]["candidates"]
+        given = read_sheet(source)
     if not given:
         raise InputError(f"{source}: there is no data set.")
     _require_few(len(given))
@@ -107,35 +118,22 @@ def _datasets(given: Any, base: Path) -> dict[str, Settings]:
     found = {}
     for name, own in given.items():
         with blaming(f"{source}, data set {name!r}"):
-            entries = (source_of(own) if isinstance(own, str) else own or {}).items()
-            found[name] = with_absolute_paths(merged({}, *(_layer(*entry) for entry in entries)), base)
+            entries = source_of(own) if isinstance(own, str) else own or {}
+            found[name] = with_absolute_paths(_nested(entries), base)
     return found
 
 
-def _sheet(path: str) -> dict[str, dict[str, Any]]:
-    header, rows = read_records(path)
-    if "name" not in header:
-        raise InputError(f"{path}: a sheet of data sets needs a column 'name', and one for each setting.")
-    _require_few(len(rows))
-    check_names([row["name"] for row in rows], path)
-    with blaming(path):
-        for key in header:
-            if key != "name" and not any(row[key] for row in rows):
-                _require_known(key)
-        return {
-            row["name"]: {key: _cell(key, text) for key, text in row.items() if text and key != "name"}
-            for row in rows
-        }
+def _override(name: str, entries: Mapping[str, Any]) -> Settings:
+    with blaming(f"study.overrides, data set {name!r}"):
+        settings = _nested(entries)
+        if paths_in(settings):
+            raise InputError("a data set's files are named under study.datasets.")
+    return settings
 
 
-def _require_known(key: str) -> None:
-    section, _, inner = key.partition(".")
-    if section not in defaults() or (inner and inner.split(".")[0] not in defaults()[section]):
-        at_key(key, None, "its header")
-
-
-def _cell(key: str, text: str) -> Any:
-    return text if key in _PATH_KEYS and not text.startswith("[") else typed_value(text, f"column {key}")
+def _nested(entries: Mapping[str, Any]) -> Settings:
+    """Checked settings, from keys that may be dotted."""
+    return merged({}, *(_layer(key, value) for key, value in entries.items()))
 
 
 def _layer(key: str, value: Any) -> Settings:
@@ -146,9 +144,10 @@ def _layer(key: str, value: Any) -> Settings:
 
 def _flattened(vary: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
     for key, value in vary.items():
-        yield from (
-            _flattened(value, f"{prefix}{key}.") if isinstance(value, dict) else [(prefix + key, value)]
-        )
+        if isinstance(value, dict):
+            yield from _flattened(value, f"{prefix}{key}.")
+        else:
+            yield prefix + key, value
 
 
 def _values(key: str, values: Any, base: Path) -> list[Any]:
@@ -156,7 +155,7 @@ def _values(key: str, values: Any, base: Path) -> list[Any]:
         if not (isinstance(values, list) and values):
             raise InputError(f"{key} needs a list of values, such as [2, 4].")
         _require_few(len(values))
-        layers = (with_absolute_paths(_layer(key, value), base) for value in values)
+        layers = [with_absolute_paths(_layer(key, value), base) for value in values]
         found = [reduce(getitem, key.split("."), layer) for layer in layers]
         if len({json.dumps(value, sort_keys=True) for value in found}) < len(found):
             raise InputError(f"{key} has one value twice.")
@@ -171,61 +170,51 @@ def _require_few(count: int) -> None:
 
 
 def analyses(settings: Settings) -> list[Analysis]:
-    """Of settings that are complete and `settled`."""
-    vary, shared = settings["study"]["vary"], {k: v for k, v in settings.items() if k != "study"}
-    source = settings["input"]["candidates"] or (settings["input"]["corpus"] or ["example"])[0]
-    datasets = settings["study"]["datasets"] or {name_of(source).lstrip(".") or "data": {}}
+    """Every combination of the varied values on every data set. The settings are complete and `settled`."""
+    vary = settings["study"]["vary"]
+    datasets = _settings_of_datasets(settings)
     _require_few(len(datasets) * math.prod(map(len, vary.values())))
-    choices = [
-        zip([_layer(key, value) for value in values], value_texts(key, values), labels, strict=True)
-        for (key, values), labels in zip(vary.items(), _labels(vary), strict=True)
-    ]
+    combinations = list(product(*_choices(vary)))
     found = []
-    for number, choice in enumerate(product(*choices), start=1):
-        layers, texts, labels = zip(*choice, strict=True) if choice else ((), (), ())
-        for dataset, own in datasets.items():
-            name = ",".join([dataset, *labels])
-            name = name if len(name.encode()) <= _LONGEST_FOLDER else f"{dataset},{number}"
-            laid = merged(_without_source(shared, own), own, *layers)
-            found.append(Analysis(name, dataset, dict(zip(vary, texts, strict=True)), laid))
-    order = {name: place for place, name in enumerate(datasets)}
-    return sorted(found, key=lambda analysis: order[analysis.dataset])
+    for dataset, own in datasets.items():
+        for number, chosen in enumerate(combinations, start=1):
+            analysis = Analysis(
+                name=analysis_name(dataset, [choice.label for choice in chosen], number),
+                dataset=dataset,
+                varied={key: choice.text for key, choice in zip(vary, chosen, strict=True)},
+                settings=merged(own, *(choice.settings for choice in chosen)),
+            )
+            found.append(analysis)
+    return found
+
+
+def _settings_of_datasets(settings: Settings) -> dict[str, Settings]:
+    """Each data set's complete settings, before any is varied."""
+    section = settings["study"]
+    shared = {key: value for key, value in settings.items() if key != "study"}
+    source = settings["input"]["candidates"] or (settings["input"]["corpus"] or ["example"])[0]
+    datasets = section["datasets"] or {name_of(source).lstrip(".") or "data": {}}
+    for name in section["overrides"]:
+        if name not in datasets:
+            raise InputError(f"study.overrides: there is no data set {name!r}.{did_you_mean(name, datasets)}")
+    return {
+        name: merged(_without_source(shared, own), own, section["overrides"].get(name, {}))
+        for name, own in datasets.items()
+    }
+
+
+def _choices(vary: Mapping[str, Sequence[Any]]) -> Iterator[list[_Choice]]:
+    for (key, values), labels in zip(vary.items(), folder_labels(vary), strict=True):
+        layers = [_layer(key, value) for value in values]
+        yield list(map(_Choice, layers, value_texts(key, values), labels))
 
 
 def _without_source(shared: Settings, own: Settings) -> Settings:
     """A data set's table or corpus replaces the shared one of either kind, and that one's contexts."""
-    given, usual = own.get("input", {}), shared["input"]
+    given = own.get("input", {})
     if not (given.get("candidates") or given.get("corpus")):
         return shared
-    stale = given.get("corpus") or usual["candidates"]
-    return shared | {"input": usual | dict.fromkeys(["candidates", "corpus", *["contexts"] * bool(stale)])}
-
-
-def value_texts(key: str, values: Sequence[Any]) -> list[str]:
-    """As tables and figures show them. A file goes by its name, unless two have the same."""
-
-    def text(value: Any, shorten: bool) -> str:
-        if isinstance(value, dict):
-            return " ".join(f"{inner} {text(each, shorten)}" for inner, each in value.items()) or "none"
-        if isinstance(value, list):
-            return "+".join(text(each, shorten) for each in value) or "none"
-        if isinstance(value, str):
-            return Path(value).name if shorten else value
-        return "none" if value is None else json.dumps(value)
-
-    short = [text(value, key in _PATH_KEYS) for value in values]
-    return short if len(set(short)) == len(short) else [json.dumps(value) for value in values]
-
-
-def _labels(vary: Mapping[str, Sequence[Any]]) -> Iterator[list[str]]:
-    """For each key, its values as parts of a folder's name."""
-    ends = [key.rpartition(".")[2] for key in vary]
-    for (key, values), end in zip(vary.items(), ends, strict=True):
-        texts = [_fit_for_a_path(text) for text in value_texts(key, values)]
-        if len(set(map(_folded, texts))) < len(texts) or max(map(len, texts)) > _LONGEST_VALUE:
-            texts = [str(number) for number in range(1, len(texts) + 1)]
-        yield [f"{_fit_for_a_path(end if ends.count(end) == 1 else key)}={text}" for text in texts]
-
-
-def _fit_for_a_path(text: str) -> str:
-    return re.sub(r"[^\w.+-]+", "_", re.sub("[<>]=?", lambda sign: _SIGNS[sign[0]], text))
+    replaced = {"candidates": None, "corpus": None}
+    if given.get("corpus") or shared["input"]["candidates"]:
+        replaced["contexts"] = None
+    return shared | {"input": shared["input"] | replaced}

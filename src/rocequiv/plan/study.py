@@ -13,6 +13,22 @@ from rocequiv.plan.scorers import check_display_names, names_in_run
 from rocequiv.settings import Settings, resolve
 from rocequiv.store import provenance, software
 
+_CHOICE_OF_FILES = ("draw", "formats", "latex")
+# The settings that an analysis's cautions and bundles depend on.
+_NEEDED_FOR_POOLING = (
+    "tests",
+    "alpha",
+    "confidence",
+    "seed",
+    "margin",
+    "inference",
+    "curves",
+    "clustering",
+    "names",
+    "prefer",
+    "report",
+)
+
 
 def plan_of(
     overrides: Mapping[str, Any], *, checksum: Callable[[Path], str] = checksum, **how: Any
@@ -28,20 +44,21 @@ class StudyPlan:
     """A `Plan` for each analysis of a study, in `plans`. `plan_of` makes one from a user's settings."""
 
     def __init__(self, settings: Settings, **how: Any) -> None:
-        self.settings, self.analyses = settings, analyses(settings)
+        self.settings = settings
+        self.analyses = analyses(settings)
         self.plans = [self._plan(analysis, how) for analysis in self.analyses]
         self.environment = self.plans[0].environment
         self.resources = max((plan.resources for plan in self.plans), key=lambda each: each.cells)
         scores = list({score.name: score for plan in self.plans for score in plan.scores}.values())
         check_display_names(settings, scores)
         self.figure_style = {
-            k: v for k, v in settings["figures"].items() if k not in ("draw", "formats", "latex")
+            key: value for key, value in settings["figures"].items() if key not in _CHOICE_OF_FILES
         }
         for key in ("measures", "pair"):
             self.figure_style[key] = names_in_run(self.figure_style[key] or [], scores, f"figures.{key}")
 
     def _plan(self, analysis: Analysis, how: dict[str, Any]) -> Plan:
-        with blaming(f"Data set {analysis.dataset!r}"):
+        with blaming(f"Data set {analysis.dataset!r}", analysis.dataset):
             plan = Plan(
                 analysis.settings, analysis=analysis, presents=self.settings["study"]["reports"], **how
             )
@@ -59,12 +76,15 @@ class StudyPlan:
         return any(each.get("input", {}).get(key) for each in own for key in ("candidates", "corpus"))
 
     def described(self) -> list[dict[str, Any]]:
-        """Each analysis, as study.json lists it."""
+        """What the step `pool` is given about each analysis."""
         return [
-            {"name": analysis.name, "dataset": analysis.dataset, "varied": list(analysis.varied.items())}
-            | {
+            {
+                "name": analysis.name,
+                "dataset": analysis.dataset,
+                "varied": list(analysis.varied.items()),
                 "sources": plan.inputs.sources(),
-                "report": f"analyses/{analysis.name}/report.html" * plan.presents,
+                "report": f"analyses/{analysis.name}/report.html" if plan.presents else "",
+                "settings": {key: plan.settings[key] for key in _NEEDED_FOR_POOLING},
             }
             for analysis, plan in zip(self.analyses, self.plans, strict=True)
         ]

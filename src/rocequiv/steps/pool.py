@@ -1,34 +1,33 @@
-"""All analyses of a study into its tables."""
+"""Pool all analyses of a study into its tables."""
 
-from collections.abc import Iterator
+from functools import partial
 
-from rocequiv._base.errors import InputError
-from rocequiv._base.files import read_json
 from rocequiv.jobs import void
 from rocequiv.jobs.job import Job
-from rocequiv.study.tables import Finished, write_study
-from rocequiv.tables import read_tsv
+from rocequiv.results import Results
+from rocequiv.store.work import published_name
+from rocequiv.study.comparable import check_directions, join_same_data
+from rocequiv.study.members import LeftOut, Member
+from rocequiv.study.writing import write_study
 
 
 def run(job: Job) -> None:
-    planned = job.settings["analyses"]
-    files = [{role: paths[at] for role, paths in job.inputs.items()} for at in range(len(planned))]
-    reasons = [void.reason_in(own.values()) for own in files]
-    left_out = [
-        {"name": about["name"], "dataset": about["dataset"], "reason": reason}
-        for about, reason in zip(planned, reasons, strict=True)
-        if reason
-    ]
-    if all(reasons):
-        raise InputError(f"No analysis has enough to compare. {planned[0]['name']}: {reasons[0]}")
-
-    def finished() -> Iterator[Finished]:
-        for about, own, reason in zip(planned, files, reasons, strict=True):
-            if not reason:
-                bundles = read_tsv(own["bundles"], ["measure"]).set_index("measure")["bundle"].to_dict()
-                tables = read_tsv(own["ranks"], ["measure"]), read_tsv(own["differences"], ["a", "b"])
-                yield Finished(
-                    about, read_json(own["summary"]), read_json(own["dependence"]), *tables, bundles
-                )
-
-    write_study(finished(), left_out, job.settings, job.output)
+    members, left_out = [], []
+    for index, planned in enumerate(job.settings["analyses"]):
+        paths = [of_each_analysis[index] for of_each_analysis in job.inputs.values()]
+        if reason := void.reason_in(paths):
+            left_out.append(LeftOut(planned["name"], planned["dataset"], reason))
+            continue
+        files = {published_name(path): path for path in paths}
+        member = Member(
+            name=planned["name"],
+            dataset=planned["dataset"],
+            open=partial(Results, files, planned["settings"]),
+            varied=planned["varied"],
+            sources=planned["sources"],
+            report=planned["report"],
+        )
+        members.append(member)
+    notes = join_same_data(members)
+    notes += check_directions(members, may_differ_if_declared=True)
+    write_study(members, job.settings, job.output, left_out=left_out, notes=notes)

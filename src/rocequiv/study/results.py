@@ -9,9 +9,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from rocequiv._base.errors import InputError
+from rocequiv.measures import get_measure
 from rocequiv.results.naming import display_names, well_known
 from rocequiv.results.reading import ResultFiles
-from rocequiv.study.tables import by_dataset
+from rocequiv.study.earlier import current_differences, current_facts
+from rocequiv.study.losses import by_dataset
 
 
 class Study(ResultFiles):
@@ -23,7 +26,8 @@ class Study(ResultFiles):
     @cached_property
     def facts(self) -> dict[str, Any]:
         """study.json: `criteria`, `analyses`, those `left_out` with their reasons, `notes` and `measures`."""
-        return json.loads(self.file("study.json").read_bytes())
+        stored = json.loads(self.file("study.json").read_bytes())
+        return stored if "beats_chance" in stored else current_facts(stored, self)
 
     @property
     def criterion(self) -> str:
@@ -42,7 +46,7 @@ class Study(ResultFiles):
     @cached_property
     def ranks(self) -> pd.DataFrame:
         """study.tsv."""
-        return self.table("study.tsv", "analysis", "dataset", "measure", *self.varied)
+        return self.table("study.tsv", "analysis", "dataset", "measure", "same_as", *self.varied)
 
     @cached_property
     def measures(self) -> pd.DataFrame:
@@ -57,7 +61,8 @@ class Study(ResultFiles):
     @cached_property
     def differences(self) -> pd.DataFrame:
         """study_differences.tsv."""
-        return self.table("study_differences.tsv", "a", "b", "dataset")
+        stored = self.table("study_differences.tsv", "a", "b", "dataset")
+        return stored if "low" in stored else current_differences(stored, self.facts, self.settings)
 
     @cached_property
     def together(self) -> pd.DataFrame:
@@ -67,8 +72,22 @@ class Study(ResultFiles):
     @cached_property
     def titles(self) -> dict[str, str]:
         """What each measure is called, by id."""
-        own, described = self.settings.get("names", {}), self.facts["measures"]
-        return display_names(described, lambda measure: own.get(measure) or described[measure]["title"])
+        titles = {measure: entry["title"] for measure, entry in self.facts["measures"].items()}
+        for name, title in self.settings.get("names", {}).items():
+            if measure := self.id_of(name):
+                titles[measure] = title
+        return display_names(titles, titles.__getitem__)
+
+    def id_of(self, name: str) -> str | None:
+        """The study's measure with this id or alias, in any letter case."""
+        known = self.facts["measures"]
+        if name in known:
+            return name
+        spellings = {measure.casefold(): measure for measure in known}
+        try:
+            return spellings.get(name.casefold()) or spellings.get(get_measure(name).id)
+        except InputError:
+            return None
 
     @property
     def noun(self) -> str:
@@ -96,7 +115,10 @@ class Study(ResultFiles):
 
     @property
     def recommended(self) -> str | None:
-        return next(iter(self.common), None)
+        """None if nothing beats chance, or if fewer than two measures are in every data set."""
+        if len(self.common) < 2 or not self.facts["beats_chance"]:
+            return None
+        return self.common[0]
 
     @cached_property
     def by_dataset(self) -> pd.DataFrame:

@@ -17,6 +17,16 @@ from rocequiv.study.results import Study
 _DRAWINGS = {draw.__name__: draw for draw in (heat_map, mean_ranks, forest, settings, together)}
 
 
+def options_of(study: Study) -> FigureOptions:
+    """The study's settings for figures, with the measures that they name as the study calls them."""
+    style = dict(study.settings["figures"])
+    measures = [study.id_of(name) for name in style.get("measures") or ()]
+    pair = [study.id_of(name) for name in style.get("pair") or ()]
+    style["measures"] = [measure for measure in measures if measure]
+    style["pair"] = pair if all(pair) else []
+    return FigureOptions.from_config(style)
+
+
 def draw_study_figure(name: str, study: Study, options: FigureOptions) -> tuple[Figure, pd.DataFrame]:
     """One of `STUDY_FIGURES`, and the numbers behind it."""
     with house_style(options):

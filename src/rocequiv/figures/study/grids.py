@@ -20,6 +20,7 @@ from rocequiv.figures.subject import Drawn
 from rocequiv.figures.typography import fitted, text_width
 from rocequiv.plots.style import plain
 from rocequiv.results.naming import well_known
+from rocequiv.study.losses import with_losses
 from rocequiv.study.results import Study
 
 _SHADES = colormaps["Blues"].with_extremes(bad="#BBBBBB")
@@ -41,8 +42,8 @@ class _Grid:
 
 
 def heat_map(study: Study, options: FigureOptions) -> Drawn:
-    table, names = study.leading(study.ranks), study.standings().index.tolist()
-    table = table.assign(loss=table.groupby("analysis")["value"].transform("max") - table["value"])
+    table = with_losses(study.leading(study.ranks))
+    names = study.standings().index.tolist()
     analyses = table.drop_duplicates("analysis")
     loss, marked = (
         table.pivot(index="measure", columns="analysis", values=column).loc[names, analyses["analysis"]]

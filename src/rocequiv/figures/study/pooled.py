@@ -1,10 +1,8 @@
 """Figures of the pooled tests: one pair over the data sets, and all measures' mean ranks."""
 
 import numpy as np
-import pandas as pd
 from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator
-from scipy.special import ndtri
 
 from rocequiv._base.text import percent
 from rocequiv.choice.criteria import title
@@ -28,9 +26,9 @@ def forest(study: Study, options: FigureOptions) -> Drawn:
     first, second = study.forest_pair(options.pair)
     pooled, rows = study.against(first).loc[second], study.leading(study.differences)
     own = rows[(rows["a"] == min(first, second)) & (rows["b"] == max(first, second))].set_index("dataset")
-    middle = own["difference"] * (1 if first < second else -1)
-    reach = ndtri((1 + study.settings["confidence"]) / 2) * own["standard_error"]
-    table = pd.DataFrame({"difference": middle, "low": middle - reach, "high": middle + reach})
+    table = own[["difference", "low", "high"]].copy()
+    if first > second:
+        table = (0 - table).set_axis(["difference", "high", "low"], axis=1)[["difference", "low", "high"]]
     table.loc[_POOLED] = pooled[["difference", "low", "high"]].astype(float)
     canvas, confidence = Canvas(options, "column"), percent(study.settings["confidence"])
     named = fitted([first, second], 0.8 * canvas.inner_width, canvas.small, study.titles)

@@ -6,13 +6,11 @@ from markupsafe import Markup
 
 from rocequiv._base.text import counted
 from rocequiv.choice.criteria import title
+from rocequiv.report.study.cautions import some, study_cautions
 from rocequiv.report.terms import anchor
-from rocequiv.report.wording import Finding, code, gathered, joined, name, plain, say, verb
-from rocequiv.roc.units import FEW_DEGREES
+from rocequiv.report.wording import Finding, code, name, plain, say, verb
 from rocequiv.study.pooling import FEWEST
 from rocequiv.study.results import Study
-
-_MOST_LISTED = 5
 
 
 class StudyAdvice:
@@ -25,11 +23,11 @@ class StudyAdvice:
         )
 
     def names(self, measures: Iterable[str]) -> Markup:
-        return _some([self.name(measure) for measure in measures])
+        return some([self.name(measure) for measure in measures])
 
     def paragraphs(self) -> list[list[Markup]]:
         if self.study.recommended is None:
-            return [[say("No {} is in every data set, so none can be recommended.", self.study.noun)]]
+            return [[self._why_none(), *self._apart()]]
         best = self.study.recommended
         parts = self._choice(best), self._worth(), self._others(best), self._criteria(best), self._apart()
         return [said for part in parts if (said := list(part))]
@@ -39,14 +37,24 @@ class StudyAdvice:
         said = [*self.paragraphs(), *(finding.sentences for finding in self.cautions())]
         return [plain(sentence) for part in said for sentence in part]
 
+    def _why_none(self) -> Markup:
+        study = self.study
+        if not study.common:
+            return say("No {noun} is in every data set, so none can be recommended.", noun=study.noun)
+        if len(study.common) == 1:
+            return say(
+                "Only {measure} is in every data set, so no {noun} can be recommended.",
+                measure=self.name(study.common[0]),
+                noun=study.noun,
+            )
+        return say("No {noun} is shown to beat chance, so none can be recommended.", noun=study.noun)
+
     def _choice(self, best: str) -> Iterator[Markup]:
         study, row = self.study, self.standings.loc[best]
         losses = study.by_dataset[study.by_dataset["measure"] == best].set_index("dataset")["loss"]
-        is_chance = study.criterion == "auroc" and row["mean_value"] <= 0.5
         yield say(
-            "{} {}{}: of the {} that every data set has, it loses least against each analysis's best, "
+            "Use {}{}: of the {} that every data set has, it loses least against each analysis's best, "
             "{:.3f} of {} on average over {}.",
-            "None beats chance on average. The least bad is" if is_chance else "Use",
             self.name(best),
             "" if study.titles[best] == best else say(" ({})", code(best)),
             *(counted(len(study.common), study.noun), row["mean_loss"], self.criterion),
@@ -118,47 +126,4 @@ class StudyAdvice:
             yield say("Not in every data set, and so listed apart: {}.", self.names(apart))
 
     def cautions(self) -> list[Finding]:
-        facts = self.study.facts
-        warned = dict.fromkeys(
-            (each["dataset"], text) for each in facts["analyses"] for text in each["warnings"]
-        )
-        left_out = [
-            say("{} is left out: {}", name(each["name"]), each["reason"]) for each in facts["left_out"]
-        ]
-        parts = {
-            "Shared data": self._overlap(),
-            "Left out": _first(left_out),
-            "Units": [*self._few_units(), *_first([say("{}", note) for note in facts["notes"]])],
-            "The input": _first([say("{}: {}", name(dataset), text) for dataset, text in warned]),
-        }
-        return gathered(parts)
-
-    def _overlap(self) -> Iterator[Markup]:
-        if shared := self.study.overlapping:
-            yield say(
-                "{} come from the same file. Pooling takes data sets as "
-                "independent; if these share rows, words "
-                "or subjects, its p-values are only an illustration.",
-                _some(list(map(name, shared))),
-            )
-
-    def _few_units(self) -> Iterator[Markup]:
-        analyses = self.study.facts["analyses"]
-        if few := list(
-            dict.fromkeys(each["dataset"] for each in analyses if (each["df"] or FEW_DEGREES) < FEW_DEGREES)
-        ):
-            yield say(
-                "In {}, a few units hold many of the rows, so shortlists "
-                "there are long. Narrow the rows with {}.",
-                *(_some(list(map(name, few))), code("input.where")),
-            )
-
-
-def _some(parts: list[Markup]) -> Markup:
-    rest = len(parts) - _MOST_LISTED
-    return joined(parts if rest < 2 else [*parts[:_MOST_LISTED], f"{rest:,} more"])
-
-
-def _first(sentences: list[Markup]) -> list[Markup]:
-    rest = len(sentences) - _MOST_LISTED
-    return sentences if rest < 1 else [*sentences[:_MOST_LISTED], say("study.json lists {:,} more.", rest)]
+        return study_cautions(self.study)

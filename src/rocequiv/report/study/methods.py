@@ -12,7 +12,7 @@ _CAPTIONS = {
     "smaller. Dots mark the analysis's shortlist, which holds its best {noun} with {confidence} confidence.",
     "mean_ranks": "The {noun}s' mean ranks by {criterion}, after Demšar (2006). A bar joins {noun}s of "
     "which no two differ in the pooled test of their values, at level {alpha:g}, Holm-adjusted.",
-    "forest": "The {criterion} of {first} less that of {second} in each data set, with normal {confidence} "
+    "forest": "The {criterion} of {first} less that of {second} in each data set, with {confidence} "
     "intervals; their pooled mean; and the range to expect on a new data set.",
     "settings": "The {criterion} of selected {noun}s {along}.",
     "together": "The share of data sets in which two {noun}s lie in one bundle, whose curves enclose an "
