@@ -49,3 +49,26 @@ rule extract:
         key=EXTRACT.key,
     run:
         perform(input, output, params.key, log, conda_env)
+
+
+OCCURRENCES = stage("occurrences", reads=["extract"])
+
+
+rule occurrences:
+    """On request: write each candidate's sentences."""
+    input:
+        indexes=OCCURRENCES.needs("<results>/work/index-*/{file}.npz", file=each_corpus_file),
+        candidates=OCCURRENCES.needs("<results>/work/extract-*/extracted.tsv"),
+        summary=OCCURRENCES.needs("<results>/work/extract-*/extraction.json"),
+    output:
+        "<results>/work/occurrences-{digest}/occurrences.tsv.gz",
+    log:
+        "<results>/work/logs/occurrences-{digest}/occurrences.log",
+    conda:
+        "../../envs/rocequiv.yaml"
+    resources:
+        **OCCURRENCES.resources,
+    params:
+        key=OCCURRENCES.key,
+    run:
+        perform(input, output, params.key, log, conda_env)

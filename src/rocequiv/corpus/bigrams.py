@@ -165,6 +165,20 @@ class Bigrams:
         place, first, second = np.concatenate(found, axis=1)
         return place, first, second
 
+    def fate_of(self, left: Numbers, right: Numbers, keys: Numbers) -> NDArray[np.bool_]:
+        """Three rows: whether each two tokens are a bigram, pass the filters, and have one of the keys."""
+        wanted = self._token_keys(left, right)
+        fate = np.zeros((3, len(wanted)), dtype=bool)
+        for batch in self._batches():
+            first, second = self._of_allowed_words(*self._fitting(*batch))
+            is_kept = find(keys, self._keys(first, second)) >= 0
+            for row, tokens in enumerate([batch, (first, second), (first[is_kept], second[is_kept])]):
+                fate[row] |= np.isin(wanted, self._token_keys(*tokens))
+        return fate
+
+    def _token_keys(self, first: Numbers, second: Numbers) -> Numbers:
+        return np.minimum(first, second).astype(np.int64) * len(self.index.word) + np.maximum(first, second)
+
     def occur(self, keys: Numbers) -> NDArray[np.bool_]:
         """Whether each type occurs at all, before any filter."""
         distinct, inverse = np.unique(keys, return_inverse=True)

@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 from rocequiv._base.errors import TooFew
 from rocequiv.corpus.bigrams import Bigrams, Counts, Occurrences, find
 from rocequiv.corpus.contexts import Contexts
+from rocequiv.corpus.coverage import coverage
 from rocequiv.corpus.formats import CorpusPeek, Files, Paths, as_paths, corpus_paths, read_sentences, resolve
 from rocequiv.corpus.gathering import gather_contexts
 from rocequiv.corpus.index import Index, Numbers, build_index, merge, read_indexes
@@ -22,6 +23,7 @@ from rocequiv.corpus.notes import encodings_of, notes_on, warnings_on
 from rocequiv.corpus.options import ExtractOptions
 from rocequiv.corpus.sentence import bad_line
 from rocequiv.corpus.summary import ExtractionSummary, Split
+from rocequiv.corpus.threshold import lower_threshold
 from rocequiv.tables import NO_LABEL, Gold, TableOptions, TextStream, read_gold
 
 
@@ -125,6 +127,7 @@ def _extract(index: Index, files: Files, options: ExtractOptions, gold: Gold | N
         about_labels = {
             "labels": "annotation",
             "label_rule": marking.rule,
+            "coverage": coverage(bigrams, keys, options),
             "categories": dict(Counter(sorted(filter(None, marking.categories))).most_common()),
             "other_categories": marking.of_other_categories,
             "other_categories_left_out": options.other_categories == "left_out",
@@ -133,6 +136,8 @@ def _extract(index: Index, files: Files, options: ExtractOptions, gold: Gold | N
         candidates.insert(candidates.columns.get_loc("pos"), "label", labels)
         candidates = candidates[labels != NO_LABEL].reset_index(drop=True)
         about_labels["positives"] = int((labels == 1).sum())
+        if not (gold and gold.labelled):  # a list with labels does not judge rarer pairs
+            about_labels["lower_threshold"] = lower_threshold(bigrams, counts, labels, gold, options)
         if split:
             kept = labels[is_split]
             split = replace(split, candidates=int((kept != NO_LABEL).sum()), positives=int((kept == 1).sum()))

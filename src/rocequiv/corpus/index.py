@@ -39,7 +39,7 @@ class Index:
     `word`, `form`, `tag`, `relation` and `head` have one entry per token. A word is what is counted, and a
     form is what the text has. `head` counts from 1 within the sentence and is 0 where there is none. The
     `marked_*` arrays have an entry for each two tokens of one annotated multiword unit: their numbers in
-    the corpus, and the unit's category and length.
+    the corpus, and the unit's category and length. A unit of one token is paired with itself.
     """
 
     words: tuple[str, ...]
@@ -108,7 +108,8 @@ def build_index(sentences: Iterable[Sentence], options: ExtractOptions) -> Index
             heads.extend(sentence.heads)
             relations.extend(map(relation_ids.__getitem__, sentence.relations))
         for category, positions in sentence.units or ():
-            for left, right in combinations(positions, 2):
+            pairs = combinations(positions, 2) if len(positions) > 1 else [(positions[0], positions[0])]
+            for left, right in pairs:
                 marked.extend((start + left, start + right, category_ids[category], len(positions)))
 
     def spelling(form: str, lemma: str) -> str:
@@ -120,7 +121,7 @@ def build_index(sentences: Iterable[Sentence], options: ExtractOptions) -> Index
     tags, tag_of = _vocabulary([tag.strip() or EMPTY for _, _, tag in token_ids])
     relation_names, relation_of = _vocabulary([name.strip() or EMPTY for name in relation_ids])
     categories, category_of = _vocabulary(list(category_ids))
-    pairs = np.asarray(marked).reshape(-1, 4)
+    marks = np.asarray(marked).reshape(-1, 4)
     return Index(
         words=words,
         forms=forms,
@@ -134,10 +135,10 @@ def build_index(sentences: Iterable[Sentence], options: ExtractOptions) -> Index
         head=np.asarray(heads),
         sentence_length=np.asarray(lengths),
         document_length=np.diff([*document_starts, len(lengths)]),
-        marked_left=pairs[:, 0],
-        marked_right=pairs[:, 1],
-        marked_category=category_of[pairs[:, 2]],
-        marked_length=pairs[:, 3],
+        marked_left=marks[:, 0],
+        marked_right=marks[:, 1],
+        marked_category=category_of[marks[:, 2]],
+        marked_length=marks[:, 3],
     )
 
 

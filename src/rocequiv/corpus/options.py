@@ -61,6 +61,7 @@ class ExtractOptions(Options):
         "negative", "What becomes of units outside mwe_categories."
     )
     whole_units: Flag = setting(False, "Whether only units of exactly two words count as marked.")
+    occurrences: Flag = setting(False, "Whether each candidate's sentences are written to a file.")
 
     def __post_init__(self) -> None:
         super().__post_init__()

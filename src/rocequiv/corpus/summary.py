@@ -5,6 +5,7 @@ from dataclasses import asdict, dataclass, field
 from typing import Any
 
 from rocequiv._base.text import counted, listing
+from rocequiv.corpus.coverage import Coverage
 
 UNMATCHED_REASONS = {
     "word_absent": "a word is not in the corpus",
@@ -103,6 +104,8 @@ class ExtractionSummary:
     tokens_without_head: int = 0  # in a corpus with trees
     encodings: dict[str, str] = field(default_factory=dict)  # of the corpus, and of any gold and stop list
     warnings: list[str] = field(default_factory=list)  # unlike the notes, these could change the advice
+    coverage: Coverage | None = None  # of the corpus's own annotation
+    lower_threshold: tuple[int, int] | None = None  # a min_frequency to suggest, and its positives
 
     def lines(self) -> list[str]:
         """The summary in words."""
@@ -118,10 +121,20 @@ class ExtractionSummary:
         ]
         if self.gold:
             lines += self.gold.lines()
+        if self.coverage:
+            lines += self.coverage.lines()
+        if self.lower_threshold:
+            lines.append(f"There are few positives. {self.threshold_advice()}")
         lines += self._category_lines()
         if self.split:
             lines.append(self.split.line(self.bigrams))
         return [*lines, *self._gap_lines(), *self.notes]
+
+    def threshold_advice(self) -> str:
+        if not self.lower_threshold:
+            return ""
+        threshold, positives = self.lower_threshold
+        return f"With extract.min_frequency set to {threshold}, there would be {positives:,}."
 
     def _bigram_line(self) -> str:
         order = {"head_first": ", head first", "unordered": ", in either order"}.get(self.order, "")

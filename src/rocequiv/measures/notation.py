@@ -18,5 +18,6 @@ OF_CONTEXTS = {
     "`size(C)`, `df(w)`": "the number of different words in a context; the number of words whose "
     "context holds w",
     "`cos(u, v)`, `dice(u, v)`": "`sum u*v / sqrt(sum u^2 * sum v^2)`; `2*sum u*v / (sum u^2 + sum v^2)`",
+    "`v_i`, `s_i`": "in `gries_dp`, the pair's occurrences in document i, and its share of the tokens",
     "`d`, `m`": "in the offsets, the distance between the two words of an occurrence, and its mean",
 }

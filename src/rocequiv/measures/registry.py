@@ -9,13 +9,14 @@ from rocequiv._base.options import Direction
 from rocequiv.measures.base import Measure
 from rocequiv.measures.baselines import BASELINES
 from rocequiv.measures.context import CONTEXT_MEASURES
+from rocequiv.measures.context.dispersion import DISPERSION
 from rocequiv.measures.modern import MODERN_MEASURES
 from rocequiv.measures.pecina import FAGER_PRINTED, PECINA_MEASURES
 
 _PECINA = (*PECINA_MEASURES, *CONTEXT_MEASURES)
 
 REGISTRY: Mapping[str, Measure] = MappingProxyType(
-    {measure.id: measure for measure in (*_PECINA, FAGER_PRINTED, *MODERN_MEASURES, *BASELINES)}
+    {measure.id: measure for measure in (*_PECINA, FAGER_PRINTED, *MODERN_MEASURES, *BASELINES, DISPERSION)}
 )
 SETS: Mapping[str, tuple[str, ...]] = MappingProxyType(
     {
@@ -28,7 +29,7 @@ SETS: Mapping[str, tuple[str, ...]] = MappingProxyType(
 
 _BY_NAME = {name.casefold(): m for m in REGISTRY.values() for name in (m.id, *m.aliases)}
 # Users' formulas and columns may have had these names first, and so keep them.
-YIELDING = frozenset({"baselines", *SETS["baselines"]})
+YIELDING = frozenset({"baselines", *SETS["baselines"], DISPERSION.id})
 
 # What linguists commonly call a measure. These are no aliases, because tools disagree on their exact
 # formulas and users' own columns have such names. They serve the report's search, and suggestions.
@@ -43,6 +44,7 @@ COMMON_NAMES: Mapping[str, tuple[str, ...]] = MappingProxyType(
         "g2_signed": ("LLR", "LL", "G2", "G²", "log-likelihood"),
         "t_score": ("t-score", "tscore"),
         "t_test": ("t-score",),
+        "gries_dp": ("DP", "dispersion"),
         "z_score": ("z-score",),
         "delta_p_y_given_x": ("ΔP", "delta P", "delta_p"),
         "delta_p_x_given_y": ("ΔP", "delta P"),

@@ -12,9 +12,11 @@ from rocequiv._base.errors import InputError
 from rocequiv._base.files import digest
 from rocequiv.locations import EXAMPLE_CONTEXTS, EXAMPLE_TABLE
 from rocequiv.settings import Settings, merged
-from rocequiv.tables.formats.parquet import MAGIC, ParquetTable
+from rocequiv.tables.formats.opening import stored_shape
+from rocequiv.tables.formats.parquet import parts_of
 
 FILE_KEYS = ("candidates", "contexts", "corpus", "gold", "score_files")
+_TABLES = ("candidates", "gold", "score_files")  # these may be folders of Parquet files
 _PACKED = (b"\x1f\x8b", b"BZh", b"\xfd7zXZ", b"PK\x03\x04")
 
 
@@ -39,12 +41,12 @@ class InputFile:
 
 @cache
 def _unpacked_size(given: InputFile) -> tuple[float, float]:
+    if shape := stored_shape(given.path):
+        rows, columns = shape
+        return 8 * rows * columns, rows
     size = given.path.stat().st_size
     with given.path.open("rb") as file:
         head = file.read(1 << 20)
-    if head.startswith(MAGIC):
-        table = ParquetTable(given.path)
-        return 8 * len(table.lines) * len(table.names), len(table.lines)
     if head.startswith(_PACKED):
         return 8 * size, size / 4
     return size, size * max(head.count(b"\n"), head.count(b"\r"), 1) / max(len(head), 1)
@@ -54,7 +56,9 @@ def with_absolute_paths(settings: Mapping[str, Any], base: Path) -> Settings:
     """The settings with their paths taken from `base`, and their globs expanded."""
     result = merged(settings)
     section = result.get("input", {})
-    for holder, key in [*((section, key) for key in FILE_KEYS), (result.get("extract", {}), "stop_list")]:
+    places = [(section, key) for key in FILE_KEYS]
+    places.append((result.get("extract", {}), "stop_list"))
+    for holder, key in places:
         value = holder.get(key)
         if value is not None and key in ("corpus", "score_files"):
             patterns = [value] if isinstance(value, str) else value
@@ -66,7 +70,7 @@ def with_absolute_paths(settings: Mapping[str, Any], base: Path) -> Settings:
 
 def without_paths(settings: Settings) -> Settings:
     """Keys identify files by their content, never by where they lie."""
-    reading = {key: value for key, value in settings["input"].items() if key not in FILE_KEYS}
+    reading = {key: value for key, value in settings["input"].items() if key not in (*FILE_KEYS, "files_are")}
     return settings | {"input": reading, "extract": settings["extract"] | {"stop_list": None}}
 
 
@@ -94,17 +98,19 @@ class Inputs:
 
     def __init__(self, settings: Settings, checksum: Callable[[Path], str]) -> None:
         given = {key: settings["input"][key] for key in FILE_KEYS}
-        if given["corpus"] and (clash := next((k for k in ("candidates", "contexts") if given[k]), None)):
-            raise InputError(
-                f"input.corpus and input.{clash} are both set, but a corpus yields its own {clash}."
-            )
+        for key in ("candidates", "contexts"):
+            if given["corpus"] and given[key]:
+                raise InputError(
+                    f"input.corpus and input.{key} are both set, but a corpus yields its own {key}."
+                )
         self.is_example = not (given["corpus"] or given["candidates"])
         if self.is_example:
             given |= {"candidates": EXAMPLE_TABLE, "contexts": given["contexts"] or EXAMPLE_CONTEXTS}
         given["stop_list"] = settings["extract"]["stop_list"] if given["corpus"] else None
         self.files: dict[str, list[InputFile]] = {}
         for role, value in given.items():
-            paths = [Path(path) for path in (value if isinstance(value, list) else filter(None, [value]))]
+            named = value if isinstance(value, list) else [value]
+            paths = [Path(path) for path in named if path]
             self.files[role] = [InputFile(path, checksum(_regular_file(path, role))) for path in paths]
         self.by_token = {file.token: file for file in self.files["corpus"]}
 
@@ -136,7 +142,7 @@ class Inputs:
 def _regular_file(path: Path, role: str) -> Path:
     key = "extract.stop_list" if role == "stop_list" else f"input.{role}"
     try:
-        if path.is_file():
+        if path.is_file() or (role in _TABLES and parts_of(path)):
             return path
         cause = "there is no such file"
         if path.exists():

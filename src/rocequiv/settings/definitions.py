@@ -93,6 +93,9 @@ class _Files:
     score_files: Text | list[Text] | None = setting(
         None, "Files or globs of further scores, joined by words or id."
     )
+    files_are: Literal["auto", "models", "datasets"] = setting(
+        "auto", "Whether several files on the command line are models of the same cases, or data sets."
+    )
 
 
 @dataclass

@@ -65,6 +65,8 @@ class Record:
         """Refuse settings that put another file in the place of a recorded one, wherever it lies."""
         recorded = paths.paths_in(self._document["settings"])
         for place, files in paths.paths_in(settings).items():
+            if place[1] == "gold" and "to_annotate.tsv" in self._document.get("files", ()):
+                continue  # the sheet that this run drew replaces any earlier one
             expected = {self._checksums[path] for path in recorded.get(place, ()) if path in self._checksums}
             expected = expected or self._checksums_of_role(place[1])
             for file in map(Path, files):

@@ -20,9 +20,10 @@ def run(job: Job) -> None:
     positives = found.summary.positives
     total = found.summary.candidates
     if positives is not None and min(positives, total - positives) < 2:
+        advice = found.summary.threshold_advice() or "A lower extract.min_frequency gives more candidates."
         raise TooFew(
             f"{gold_file or job.input('corpus')}: its labels make {positives:,} of the {total:,} candidates "
-            "positive, but each class needs at least 2. A lower extract.min_frequency gives more candidates."
+            f"positive, but each class needs at least 2. {advice}"
         )
     write_tsv(found.candidates, job.output("extracted.tsv"))
     write_contexts(found.contexts, job.output("contexts.npz"))

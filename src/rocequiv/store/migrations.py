@@ -24,6 +24,22 @@ def _keep_the_first_formats_reading(settings: dict[str, Any]) -> None:
     """Up to version 0.1.0 a table was read by its column names and the settings, never by its values."""
     settings["input"]["inspect"] = False
     settings["input"].setdefault("missing", "lowest")
+    datasets = (settings.get("study") or {}).get("datasets") or {}
+    for own in datasets.values():
+        if "dependence" in own or "weight" in own.get("input", {}):
+            weight = own.get("input", {}).get("weight", settings["input"].get("weight"))
+            own["dependence"] = _earlier_dependence(own.get("dependence", settings["dependence"]), weight)
+    settings["dependence"] = _earlier_dependence(settings["dependence"], settings["input"].get("weight"))
+    varied = (settings.get("study") or {}).get("vary") or {}
+    if "dependence" in varied and not settings["input"].get("weight"):
+        varied["dependence"] = [_earlier_dependence(value, None) for value in varied["dependence"]]
+
+
+def _earlier_dependence(dependence: Any, weight: Any) -> Any:
+    """`auto` held no word fixed, and took weighted rows as independent."""
+    if dependence != "auto":
+        return dependence
+    return "none" if weight else "words_or_id"
 
 
 def encodings_in(summary: Mapping[str, Any]) -> dict[str, Any]:

@@ -175,8 +175,8 @@ class FilledSheet:
             gaps = reached - len(self._drawn)
         if gaps > max(_FEW_GAPS, _FEW_GAPS_SHARE * reached):
             cause = (
-                f"The sheet has no label in {gaps:,} of its first {counted(reached, 'row')}. Only a sheet that "
-                "is filled in from the top is a random sample. It is best to fill in the gaps."
+                f"The sheet has no label in {gaps:,} of its first {counted(reached, 'row')}. "
+                "Only a sheet that is filled in from the top is a random sample, so best fill in the gaps."
             )
             answers = [
                 Answer("the rows were skipped at random", {"input.unlabelled": "left_out"}),
@@ -200,16 +200,18 @@ class FilledSheet:
 def _one_draw(draws: set[Draw]) -> Draw | None:
     if len(draws) <= 1:
         return next(iter(draws), None)
+    if any(map(_needs_chances, draws)):
+        raise InputError(
+            "The rows come from different sheets, as the column 'drawn' shows, so their weights are unknown. "
+            "Use the newest sheet alone. To add to a sheet, draw further rows with --preset annotate."
+        )
+    if len({(draw.population, draw.seed) for draw in draws}) > 1:
+        return None
     # Even samples of one list under one seed lie inside one another, so together they are the largest.
-    if len({(draw.population, draw.seed) for draw in draws}) == 1 and not any(map(_needs_chances, draws)):
-        largest = max(draws, key=lambda draw: draw.sample)
-        is_blind = all(draw.blind for draw in draws)
-        examples = min(draw.examples for draw in draws)
-        return Draw(largest.sample, largest.population, largest.seed, is_blind, examples)
-    raise InputError(
-        "The rows come from different sheets, as the column 'drawn' shows, so their weights are not known. "
-        "Use the newest sheet alone. To add to a sheet, draw further rows with --preset annotate."
-    )
+    largest = max(draws, key=lambda draw: draw.sample)
+    is_blind = all(draw.blind for draw in draws)
+    examples = min(draw.examples for draw in draws)
+    return Draw(largest.sample, largest.population, largest.seed, is_blind, examples)
 
 
 def _needs_chances(draw: Draw) -> bool:

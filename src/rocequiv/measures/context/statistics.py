@@ -265,3 +265,17 @@ class ContextStatistics:
             exact(np.bincount(windows.candidate, d, len(self.f))) for d in (distance, distance**2)
         )
         return plain, squared
+
+    def spread_over_documents(self) -> tuple[Exact, int]:
+        """With T tokens in all: the sum of min(occurrences * T, tokens * f) over the documents, and T."""
+        windows = self._windows
+        contexts = windows.contexts
+        document = np.repeat(np.arange(len(contexts.document_length)), contexts.document_length)
+        sizes = np.bincount(document[contexts.token_sentence])
+        tokens = int(sizes.sum())
+        both = windows.candidate * len(sizes) + document[contexts.occurrence_sentence[windows.occurrences]]
+        distinct, times = np.unique(both, return_counts=True)
+        candidate, place = np.divmod(distinct, len(sizes))
+        sums = np.zeros(len(self.f), dtype=np.int64)
+        np.add.at(sums, candidate, np.minimum(times * tokens, sizes[place] * windows.f[candidate]))
+        return sums.astype(object), tokens
