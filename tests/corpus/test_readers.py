@@ -12,6 +12,7 @@ from corpus.corpora import Token, conllu, plain, random_corpus, save, vertical
 from rocequiv._base.errors import InputError
 from rocequiv.corpus import CorpusPeek, ExtractOptions, extract_corpus, index_file, peek_corpus
 from rocequiv.corpus.formats import read_sentences
+from rocequiv.corpus.sentence import Unit
 
 TREE = [Token("old", "ADJ", 2, "amod"), Token("man", "NOUN", 3, "nsubj"), Token("sails", "VERB", 0, "root")]
 GOOD = conllu([[TREE]])
@@ -293,3 +294,28 @@ def test_damage_gives_a_result_or_an_input_error(tmp_path, write):
             assert (found.f1 + found.f2 - found.f <= found.N).all()
             outcomes.add("read")
     assert outcomes == {"refused", "read"}
+
+
+def streusle(*marks, comment="# streusle_sent_id = x.1\n"):
+    rows = [f"{n}\tw{n}\tw{n}\tX\t_\t_\t0\troot\t_\t{misc}\n" for n, misc in enumerate(marks, 1)]
+    return comment + "".join(rows) + "\n"
+
+
+def test_streusle_5_marks_its_strong_expressions_in_misc(tmp_path):
+    gappy = "MWECat=V.LVC.full|MWELemma=take <2> walk|MWELemma[weak]=take <2> walk in|MWELen=4|MWELen[weak]=5"
+    split = "MWECat=N|MWELemma=bus timetable|MWELen=3|MWEString=bus time table"
+    weak = "MWELemma[weak]=very good|MWELen[weak]=2"
+    for comment in ("# streusle_sent_id = x.1\n", ""):
+        marks = [weak, "_"], ["_", gappy, "_", "_", "_", "_"], [split, "_", "_"]
+        text = "".join(streusle(*each, comment=comment) for each in marks)
+        found = [sentence.units for sentence in sentences(tmp_path, "s.conllu", text)]
+        assert found == [[], [Unit("V.LVC.full", [1, 4])], [Unit("N", [0, 1, 2])]]
+        assert peek_corpus(tmp_path / "s.conllu").has_annotation
+    with pytest.raises(InputError, match=r"line 2: the expression 'take <2> walk'"):
+        sentences(tmp_path, "s.conllu", streusle(gappy, "_"))
+
+
+def test_sentences_from_outside_streusle_are_not_annotated(tmp_path):
+    marked = streusle("MWECat=N|MWELemma=red tape|MWELen=2", "_")
+    assert [each.units for each in sentences(tmp_path, "s.conllu", GOOD + marked)] == [None, None]
+    assert sentences(tmp_path, "s.conllu", marked + GOOD)[1].units is None

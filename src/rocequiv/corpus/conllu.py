@@ -1,4 +1,4 @@
-"""Reading CoNLL-U and its extensions: CoNLL-U Plus, CUPT and STREUSLE's CoNLL-U-Lex."""
+"""Reading CoNLL-U and its extensions: CoNLL-U Plus, CUPT, and STREUSLE in both its forms."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
@@ -17,6 +17,8 @@ _NEW_DOCUMENT = re.compile(r"#\s*newdoc\b")
 _PLACES = {str(place + 1): place for place in range(200)}
 _RANGE_OR_EMPTY_NODE = re.compile(r"\d+[-.]\d+")
 _MWE_CODE = re.compile(r"(\d+)(?::(\S+))?")
+_STREUSLE_COMMENT = re.compile(r"#\s*streusle_sent_id\s*=")
+_GAP = re.compile(r"<(\d{1,3})>")
 _NO_UNIT = "notmwe"  # PARSEME's mark for words that were considered and rejected
 
 
@@ -29,7 +31,20 @@ def declared_columns(names: str) -> list[str]:
     return columns
 
 
-def read_conllu(lines: Iterable[str], source: str, options: ExtractOptions, kind: str) -> Iterator[Sentence]:
+def marks_units_in_misc(first_lines: Sequence[str]) -> bool:
+    """Whether a CoNLL-U file is annotated as STREUSLE 5 is.
+
+    A treebank in which only a later part comes from STREUSLE is not, since its other parts have no marks.
+    """
+    comments = [number for number, line in enumerate(first_lines) if _STREUSLE_COMMENT.match(line)]
+    if comments:
+        return not any(line.startswith("1\t") for line in first_lines[: comments[0]])
+    return any("MWELemma=" in line and "MWELen=" in line for line in first_lines)
+
+
+def read_conllu(
+    lines: Iterable[str], source: str, options: ExtractOptions, kind: str, *, units_in_misc: bool = False
+) -> Iterator[Sentence]:
     """Yield the sentences. Ranges (1-2) and empty nodes (1.1) are skipped: syntactic words remain."""
     columns: Sequence[str] = COLUMNS[kind]
     width = len(columns)
@@ -37,6 +52,8 @@ def read_conllu(lines: Iterable[str], source: str, options: ExtractOptions, kind
     rows: list[list[str]] = []
     numbers: list[int] = []
     starts_document = True
+    has_comments = False  # whether STREUSLE's sentences are marked as such in this file
+    is_streusle = False
     for number, line in enumerate(chain(lines, [""]), 1):
         line = line.rstrip()
         fields = line.split("\t")
@@ -54,12 +71,19 @@ def read_conllu(lines: Iterable[str], source: str, options: ExtractOptions, kind
         elif not line:
             if rows:
                 by_name = dict(zip(columns, zip(*rows, strict=True), strict=True))
-                yield _sentence(by_name, numbers, starts_document, source, options, kind)
-                rows, numbers, starts_document = [], [], False
+                in_misc = units_in_misc and (is_streusle or not has_comments)
+                units = _units_of(by_name, numbers, source, kind, in_misc)
+                yield _sentence(by_name, numbers, starts_document, source, options, units)
+                rows = []
+                numbers = []
+                starts_document = False
+                is_streusle = False
         elif not is_comment:
             hint = " Fields are separated by tabs, not spaces." if len(fields) == 1 and " " in line else ""
             cause = f"expected {width} fields ({' '.join(columns)}), found {len(fields)}.{hint}"
             raise bad_line(source, number, cause)
+        elif _STREUSLE_COMMENT.match(line):
+            has_comments = is_streusle = True
         elif _NEW_DOCUMENT.match(line):
             if rows:
                 raise bad_line(source, number, "a document starts inside a sentence. Add a blank line.")
@@ -71,7 +95,8 @@ def read_conllu(lines: Iterable[str], source: str, options: ExtractOptions, kind
             for name in _REQUIRED[kind]:
                 if name not in columns:
                     raise bad_line(source, number, f"global.columns lacks {name}.")
-            width, id_column = len(columns), columns.index("ID") if "ID" in columns else None
+            width = len(columns)
+            id_column = columns.index("ID") if "ID" in columns else None
 
 
 def _wrong_id(found: str, expected: int) -> str:
@@ -85,7 +110,7 @@ def _sentence(
     starts_document: bool,
     source: str,
     options: ExtractOptions,
-    kind: str,
+    units: list[Unit] | None,
 ) -> Sentence:
     check_forms(column["FORM"], lines, source)
     blank = (EMPTY,) * len(lines)
@@ -98,21 +123,56 @@ def _sentence(
             tags = universal
     ids = column.get("ID") or [str(position + 1) for position in range(len(lines))]
     heads, headless = parse_heads(ids, column.get("HEAD", blank), lines, source)
-    units = None
-    if kind == "cupt":
-        units = _units(column[MWE_COLUMN], lines, source)
-    elif kind == "conllulex":
-        units = _units(list(map(_as_cupt, column["SMWE"], column["LEXCAT"])), lines, source)
-    lemmas, relations = column.get("LEMMA", blank), column.get("DEPREL", blank)
+    lemmas = column.get("LEMMA", blank)
+    relations = column.get("DEPREL", blank)
     return Sentence(
         lines[0], starts_document, column["FORM"], lemmas, tags, heads, relations, units, headless
     )
 
 
+def _units_of(
+    column: dict[str, tuple[str, ...]], lines: list[int], source: str, kind: str, in_misc: bool
+) -> list[Unit] | None:
+    """The sentence's multiword expressions; None if it was not annotated for them."""
+    if kind == "cupt":
+        return _units(column[MWE_COLUMN], lines, source)
+    if kind == "conllulex":
+        return _units(list(map(_as_cupt, column["SMWE"], column["LEXCAT"])), lines, source)
+    return _units_in_misc(column.get("MISC", ()), lines, source) if in_misc else None
+
+
+def _units_in_misc(fields: Sequence[str], lines: list[int], source: str) -> list[Unit]:
+    """STREUSLE 5 describes a strong expression on its first word, as in MWELemma=have <2> experience.
+
+    <2> is a gap of two words. MWEString, if it is there, also counts the pieces of a word that was split.
+    """
+    units = []
+    for first, field in enumerate(fields):
+        if "MWELemma=" not in field:
+            continue
+        values = dict(pair.split("=", 1) for pair in field.split("|") if "=" in pair)
+        pattern = values.get("MWEString") or values.get("MWELemma", "")
+        positions = []
+        end = first
+        for part in pattern.split():
+            if gap := _GAP.fullmatch(part):
+                end += int(gap[1])
+            else:
+                positions.append(end)
+                end += 1
+        if values.get("MWELen") != str(end - first) or end > len(fields):
+            cause = f"the expression {pattern!r} does not fit its MWELen, or runs past the sentence."
+            raise bad_line(source, lines[first], cause)
+        units.append(Unit(values.get("MWECat", EMPTY), positions))
+    return units
+
+
 def _as_cupt(strong: str, category: str) -> str:
     """STREUSLE writes a strong unit's number and the word's place in it, and the category beside."""
     number, _, place = strong.partition(":")
-    return "*" if strong == EMPTY else f"{number}:{category}" if place == "1" else number
+    if strong == EMPTY:
+        return "*"
+    return f"{number}:{category}" if place == "1" else number
 
 
 def _units(codes: Sequence[str], lines: list[int], source: str) -> list[Unit] | None:

@@ -8,7 +8,14 @@ from os import PathLike
 from pathlib import Path
 
 from rocequiv._base.errors import InputError
-from rocequiv.corpus.conllu import COLUMNS, COLUMNS_COMMENT, MWE_COLUMN, declared_columns, read_conllu
+from rocequiv.corpus.conllu import (
+    COLUMNS,
+    COLUMNS_COMMENT,
+    MWE_COLUMN,
+    declared_columns,
+    marks_units_in_misc,
+    read_conllu,
+)
 from rocequiv.corpus.options import ExtractOptions
 from rocequiv.corpus.sentence import EMPTY, Sentence, bad_line
 from rocequiv.corpus.text import read_text
@@ -25,7 +32,7 @@ CONLLU_ROW = re.compile(r"\d+([-.]\d+)?(\t[^\t]*){9}")
 
 @dataclass
 class FileFacts:
-    """What a file offers in at least one sentence, and the first sentence that lacks it."""
+    """What a file has in at least one sentence, and the first sentence that lacks it."""
 
     format: str
     columns: Sequence[str] = ()  # of a vertical file
@@ -85,7 +92,8 @@ def as_paths(paths: Paths) -> list[Path]:
 
 def corpus_paths(paths: Paths) -> list[Path]:
     """The files of a corpus, none of which may be there twice."""
-    found, seen = as_paths(paths), set()
+    found = as_paths(paths)
+    seen = set()
     for path in found:
         if path.resolve() in seen:
             raise InputError(f"{path}: the corpus lists this file twice, which would double its counts.")
@@ -154,13 +162,15 @@ def read_sentences(
     elif facts.format == "text":
         sentences = read_text(lines, wrapped=options.wrapped_lines)
     else:
-        sentences = read_conllu(lines, source, options, facts.format)
+        in_misc = marks_units_in_misc(first_lines)
+        sentences = read_conllu(lines, source, options, facts.format, units_in_misc=in_misc)
 
     def noted() -> Iterator[Sentence]:
         for sentence in sentences:
             facts.note(sentence)
             yield sentence
-        facts.encoding, facts.is_guessed = text.encoding, text.guessed
+        facts.encoding = text.encoding
+        facts.is_guessed = text.guessed
 
     return facts, noted()
 
@@ -168,7 +178,8 @@ def read_sentences(
 def resolve(files: Files, options: ExtractOptions) -> CorpusPeek:
     """Decide what named files allow together, or say which of them stands in the way."""
     if not any(facts.sentences for _, facts in files):
-        raise InputError(f"{files[0][0]}: the file holds no words{', nor do the others' * (len(files) > 1)}.")
+        others = ", nor do the others" if len(files) > 1 else ""
+        raise InputError(f"{files[0][0]}: the file holds no words{others}.")
     files = [(name, facts) for name, facts in files if facts.sentences]
     first_name, first = files[0]
     for name, facts in files:
@@ -185,11 +196,15 @@ def resolve(files: Files, options: ExtractOptions) -> CorpusPeek:
     has_trees = any(facts.has_trees for _, facts in files)
     bigrams = options.bigrams or ("dependency" if has_trees or options.order == "head_first" else "adjacent")
     if bigrams == "dependency" or options.relations:
-        needs, remedy = "extract.relations needs", "drop that setting"
         if options.order == "head_first":
-            needs, remedy = "extract.order: head_first needs", "set extract.order to unordered"
+            needs = "extract.order: head_first needs"
+            remedy = "set extract.order to unordered"
         elif bigrams == "dependency":
-            needs, remedy = "dependency bigrams need", "set extract.bigrams to adjacent or window"
+            needs = "dependency bigrams need"
+            remedy = "set extract.bigrams to adjacent or window"
+        else:
+            needs = "extract.relations needs"
+            remedy = "drop that setting"
         for name, facts in files:
             if line := facts.line_without_tree or (not facts.has_trees and facts.line_without_head):
                 cause = f"{needs} trees, and this sentence has none. Parse the corpus, or {remedy}."
@@ -207,6 +222,8 @@ def peek_corpus(paths: Paths, options: ExtractOptions | None = None) -> CorpusPe
     files = []
     for path in corpus_paths(paths):
         facts, sentences = read_sentences(path, options)
-        next((True for _ in sentences if facts.has_trees or facts.line_without_tree), None)
+        for _ in sentences:
+            if facts.has_trees or facts.line_without_tree:
+                break
         files.append((str(path), facts))
     return resolve(files, options)
