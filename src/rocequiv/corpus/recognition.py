@@ -12,6 +12,7 @@ from rocequiv.corpus.formats import CONLLU_ROW, FIRST_LINES, find_format, named_
 from rocequiv.corpus.text import SENTENCE_ENDS
 from rocequiv.corpus.vertical import STRUCTURE
 from rocequiv.tables import peek, text_lines
+from rocequiv.tables.formats.opening import format_of
 
 _TABLE_SUFFIXES = frozenset({".csv", ".tsv", ".tab", ".psv", ".ds", ".dat"})
 _FIELDS = re.compile(r"[\s,;|]+")
@@ -25,7 +26,7 @@ def looks_like_corpus(path: str | PathLike[str]) -> bool:
     """
     path = Path(path)
     try:
-        if not path.is_file():
+        if not path.is_file() or format_of(path) != "text":
             return False
         first_lines = list(islice(text_lines(path), FIRST_LINES))
         kind = find_format(path, first_lines)

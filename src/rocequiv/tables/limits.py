@@ -10,6 +10,7 @@ MAX_LINE_LENGTH = 1_000_000  # bytes of UTF-8, in a table or a corpus
 MAX_TABLE_BYTES = 2 * 1024**3  # unpacked
 MAX_CELLS = 1_100_000_000  # of a file with typed columns, and of all scores together
 MAX_WORKBOOK_BYTES = 512 * 1024**2  # unpacked
+MAX_JSON_BYTES = 512 * 1024**2  # unpacked
 MAX_COUNT = 10**15  # sums of a few counts stay exact as floats
 
 

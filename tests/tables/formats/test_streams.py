@@ -57,7 +57,7 @@ def test_a_given_encoding_is_not_guessed(save):
             None,
             "line 2: the line is longer than the limit",
         ),
-        (b"\xd0\xcf\x11\xe0", None, r"\.xls"),
+        (b"\xd0\xcf\x11\xe0", None, "binary table"),
         (b"a", "klingon", "input.encoding: unknown encoding"),
     ],
     ids=range(7),

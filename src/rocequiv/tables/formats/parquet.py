@@ -9,11 +9,11 @@ import pandas as pd
 
 from rocequiv._base.errors import InputError
 from rocequiv._base.text import listing
+from rocequiv.tables.formats.signatures import PARQUET
 from rocequiv.tables.formats.source import Content, Request, Source, missing_extra
 from rocequiv.tables.formats.typed import TypedContent, parsing
 from rocequiv.tables.problems import show
 
-MAGIC = b"PAR1\x15"
 _UNNAMED_INDEX = re.compile(r"__index_level_\d+__|__null_dask_index__")
 _NO_PARTITION_VALUE = "__HIVE_DEFAULT_PARTITION__"
 
@@ -26,7 +26,7 @@ def parts_of(folder: str | Path) -> list[Path]:
         is_record = any(name.startswith(("_", ".")) for name in path.relative_to(folder).parts)
         if path.is_file() and not is_record:
             with path.open("rb") as file:
-                if not (file.read(4) == MAGIC[:4] or path.suffix == ".parquet"):
+                if not (file.read(4) == PARQUET or path.suffix == ".parquet"):
                     return []
             parts.append(path)
     return parts
@@ -45,7 +45,7 @@ class _Part:
         index = [
             name for name in (schema.pandas_metadata or {}).get("index_columns", []) if name in schema.names
         ]
-        self._fields = {}  # for each column, the stored field that holds it
+        self._fields: dict[str, str] = {}  # for each column, the stored field that holds it
         self.ordered = set()
         for field in sorted(schema, key=lambda field: field.name not in index):  # the index first, as in CSV
             for leaf in _leaves(field):
@@ -137,10 +137,3 @@ def read_parquet(request: Request) -> Content:
         }
     titles = ["" if _UNNAMED_INDEX.fullmatch(name) else name for name in names]
     return TypedContent(source, titles, sum(part.rows for part in parts), fetch, levels=levels)
-
-
-class ParquetTable:
-    def __init__(self, path: Path) -> None:
-        rows, columns = parquet_shape(path)
-        self.lines = range(rows)
-        self.names = range(columns)

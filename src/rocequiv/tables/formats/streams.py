@@ -15,16 +15,10 @@ from typing import IO, Any
 
 from rocequiv._base.errors import InputError
 from rocequiv.tables import limits
+from rocequiv.tables.formats.signatures import require_text
 
 BLOCK_BYTES = 1 << 18
 
-_FOREIGN = {
-    b"PK\x03\x04": "a zip archive or a workbook",
-    b"\xd0\xcf\x11\xe0": "an old (.xls) or password-protected Office file",
-    b"7z\xbc\xaf": "a 7-Zip archive",
-    b"%PDF-": "a PDF document",
-    b"PAR1\x15": "a Parquet file",
-}
 # The encodings that tables and corpora come in. Among all that chardet knows, a few words fit too many.
 _CODE_PAGES = (*range(1250, 1258), 850, 852, 866, 874, 932, 949)
 _ENCODINGS = [f"cp{page}" for page in _CODE_PAGES]
@@ -109,6 +103,17 @@ class _AllStreams(io.RawIOBase):
         return packed
 
 
+def read_bytes(path: str | Path, limit: int) -> bytes:
+    """The whole file, unpacked. It is measured first, so that refusing it takes little memory."""
+    size = 0
+    with open_binary(path) as stream:
+        while block := stream.read(BLOCK_BYTES):
+            size += len(block)
+            limits.check_bytes(path, size, limit)
+    with open_binary(path) as stream:
+        return stream.read()
+
+
 def is_pipe(path: str | Path) -> bool:
     """Whether the file can be read only once."""
     return os.path.exists(path) and Path(path).is_fifo()  # noqa: PTH110
@@ -187,9 +192,7 @@ class TextStream:
         with _open_both(self.path) as (raw, stream):
             decoder = None
             block = stream.read(BLOCK_BYTES)
-            for magic, kind in _FOREIGN.items():
-                if block.startswith(magic):
-                    raise InputError(f"{self.path}: this is {kind}, not text. Unpack it or save it as text.")
+            require_text(self.path, block)
             while True:
                 if not decoder and (self._given or not block.isascii() or b"\0" in block):
                     block += stream.read(BLOCK_BYTES // 4) + stream.readline(1 << 16)  # enough whole words

@@ -4,7 +4,6 @@ import datetime
 import io
 import re
 import warnings
-import zipfile
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
@@ -17,8 +16,8 @@ from rocequiv._base.text import listing
 from rocequiv.tables import limits, numbers
 from rocequiv.tables.formats.dialect import find_dialect
 from rocequiv.tables.formats.lines import Lines, load_lines
-from rocequiv.tables.formats.source import Content, Request, Source
-from rocequiv.tables.formats.streams import open_binary
+from rocequiv.tables.formats.source import Content, Request, Source, missing_extra
+from rocequiv.tables.formats.streams import read_bytes
 from rocequiv.tables.formats.text import TextContent
 from rocequiv.tables.problems import show
 from rocequiv.tables.tsv import field
@@ -41,7 +40,7 @@ class _Book:
 def read_xlsx(request: Request) -> Content:
     from openpyxl import load_workbook
 
-    packed = _bytes_of(request.path)
+    packed = read_bytes(request.path, limits.MAX_WORKBOOK_BYTES)
     # The warnings are about styles and extensions, which are not read.
     warnings.filterwarnings("ignore", category=UserWarning, module="openpyxl")
 
@@ -75,25 +74,42 @@ def _xlsx_value(cell: Any, result: Any) -> Any:
     return _ESCAPE.sub(lambda match: chr(int(match[1], 16)), value) if isinstance(value, str) else value
 
 
-def _bytes_of(path: str | Path) -> bytes:
-    with open_binary(path) as stream:
-        packed = stream.read(limits.MAX_WORKBOOK_BYTES + 1)
-    size = len(packed)
-    if size <= limits.MAX_WORKBOOK_BYTES and packed.startswith(b"PK"):
-        with _reading(path):
-            size = sum(member.file_size for member in zipfile.ZipFile(io.BytesIO(packed)).infolist())
-    limits.check_bytes(path, size, limits.MAX_WORKBOOK_BYTES)
-    return packed
+def read_xls(request: Request) -> Content:
+    return _read_with_calamine(request, "xls")
+
+
+def read_ods(request: Request) -> Content:
+    return _read_with_calamine(request, "ods")
+
+
+def _read_with_calamine(request: Request, format_name: str) -> Content:
+    try:
+        from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+    except ImportError:
+        raise missing_extra(request.path, f".{format_name}", "spreadsheets") from None
+
+    def rows(sheet: str) -> Iterator[list[Any]]:
+        cells = book.get_sheet_by_name(sheet)
+        limits.check_size(request.path, cells.height, cells.width)
+        return iter(cells.to_python(skip_empty_area=False))
+
+    packed = read_bytes(request.path, limits.MAX_WORKBOOK_BYTES)
+    with _reading(request.path):
+        book = CalamineWorkbook.from_filelike(io.BytesIO(packed))
+    sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
+    visible = [sheet.name for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible]
+    return _read_book(request, _Book(format_name, [sheet.name for sheet in sheets], visible, rows))
 
 
 @contextmanager
 def _reading(path: str | Path) -> Iterator[None]:
     try:
         yield
-    except (MemoryError, InputError):
+    except (MemoryError, InputError, KeyboardInterrupt, SystemExit, GeneratorExit):
         raise
-    except Exception as error:  # the libraries raise whatever their parsers do
-        raise InputError(f"{path}: the workbook is damaged or truncated ({show(str(error))}).") from None
+    except BaseException as error:  # whatever the parsers raise; calamine's panics are no Exception
+        cause = f"the workbook is damaged or truncated, too large, or has a password ({show(str(error))})"
+        raise InputError(f"{path}: {cause}.") from None
 
 
 def _read_book(request: Request, book: _Book) -> Content:
