@@ -116,7 +116,11 @@ class ScoreFiles:
     As a map, `input.scores` gives directions; as a list, it chooses. Beside counts it always chooses.
     """
 
-    def __init__(self, paths: Iterable[str | Path], options: TableOptions) -> None:
+    def __init__(
+        self, paths: Iterable[str | Path], options: TableOptions, table: str | Path | None = None
+    ) -> None:
+        self.declared: set[str] = set()
+        self.listed: set[str] = set()
         files = [_File.at(Path(path), options) for path in paths]
         self._options, self._files = options, []
         self.directions: dict[str, Direction] = {}
@@ -156,7 +160,7 @@ class ScoreFiles:
                 raise _named_twice(file, both, "the table")
         return dict(sorted({**directions, **self.directions}.items()))
 
-    def join(self, rows: Rows, spell: Spelling | None = None) -> list[Joined]:
+    def join(self, rows: Rows, spell: Spelling | None = None, *, check_labels: bool = True) -> list[Joined]:
         """Add the scores to `rows`, a file at a time. `spell` gives two words as the candidates have them."""
         if not self._files:
             return []

@@ -12,14 +12,21 @@ from numpy.typing import NDArray
 from rocequiv._base.errors import InputError
 from rocequiv._base.text import counted, listing
 from rocequiv.tables import joining, names
+from rocequiv.tables.case_keys import Cases, choose_keys
 from rocequiv.tables.cells import Cells
 from rocequiv.tables.formats.source import Body
-from rocequiv.tables.gold_columns import check_for_labels, open_word_list, possible_label_columns
+from rocequiv.tables.gold_columns import (
+    check_for_labels,
+    open_case_list,
+    open_word_list,
+    possible_label_columns,
+)
 from rocequiv.tables.gold_match import GoldMatch
 from rocequiv.tables.labels import NO_LABEL, Agreement, agreement, by_annotator, decide, read_votes
 from rocequiv.tables.options import TableOptions
 from rocequiv.tables.problems import Problems, show
 from rocequiv.tables.roles import Roles
+from rocequiv.tables.rows import Rows
 from rocequiv.tables.table import Table
 from rocequiv.tables.values import two_columns, word_pairs
 
@@ -31,6 +38,7 @@ class Gold:
     """A gold list. `frame` has the columns w1, w2, label and line, with one row for each distinct entry.
 
     If `labelled`, candidates that it does not list have no label. Otherwise they are negative.
+    A list for a table without words has `cases` in place of the columns w1 and w2.
     """
 
     frame: pd.DataFrame
@@ -45,6 +53,7 @@ class Gold:
     label_values: dict[str, list[str]] = field(default_factory=dict)
     drawn: list[str] = field(default_factory=list)  # each entry's cell of names.DRAWN
     letter_case: str = "auto"  # as `input.letter_case`
+    cases: Cases | None = None
 
     def votes_on(self, lines: Any) -> dict[str, NDArray[np.int8]]:
         """Each annotator's votes on these lines of the list."""
@@ -81,9 +90,29 @@ def read_gold(path: str | Path, options: TableOptions | None = None, *, any_leng
     )
 
 
-def annotators_in(path: str | Path, options: TableOptions, any_length: bool) -> int:
+def read_gold_for(path: str | Path, options: TableOptions, has_words: bool, any_length: bool) -> Gold:
+    """Read the gold list of a table. If that has no words, the list goes by ids or by row."""
+    if has_words:
+        return read_gold(path, options, any_length=any_length)
+    table, roles = open_case_list(path, options, head_only=False)
+    if not table.rows or not (roles.labels or roles.identifiers):
+        raise table.error("the gold list holds neither labels nor the ids of the positives.")
+    needed = [*roles.labels, *roles.identifiers]
+    doubtful = [] if roles.labels else possible_label_columns(table, needed)
+    columns = needed + doubtful + table.matching(names.DRAWN)[:1]
+    body = table.read(columns, optional_from=max(needed) + 1)
+    check_for_labels(table, body, doubtful)
+    gold = _with_labels(table, roles, body, options)
+    gold = _only(gold, gold.frame[gold.frame["label"] != NO_LABEL], options)
+    return replace(gold, cases=Cases(table, roles))
+
+
+def annotators_in(path: str | Path, options: TableOptions, any_length: bool, has_words: bool = True) -> int:
     """How many columns of labels the list has, from its first rows."""
-    _, roles = open_word_list(path, options, any_length=any_length, head_only=True)
+    if has_words:
+        _, roles = open_word_list(path, options, any_length=any_length, head_only=True)
+    else:
+        _, roles = open_case_list(path, options, head_only=True)
     return len(roles.labels)
 
 
@@ -164,6 +193,50 @@ def _distinct(entries: pd.DataFrame, problems: Problems) -> pd.DataFrame:
 def _first_and_rest(expressions: Cells) -> dict[str, Cells]:
     parts = [names.expression(text).partition(" ") for text in expressions.values]
     return two_columns(expressions, [(first, rest) for first, _, rest in parts])
+
+
+def match_gold(
+    gold: Gold, table: Table, roles: Roles, rows: Rows
+) -> tuple[NDArray[np.int64], GoldMatch, NDArray[np.int64]]:
+    """The labels of a table's rows, how much of the list matched, and each row's line in the list or 0."""
+    if gold.cases:
+        return _match_cases(gold, gold.cases, Cases(table, roles), rows.lines)
+    if not roles.words:
+        key = table.options.key
+        raise table.error(
+            f"a gold list needs the candidates' words, and none were found. Set {key('columns.w1')} and "
+            f"{key('columns.w2')}, or {key('columns.bigram')}."
+        )
+    return match_words(rows.frame, gold)
+
+
+def _match_cases(
+    gold: Gold, theirs: Cases, ours: Cases, lines: NDArray[np.intp]
+) -> tuple[NDArray[np.int64], GoldMatch, NDArray[np.int64]]:
+    keys = choose_keys(ours, theirs, by_row=gold.labelled)
+    their_lines = gold.frame["line"].to_numpy()
+    their_labels = gold.frame["label"].to_numpy()
+    candidates = keys.of_ours(lines)
+    listed = keys.of_theirs(their_lines)
+    problems = theirs.table.source.problems()
+    joining.refuse_conflicts(listed, their_labels, their_lines, problems, keys.by, "another label")
+    found = joining.match_keys(candidates, listed)
+    if found.spare.all():
+        raise InputError(
+            f"{gold.place}: the gold list matches no row by {' and '.join(keys.by)}. "
+            f"It has {listing(map(show, joining.examples(listed))) or 'no labels'}; "
+            f"the table has {listing(map(show, joining.examples(candidates)))}. "
+            "Name the columns of ids and of labels in input.gold_format.columns."
+        )
+    labels = found.take(their_labels, NO_LABEL if gold.labelled else 0)
+    match = GoldMatch(
+        labelled=gold.labelled,
+        entries=listed.nunique(),
+        matched=listed[~found.spare].nunique(),
+        unlabelled=int(np.count_nonzero(labels == NO_LABEL)),
+        by=keys.by,
+    )
+    return labels, match, found.take(their_lines, 0)
 
 
 def label_from_gold(

@@ -1,4 +1,4 @@
-"""Opening a gold list, and finding its columns of words and of labels."""
+"""Opening a gold list, and finding its columns of words or ids, and of labels."""
 
 import re
 from dataclasses import replace
@@ -44,6 +44,48 @@ def open_word_list(
         fallback_encoding=shared.encoding,
     )
     return understand(table)
+
+
+def open_case_list(path: str | Path, shared: TableOptions, *, head_only: bool) -> tuple[Table, Roles]:
+    """A list for a table without words: labels with ids or in the table's order, or the positives' ids."""
+    own = shared.for_gold()
+    hints = column_names_in(shared, ("id", "label"))
+
+    def understand(table: Table) -> tuple[Table, Roles]:
+        table = with_columns_that_exist(table, replace(own, header=table.options.header), hints)
+        finder = RoleFinder(table)
+        finder.find_labels()
+        finder.find_identifier()
+        roles = finder.roles
+        free = [column for column in finder.free() if table.sample(column)]
+        roles.labels = roles.labels or unnamed_labels(table, free)
+        others = [column for column in free if column not in roles.labels]
+        if others and not roles.identifiers and not (table.has_header and roles.labels):
+            roles.identifiers = others[:1]
+        return table, roles
+
+    def open_with(options: TableOptions) -> tuple[Table, Roles]:
+        table = Table.open(
+            path,
+            replace(options, columns=hints | dict(own.columns)),
+            head_only=head_only,
+            fits=lambda sheet: len(understand(sheet)[0].rows) > 1,
+            fallback_encoding=shared.encoding,
+        )
+        return understand(table)
+
+    table, roles = open_with(own)
+    if own.header is None and table.source.header_line and _header_is_an_entry(table, roles):
+        return open_with(replace(own, header=False))
+    return table, roles
+
+
+def _header_is_an_entry(table: Table, roles: Roles) -> bool:
+    """In a file that is all text, the first line is taken for the header whether it is one or not."""
+    if roles.labels:
+        return names.label_value(table.names[roles.labels[0]]) in table.label_values(roles.labels[0])
+    is_named = table.options.column("id") or any(map(names.is_id, table.names))
+    return len(table.columns) == 1 and not is_named
 
 
 def column_names_in(options: TableOptions, roles: tuple[str, ...]) -> dict[str, Any]:
@@ -155,6 +197,6 @@ def _may_hold_labels(table: Table, columns: list[int]) -> InputError:
     key = table.options.key
     return table.error(
         f"column {table.titles(columns)} may hold labels. If so, set {key('columns.label')} and "
-        f"{key('positive')}, which may be a bound such as '<2.5'; if every entry is a collocation, set "
+        f"{key('positive')}, which may be a bound such as '<2.5'; if every entry is a positive, set "
         f"{key('columns.label')} to false."
     )

@@ -19,6 +19,7 @@ class GoldMatch:
     unlabelled: int = 0  # candidates that a labelled list leaves out
     examples: list[str] = field(default_factory=list)  # of entries that did not match
     case_ignored: int = 0  # entries that matched in another letter case
+    by: list[str] = field(default_factory=lambda: ["words"])  # or the columns of ids, or "row"
 
     def reasons(self) -> str:
         """Why the other entries did not match; empty if all did."""
@@ -33,6 +34,8 @@ class GoldMatch:
 
     def lines(self) -> list[str]:
         line = f"Gold list: {self.matched:,} of {self.entries:,} entries matched"
+        if self.by != ["words"]:
+            line += f" by {' and '.join(self.by)}"
         if self.case_ignored:
             line += f", {self.case_ignored:,} of them in another letter case"
         line += f"; unlisted candidates {'have no label' if self.labelled else 'are negative'}."

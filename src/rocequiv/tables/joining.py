@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from rocequiv._base.questions import Ambiguous, Answer, Question
 from rocequiv._base.text import counted, listing
-from rocequiv.tables.problems import show
+from rocequiv.tables.problems import Problems, show
 
 NO_PARTNER = -1
 _MOST_UNCLEAR = 0.05  # of the keys that matched; a large dictionary always has a few unclear spellings
@@ -72,6 +72,25 @@ def match_words(
         case_ignored=theirs[exact.spare & ~spare].nunique(),
         other_case=theirs[spare & their_lower.isin(our_lower)].nunique(),
     )
+
+
+def refuse_conflicts(
+    keys: pd.Index, values: NDArray[Any], lines: Any, problems: Problems, by: list[str], what: str
+) -> None:
+    """Raise InputError if rows with one key have different values. `what` is such as "another label"."""
+    if not keys.has_duplicates:
+        return
+
+    def describe(row: int) -> str:
+        first = lines[np.argmax(keys == keys[row])]
+        return (
+            f"{show(examples(keys[[row]])[0])} has {what} on {problems.unit} {first}, and rows are told "
+            f"apart by {' and '.join(by)} alone. Keep one of the two, or add a column to input.columns.id."
+        )
+
+    is_new = ~pd.DataFrame({"key": keys, "value": values}).duplicated().to_numpy()
+    problems.add_rows(lines, keys.duplicated() & is_new & (keys != ""), describe)
+    problems.raise_if_any()
 
 
 def lowered(keys: pd.Index) -> pd.Index:
