@@ -18,7 +18,7 @@ from rocequiv.equivalence.api import make_scorers
 from rocequiv.equivalence.pairwise import run_test
 from rocequiv.equivalence.scorer import Pair
 
-TESTS = ("antoch_paired", "nbest", "delong", "venkatraman")
+TESTS = ("antoch_paired", "nbest", "delong")
 LIST_SIZE = 5000
 
 
@@ -88,22 +88,22 @@ SAMPLINGS = [
 ]
 
 
-def rejection_rates(sampling, runs, tests=TESTS):
+def rejection_rates(sampling, runs):
     rng = np.random.default_rng([11, SAMPLINGS.index(sampling)])
     rejected = []
-    for run in range(runs):
+    for _ in range(runs):
         labels, scores, weights, units = sampling.draw(rng)
         scorers = make_scorers(
             labels,
             {"a": scores[:, 0], "b": scores[:, 1]},
-            TestOptions(permutations=99, seed=run),
+            TestOptions(),
             pos_label=None,
             resample=False,
             dependence=units,
             sample_weight=weights,
         )
         pair = Pair(*scorers)
-        rejected.append([run_test(pair, test).pvalue <= 0.05 + 1e-12 for test in tests])
+        rejected.append([run_test(pair, test).pvalue <= 0.05 + 1e-12 for test in TESTS])
     return np.mean(rejected, axis=0)
 
 

@@ -82,7 +82,7 @@ def roc_test(
         bigram's words. The p-value then holds for other units. A row without a unit stands alone. "antoch"
         ignores this, and "venkatraman" allows for the column with fewer degrees of freedom
     sample_weight : each row's sampling weight, which is 1 / its chance of being in the sample. The curves of
-        the whole list are then compared. "antoch" is not valid with weights, and refuses them
+        the whole list are then compared. "antoch" and "venkatraman" are not valid with weights
     options, **settings : see `TestOptions`; a keyword such as `grid=128` overrides `options`
 
     Returns

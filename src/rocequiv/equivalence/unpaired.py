@@ -12,7 +12,6 @@ from rocequiv._base.errors import InputError
 from rocequiv.equivalence import null
 from rocequiv.equivalence.options import TestOptions
 from rocequiv.equivalence.result import LOG10_FLOOR, SMALL_CLASS, RocTestResult
-from rocequiv.equivalence.venkatraman import absolute_area
 from rocequiv.roc import RocCurve, roc_curve
 from rocequiv.roc.inputs import check_class_sizes
 from rocequiv.roc.units import student_log10_p
@@ -129,7 +128,7 @@ class _Pooled:
         x, one = self._errors(first)
         y, other = self._errors(~first)
         grid = np.union1d(x, y)
-        return absolute_area(grid, np.interp(grid, x, one) - np.interp(grid, y, other))
+        return _absolute_area(grid, np.interp(grid, x, one) - np.interp(grid, y, other))
 
     def _errors(self, rows: NDArray[np.bool_]) -> tuple[Floats, Floats]:
         """Each case is spread over its own tie block, so ties in one sample do not count as a difference."""
@@ -155,6 +154,13 @@ class _Pooled:
         for members in (self.labels, ~self.labels):
             first[members] = rng.permutation(first[members])
         return first
+
+
+def _absolute_area(x: Floats, y: Floats) -> float:
+    """The area between the x-axis and the line through these points, on whichever side it lies."""
+    left, right = np.abs(y[:-1]), np.abs(y[1:])
+    crossing = np.divide(left * right, left + right, out=np.zeros(len(left)), where=y[:-1] * y[1:] < 0)
+    return float(np.diff(x) @ ((left + right) / 2 - crossing))
 
 
 def _venkatraman(curves: list[RocCurve], options: TestOptions) -> RocTestResult:

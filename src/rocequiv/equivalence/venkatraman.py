@@ -1,7 +1,5 @@
 """`venkatraman`: the permutation test of Venkatraman and Begg (1996), with ties shared fairly."""
 
-from typing import Any
-
 import numpy as np
 from numpy.typing import NDArray
 
@@ -9,10 +7,8 @@ from rocequiv.equivalence import null
 from rocequiv.equivalence.record import PairTest
 from rocequiv.equivalence.result import RocTestResult
 from rocequiv.equivalence.scorer import Pair
-from rocequiv.roc.ranking import snapped
 
 Floats = NDArray[np.float64]
-Counts = tuple[NDArray[Any], NDArray[Any]]
 
 _CELLS_AT_ONCE = 1 << 15  # candidates times permutations; a batch stays in the processor's cache
 
@@ -25,8 +21,6 @@ class _Swapper:
         labels = ranking.labels
         self.n = ranking.n
         midranks = np.concatenate((ranking.midranks(), pair.b.ranking.midranks()))
-        if ranking.weights is not None:  # equal midranks must tie, in whatever order their weights were added
-            midranks = snapped(midranks, np.unique(midranks))
         levels, level = np.unique(midranks, return_inverse=True)
         self.levels = len(levels)
         a, b = level[: self.n], level[self.n :]
@@ -34,7 +28,6 @@ class _Swapper:
         self.a = a[order]
         self.a_to_b = (b - a)[order]
         self.unit = pair.units.ways[pair.units.leading][order] if pair.units else None
-        self.weights = None if ranking.weights is None else ranking.weights[order]
         self.negatives = int(np.count_nonzero(~labels))
         self.pooled = np.bincount(level, minlength=self.levels)
         self.pooled_positives = np.bincount(level[np.tile(labels, 2)], minlength=self.levels)
@@ -48,26 +41,18 @@ class _Swapper:
 
     def statistics(self, swaps: NDArray[np.uint8]) -> Floats:
         """E for each row of swaps."""
-        members, positives = self._count(swaps)
-        if self.weights is not None:
-            return _weighted_statistics((members, positives), self._count(1 - swaps))
-        gap = _positives_by_position(positives, members)
-        gap -= _positives_by_position(self.pooled_positives - positives, self.pooled - members)
-        # A positive that falls below the cut-off pushes a negative above it, which makes two errors.
-        return 2 * np.abs(gap.reshape(len(swaps), self.n).cumsum(axis=1)[:, :-1]).sum(axis=1)
-
-    def _count(self, swaps: NDArray[np.uint8]) -> Counts:
-        """For each row of swaps, the candidates and the positives at each level of the first ranking."""
         batch = len(swaps)
         level = swaps * self.a_to_b
         level += self.a
         level += self.levels * np.arange(batch)[:, None]
-
-        def count_from(first: int) -> NDArray[Any]:
-            weights = None if self.weights is None else np.tile(self.weights[first:], batch)
-            return np.bincount(level[:, first:].ravel(), weights, batch * self.levels).reshape(batch, -1)
-
-        return count_from(0), count_from(self.negatives)
+        members, positives = (
+            np.bincount(part.ravel(), minlength=batch * self.levels).reshape(batch, -1)
+            for part in (level, level[:, self.negatives :])
+        )
+        gap = _positives_by_position(positives, members)
+        gap -= _positives_by_position(self.pooled_positives - positives, self.pooled - members)
+        # A positive that falls below the cut-off pushes a negative above it, which makes two errors.
+        return 2 * np.abs(gap.reshape(batch, self.n).cumsum(axis=1)[:, :-1]).sum(axis=1)
 
 
 def _positives_by_position(positives: NDArray[np.intp], members: NDArray[np.intp]) -> Floats:
@@ -75,30 +60,10 @@ def _positives_by_position(positives: NDArray[np.intp], members: NDArray[np.intp
     return (positives / np.maximum(members, 1)).ravel().repeat(members.ravel())
 
 
-def _weighted_statistics(first: Counts, second: Counts) -> Floats:
-    """E as an integral over the rank scale, since weighted rows do not end at whole ranks."""
-    statistics = np.empty(len(first[0]))
-    for number in range(len(statistics)):
-        ends_a, below_a = (np.append(0, counts[number].cumsum()) for counts in first)
-        ends_b, below_b = (np.append(0, counts[number].cumsum()) for counts in second)
-        ends = np.sort(np.concatenate((ends_a, ends_b)), stable=True)  # which merges two sorted runs quickly
-        gap = np.interp(ends, ends_a, below_a) - np.interp(ends, ends_b, below_b)
-        statistics[number] = 2 * absolute_area(ends, gap)
-    return statistics
-
-
-def absolute_area(x: Floats, y: Floats) -> float:
-    """The area between the x-axis and the line through these points, on whichever side it lies."""
-    left, right = np.abs(y[:-1]), np.abs(y[1:])
-    crossing = np.divide(left * right, left + right, out=np.zeros(len(left)), where=y[:-1] * y[1:] < 0)
-    return float(np.diff(x) @ ((left + right) / 2 - crossing))
-
-
 def test(pair: Pair) -> RocTestResult:
     swapper = _Swapper(pair)
     observed = float(swapper.statistics(np.zeros((1, swapper.n), dtype=np.uint8))[0])
-    mean_weight = pair.a.ranking.size / swapper.n
-    if observed <= 1e-9 * mean_weight**2:
+    if observed <= 1e-9:
         observed = 0.0
     rng = pair.rng("venkatraman")
     total = pair.options.permutations
@@ -126,5 +91,5 @@ TEST = PairTest(
     seconds=lambda rows, options: 2e-8 * options.permutations * rows,
     null="permutation",
     own_choices=("the treatment of ties in the permutation test",),
-    no_weights="",
+    no_weights="it swaps each row's two ranks, which is unfair if one of them decided the row's chance",
 )
