@@ -6,14 +6,13 @@ Scores are binormal with unit variances and correlated within each class. Usage:
 import math
 import sys
 from collections.abc import Callable
-from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
 from functools import partial
 
 import dependent_calibration
 import numpy as np
 from scipy import stats
-from threadpoolctl import threadpool_limits
+from simulating import in_parallel
 from timing import show
 
 from rocequiv import score
@@ -113,8 +112,10 @@ def _rates(draw, runs, methods):
 def real_rejection_rates(measures, runs):
     """A true null with real dependence and ties: resample two measures' ranks, and swap half of them."""
     candidates = read_candidates(EXAMPLE_TABLE).frame
-    y, ranks = candidates["label"].to_numpy() == 1, score(candidates, measures).rank().to_numpy()
-    rng, classes = np.random.default_rng([3, REAL_PAIRS.index(measures)]), (ranks[~y], ranks[y])
+    y = candidates["label"].to_numpy() == 1
+    ranks = score(candidates, measures).rank().to_numpy()
+    rng = np.random.default_rng([3, REAL_PAIRS.index(measures)])
+    classes = (ranks[~y], ranks[y])
 
     def draw():
         drawn = rng.permuted(np.vstack([rng.choice(rows, len(rows)) for rows in classes]), axis=1)
@@ -125,7 +126,8 @@ def real_rejection_rates(measures, runs):
 
 def bound_coverage(case, runs):
     """How often the bound covers the true area, and the interval the true AUROC difference."""
-    rng, area = np.random.default_rng([2, CASES.index(case)]), case.true_area()
+    rng = np.random.default_rng([2, CASES.index(case)])
+    area = case.true_area()
     mean, deviation = case.second_positives
     difference = stats.norm.cdf(case.mean / math.sqrt(2)) - stats.norm.cdf(mean / math.hypot(1, deviation))
     found = [effect_size(*case.draw(rng), seed=run) for run in range(runs)]
@@ -142,10 +144,9 @@ def agrees(rate, reference, runs):
 
 
 def main(runs):
-    with ProcessPoolExecutor(initializer=threadpool_limits, initargs=(1,)) as pool:
-        table = list(pool.map(partial(rejection_rates, runs=runs), CASES))
-        real = list(pool.map(partial(real_rejection_rates, runs=runs // 2), REAL_PAIRS))
-        coverage = list(pool.map(partial(bound_coverage, runs=runs // 2), CASES[-2:]))
+    table = in_parallel(partial(rejection_rates, runs=runs), CASES)
+    real = in_parallel(partial(real_rejection_rates, runs=runs // 2), REAL_PAIRS)
+    coverage = in_parallel(partial(bound_coverage, runs=runs // 2), CASES[-2:])
     print(f"| Case ({runs:,} runs each) | " + " | ".join(METHODS) + " |\n" + "|---" * 6 + "|")
     names = [case.name for case in CASES]
     names += [f"equal, from the example's {a} and {b} ({runs // 2:,} runs)" for a, b in REAL_PAIRS]

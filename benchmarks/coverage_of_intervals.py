@@ -14,8 +14,11 @@ from timing import show
 
 from rocequiv.roc import FPR_GRID, Resamples, roc_curve, summarise
 
-NEGATIVES, POSITIVES = 2000, 500
-LEVEL, POWER, LENGTHS = 0.05, 0.95, (100, 500, 1000, 2000)
+NEGATIVES = 2000
+POSITIVES = 500
+LEVEL = 0.05
+POWER = 0.95
+LENGTHS = (100, 500, 1000, 2000)
 CASES = {  # the positives' mean, and the cuts between levels
     "continuous": (1.2, None),
     "tied like counts": (1.2, np.log(np.arange(1, 5000) / 1.5)),  # floor(1.5 exp(x))
@@ -34,7 +37,8 @@ def true_curve(mean, cuts):
 def coverage(mean, cuts, runs, negatives=NEGATIVES, positives=POSITIVES):
     """The share of runs in which each 95% interval holds its true value."""
     fpr, tpr = true_curve(mean, cuts)
-    area, on_grid = np.trapezoid(tpr, fpr), np.interp(FPR_GRID, fpr, tpr)
+    area = np.trapezoid(tpr, fpr)
+    on_grid = np.interp(FPR_GRID, fpr, tpr)
     listed = negatives * fpr + positives * tpr
     precision = {n: positives * np.interp(n, listed, tpr) / n for n in (*LENGTHS, positives)}
     point_truths = {
@@ -49,7 +53,8 @@ def coverage(mean, cuts, runs, negatives=NEGATIVES, positives=POSITIVES):
     def holds(row, name, truth):
         return row[f"{name}_low"] <= truth <= row[f"{name}_high"]
 
-    rng, held = np.random.default_rng(2010), defaultdict(int)
+    rng = np.random.default_rng(2010)
+    held = defaultdict(int)
     for number in range(runs):
         labels = rng.random(negatives + positives) < positives / (negatives + positives)
         resamples = Resamples(labels, seed=number)

@@ -1,14 +1,13 @@
 """The part of calibration.py for rows that share units: tests, shortlists, small samples and bundles."""
 
-from concurrent.futures import ProcessPoolExecutor
 from functools import cache, partial
 
 import numpy as np
 import pandas as pd
 from designs import DESIGNS, DIFFERENT, KRENN, NULLS, example
 from scipy.special import ndtr, ndtri
+from simulating import in_parallel
 from sklearn.metrics import adjusted_rand_score
-from threadpoolctl import threadpool_limits
 from timing import show
 
 from rocequiv import bundle, cluster, compare, rank, roc_test, score
@@ -27,19 +26,20 @@ SPLITS = 100  # one split's index varies by 0.11, so a mean of 20 would miss by 
 
 def rejection_rates(name, runs):
     """By each test with the units, and last by the first test without them."""
-    rng, rejected = np.random.default_rng([4, list(DESIGNS).index(name)]), []
+    rng = np.random.default_rng([4, list(DESIGNS).index(name)])
+    rejected = []
     for _ in range(runs):
         y, units, scores = DESIGNS[name].draw(rng)
-        p = compare(y, scores, method=TESTS, effects=False, dependence=units).pairs.set_index("test")[
-            "p_value"
-        ]
+        pairs = compare(y, scores, method=TESTS, effects=False, dependence=units).pairs
+        p = pairs.set_index("test")["p_value"]
         rejected.append([*p[list(TESTS)], roc_test(y, *scores.T).pvalue])
     return np.mean(np.array(rejected) <= 0.05, axis=0)
 
 
 def shortlisted(name, runs):
     """How often one of eight equal scorers, each truly best, is on the shortlist; by criterion."""
-    rng, found = np.random.default_rng([5, list(DESIGNS).index(name)]), []
+    rng = np.random.default_rng([5, list(DESIGNS).index(name)])
+    found = []
     for _ in range(runs):
         y, units, scores = DESIGNS[name].draw(rng, (1.2,) * 8)
         found.append(
@@ -49,14 +49,17 @@ def shortlisted(name, runs):
 
 
 def two_scorers(rng, size, aurocs, correlation):
-    y, (first, noise) = np.arange(2 * size) >= size, rng.normal(size=(2, 2 * size))
+    y = np.arange(2 * size) >= size
+    (first, noise) = rng.normal(size=(2, 2 * size))
     second = correlation * first + np.sqrt(1 - correlation**2) * noise
     return y, np.column_stack([first, second]) + np.outer(y, np.sqrt(2) * ndtri(aurocs))
 
 
 def separated(case, runs):
     """How often two different scorers are called equivalent, and each one's interval holds its AUROC."""
-    (size, *aurocs), rng, found = case, np.random.default_rng([6, case[0]]), []
+    (size, *aurocs) = case
+    rng = np.random.default_rng([6, case[0]])
+    found = []
     for run in range(runs):
         y, scores = two_scorers(rng, size, aurocs, 0.5)
         table = rank(y, pd.DataFrame(scores, columns=["a", "b"])).sort_values("measure")
@@ -79,12 +82,15 @@ def _example_scores():
 
 def agreement_of_halves(by, split, *, with_classes=True):
     """The adjusted Rand index of the bundles, and of the classes, in two halves of the example."""
-    frame, scores = example(), _example_scores()
+    frame = example()
+    scores = _example_scores()
     codes = pd.factorize(frame[by])[0] if by else np.arange(len(frame))
     first = (np.random.default_rng([8, split]).permutation(codes.max() + 1) % 2 == 0)[codes]
-    bundles, classes = [], []
+    bundles = []
+    classes = []
     for half in (first, ~first):
-        data, words = (frame["label"][half], scores[half]), frame.loc[half, ["w1", "w2"]]
+        data = (frame["label"][half], scores[half])
+        words = frame.loc[half, ["w1", "w2"]]
         bundles.append(bundle(*data, resamples=2).sort_values("measure")["bundle"])
         if with_classes:
             found = cluster(compare(*data, effects=False, dependence=words))
@@ -99,19 +105,15 @@ def _one_split(by, split):
 def run(runs):
     names = [design.name for design in (*NULLS, DIFFERENT) if KRENN.is_file() or "Krenn" not in design.name]
     ranked = [name for name in names if name.startswith(("the example", "Krenn's words", "20 "))]
-    with ProcessPoolExecutor(initializer=threadpool_limits, initargs=(1,)) as pool:
-        rates = np.array(list(pool.map(partial(rejection_rates, runs=runs // 2), names)))
-        listed = list(pool.map(partial(shortlisted, runs=runs // 10), ranked))
-        small = list(pool.map(partial(separated, runs=runs // 2), SEPARATED))
-        halves = {
-            by: np.nanmean(list(pool.map(partial(_one_split, by), range(SPLITS))), axis=0)
-            for by in (None, "w1", "w2")
-        }
-    print(
-        f"| Design ({runs // 2:,} runs each) | {' | '.join(TESTS)} | the first, ignoring units |\n"
-        + "|---" * 5
-        + "|"
-    )
+    rates = np.array(in_parallel(partial(rejection_rates, runs=runs // 2), names))
+    listed = in_parallel(partial(shortlisted, runs=runs // 10), ranked)
+    small = in_parallel(partial(separated, runs=runs // 2), SEPARATED)
+    halves = {
+        by: np.nanmean(in_parallel(partial(_one_split, by), range(SPLITS)), axis=0)
+        for by in (None, "w1", "w2")
+    }
+    print(f"| Design ({runs // 2:,} runs each) | {' | '.join(TESTS)} | the first, ignoring units |")
+    print("|---" * 5 + "|")
     for name, own in zip(names, rates, strict=True):
         print(f"| {name} | " + " | ".join(f"{rate:.3f}" for rate in own) + " |")
     met = [
@@ -122,15 +124,15 @@ def run(runs):
             np.min(listed),
             at_least=0.94,
         ),
-        show("equal scorers, 2,000 a class, are equivalent", equivalent_when_equal(runs // 10), at_least=0.9),
+        show(
+            "equal scorers, 2,000 per class, are equivalent", equivalent_when_equal(runs // 10), at_least=0.9
+        ),
     ]
     for (size, *_), (equivalent, *held) in zip(SEPARATED, small, strict=True):
-        met.append(show(f"{size} cases a class, falsely equivalent", equivalent, at_most=0.05))
-        met.append(show(f"{size} cases a class, least coverage of an AUROC", min(held), at_least=0.93))
+        met.append(show(f"{size} cases per class, falsely equivalent", equivalent, at_most=0.05))
+        met.append(show(f"{size} cases per class, least coverage of an AUROC", min(held), at_least=0.93))
     for by, (bundles, classes) in halves.items():
-        what, detail = (
-            f"bundles agree between halves by {by or 'row'}, {SPLITS} splits",
-            f"classes {classes:.2f}, 4 splits",
-        )
+        what = f"bundles agree between halves by {by or 'row'}, {SPLITS} splits"
+        detail = f"classes {classes:.2f}, 4 splits"
         met.append(show(what, bundles, at_least=None if by else 0.7, detail=detail))
     return all(met)

@@ -21,8 +21,10 @@ CRITERIA = ("auroc", "average_precision", "precision_at_100", "partial_auroc")
 
 def misses(way, runs, criteria=CRITERIA):
     """With one way's words drawn again from the example, whose own values are then the truth."""
-    frame, rng = example(), np.random.default_rng([9, int(way[1])])
-    y, scores = frame["label"].to_numpy(), score(frame, MEASURES)
+    frame = example()
+    rng = np.random.default_rng([9, int(way[1])])
+    y = frame["label"].to_numpy()
+    scores = score(frame, MEASURES)
 
     def estimates(rows, criterion, **units):
         data = y[rows], scores.iloc[rows].reset_index(drop=True)
@@ -32,7 +34,8 @@ def misses(way, runs, criteria=CRITERIA):
         )
 
     truth = {criterion: estimates(np.arange(len(y)), criterion) for criterion in criteria}
-    rows_of, missed = list(frame.groupby(way).indices.values()), []
+    rows_of = list(frame.groupby(way).indices.values())
+    missed = []
     for _ in range(runs):
         drawn = [rows_of[word] for word in rng.integers(len(rows_of), size=len(rows_of))]
         rows = np.concatenate(drawn)
@@ -49,8 +52,11 @@ def misses(way, runs, criteria=CRITERIA):
 
 def band_and_bound(runs):
     """How often the band holds the true curve, and the bound the true area, under word effects."""
-    rng, (first, second), held = np.random.default_rng(10), DIFFERENT.means, []
-    curve, area = ndtr(first + ndtri(FPR_GRID)), ndtr(second / np.sqrt(2)) - ndtr(first / np.sqrt(2))
+    rng = np.random.default_rng(10)
+    (first, second) = DIFFERENT.means
+    held = []
+    curve = ndtr(first + ndtri(FPR_GRID))
+    area = ndtr(second / np.sqrt(2)) - ndtr(first / np.sqrt(2))
     for run in range(runs):
         y, units, scores = DIFFERENT.draw(rng)
         band = roc_band(roc_curve(y, scores[:, 0]), dependence=units)

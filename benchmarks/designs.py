@@ -55,7 +55,10 @@ def raters_and_items(rng):
 
 @dataclass(frozen=True)
 class Design:
-    """Each way explains `share` of the variance, and a unit's effects on its two classes correlate 0.5."""
+    """Each grouping column explains `share` of the variance.
+
+    A unit has one effect on its negatives and one on its positives, and the two correlate 0.5.
+    """
 
     name: str
     rows: object
@@ -64,16 +67,14 @@ class Design:
 
     def draw(self, rng, means=None):
         """Labels, units and a column of scores for each mean. Within a class, scores are standard normal."""
-        (y, units), means = self.rows(rng), np.array(means or self.means)
+        y, units = self.rows(rng)
+        means = np.array(means or self.means)
         noise = np.sqrt(1 - self.share * units.shape[1]) * rng.normal(size=(len(y), len(means) + 1))
         for codes in units.to_numpy().T:
             effects = rng.normal(size=(3, codes.max() + 1, len(means) + 1))
-            noise += np.sqrt(self.share / 2) * (effects[0] + effects[1:])[y * 1, codes]
-        return (
-            y,
-            units,
-            CORRELATION**0.5 * noise[:, :1] + (1 - CORRELATION) ** 0.5 * noise[:, 1:] + np.outer(y, means),
-        )
+            noise += np.sqrt(self.share / 2) * (effects[0] + effects[1:])[y.astype(int), codes]
+        correlated = CORRELATION**0.5 * noise[:, :1] + (1 - CORRELATION) ** 0.5 * noise[:, 1:]
+        return y, units, correlated + np.outer(y, means)
 
 
 NULLS = [

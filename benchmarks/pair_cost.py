@@ -15,7 +15,9 @@ from rocequiv import compare, roc_test
 from rocequiv.locations import EXAMPLE_TABLE
 from rocequiv.tables import read_candidates
 
-NEGATIVES, POSITIVES, SCORERS = 9_675, 2_557, 86
+NEGATIVES = 9_675
+POSITIVES = 2_557
+SCORERS = 86
 PROC_PERMUTATIONS = 9
 
 PROC = f"""
@@ -40,18 +42,21 @@ def against_roc_auc_score():
     y, scores = binormal(1, SCORERS)
     words = read_candidates(EXAMPLE_TABLE).frame.sort_values("label")[["w1", "w2"]].to_numpy()
     words = words[np.argsort(np.argsort(y))]
-    pairs, columns = SCORERS * (SCORERS - 1) // 2, np.ascontiguousarray(scores.T)
+    pairs = SCORERS * (SCORERS - 1) // 2
+    columns = np.ascontiguousarray(scores.T)
     met = True
     for what, how, target in (
         ("with effect sizes and bound", {}, 0.5),
         ("test alone", {"effects": False}, 0.5),
-        ("with effect sizes and two ways of dependence", {"dependence": words}, 1.5),
+        ("with effect sizes and two grouping columns", {"dependence": words}, 1.5),
     ):
-        references, costs = [], []
+        references = []
+        costs = []
         for _ in range(3):  # in turns, so that a busy spell slows both
             references.append(cpu_seconds(lambda: [roc_auc_score(y, column) for column in columns], 2))
             costs.append(cpu_seconds(lambda how=how: compare(y, scores, **how)))
-        cost, reference = min(costs) / pairs, min(references) / SCORERS
+        cost = min(costs) / pairs
+        reference = min(references) / SCORERS
         detail = f"{cost * 1e3:.2f} ms against {reference * 1e3:.2f} ms"
         ratio = cost / reference
         met &= show(f"antoch_paired pair / roc_auc_score, {what}", ratio, at_most=target, detail=detail)
@@ -59,7 +64,8 @@ def against_roc_auc_score():
 
 
 def ten_times_the_candidates():
-    costs, peaks = [], []
+    costs = []
+    peaks = []
     for times in (1, 10):
         y, scores = binormal(times, 20)
         costs.append(cpu_seconds(lambda y=y, scores=scores: compare(y, scores), 2))
@@ -79,7 +85,8 @@ def against_proc():
     y, scores = binormal(1, 2)
     ours = cpu_seconds(lambda: roc_test(y, *scores.T, method="venkatraman"), 3)
     with tempfile.TemporaryDirectory() as folder:
-        table, script = Path(folder, "scores.csv"), Path(folder, "time.R")
+        table = Path(folder, "scores.csv")
+        script = Path(folder, "time.R")
         np.savetxt(table, np.column_stack([y, scores]), delimiter=",")
         script.write_text(PROC)
         output = subprocess.run(["Rscript", script, table], check=True, capture_output=True, text=True).stdout

@@ -63,9 +63,18 @@ def krenn():
         print(f"\nKrenn's data: skipped, as {KRENN.name} is not in ROCEQUIV_TEST_DATA")
         return True
     labels, scores, words = load(KRENN, "b.TP")
-    run("Krenn's data", labels, scores, words)
-    combined, _ = run("Krenn's data, folds by row", labels, scores, None)
-    return show("Average precision on Krenn's data, folds by row", combined.average_precision, at_least=0.52)
+    by_word, _ = run("Krenn's data, with the default folds, which keep words whole", labels, scores, words)
+    by_row, _ = run("Krenn's data, folds by row", labels, scores, None)
+    met = [
+        show("Average precision on Krenn's data, default folds", by_word.average_precision, at_least=0.48),
+        show(
+            "Its gain over the best single measure, lower limit",
+            by_word.average_precision_gain_low,
+            at_least=0.01,
+        ),
+        show("Average precision with folds by row, not the default", by_row.average_precision, at_least=0.52),
+    ]
+    return all(met)
 
 
 if __name__ == "__main__":

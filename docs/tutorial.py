@@ -32,9 +32,9 @@ def read_passengers(path):
 def held_out_scores(survived, predictors):
     """Fit a linear model to three passengers in four; return the others' outcomes and scores."""
     held_out = np.arange(len(survived)) % 4 == 0
-    weights, *_ = np.linalg.lstsq(predictors[~held_out], survived[~held_out].astype(float))
+    coefficients, *_ = np.linalg.lstsq(predictors[~held_out], survived[~held_out].astype(float))
     # Summed row by row, so that passengers who are alike get exactly the same score.
-    return survived[held_out], (predictors[held_out] * weights).sum(axis=1)
+    return survived[held_out], (predictors[held_out] * coefficients).sum(axis=1)
 
 
 def main(data, figure_path):

@@ -49,7 +49,8 @@ def antoch_paired(y, a, b, grid, trim=Fraction(1, 20)):
     if end <= start:
         return None
     h = (end - start) / grid
-    tau, rows = np.zeros((2, grid)), [np.zeros((count.size, grid)) for count in first]
+    tau = np.zeros((2, grid))
+    rows = [np.zeros((count.size, grid)) for count in first]
     for k in (0, 1):
         for j in range(grid):
             u = start + (j + Fraction(1, 2)) * h
@@ -63,15 +64,18 @@ def antoch_paired(y, a, b, grid, trim=Fraction(1, 20)):
                 membership(first[k].blocks, u), membership(second[k].blocks, position), strict=True
             )
             rows[k][:, j] = [spacing * (own - other) for own, other in memberships]
-    delta, d = tau[0] - tau[1], np.vstack(rows)
+    delta = tau[0] - tau[1]
+    d = np.vstack(rows)
     return n * float(h / n) * np.sum((delta / n) ** 2), delta, d.T @ d
 
 
 def nbest(y, a, b, grid):
-    n, blocks = len(y), [intervals(a), intervals(b)]
+    n = len(y)
+    blocks = [intervals(a), intervals(b)]
     first, second = (Count(each, y, 1) for each in blocks)
     w = max(n / grid, n ** (2 / 3) / 2)
-    delta, d = np.zeros(grid), np.zeros((n, grid))
+    delta = np.zeros(grid)
+    d = np.zeros((n, grid))
     for j in range(grid):
         u = (j + Fraction(1, 2)) * n / grid
         delta[j] = first(u) - second(u)
@@ -96,15 +100,18 @@ def antoch(y, a, b, grid=64, trim=0.05, bandwidth=0.9, c_k=2):
     if not (np.isfinite(start) and np.isfinite(end) and start < end):
         return None
     h = (end - start) / grid
-    tau, kernel = np.zeros((2, grid)), np.zeros((grid, grid))
+    tau = np.zeros((2, grid))
+    kernel = np.zeros((grid, grid))
     for k in (0, 1):
-        own, other = a[y == k], b[y == k]
+        own = a[y == k]
+        other = b[y == k]
         shares = [np.mean(own <= start + (j + 0.5) * h) for j in range(grid)]
         tau[k] = [inverse(other, share) for share in shares]
         finite = other[np.isfinite(other)]
         if not np.isfinite(tau[k]).all() or np.ptp(finite) == 0:
             return None
-        deviation, spread = finite.std(ddof=1), stats.iqr(finite) / 1.34
+        deviation = finite.std(ddof=1)
+        spread = stats.iqr(finite) / 1.34
         width = bandwidth * (min(deviation, spread) if spread else deviation) * len(other) ** -0.2
         density = [stats.norm.pdf(z, finite, width).sum() / len(other) for z in tau[k]]
         for s in range(grid):

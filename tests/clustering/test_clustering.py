@@ -6,7 +6,7 @@ import pytest
 from scipy.cluster import hierarchy
 
 from rocequiv import Comparison, InputError, cluster
-from rocequiv.clustering import LINKAGES
+from rocequiv.clustering.options import LINKAGES
 from rocequiv.equivalence.multiplicity import adjusted
 
 
@@ -42,7 +42,8 @@ def test_zero_distances_share_a_class_and_a_group(linkage):
 @pytest.mark.parametrize("seed", range(4))
 def test_against_scipy_on_one_minus_p(linkage, seed):
     rng = np.random.default_rng(seed)
-    names, p = list("abcdefghijkl"), rng.random(66) ** 4
+    names = list("abcdefghijkl")
+    p = rng.random(66) ** 4
     found = cluster(comparison(names, np.log10(p), rng.random(12)), linkage=linkage, alpha=0.4, groups=2)
     merges = hierarchy.linkage(1 - p, linkage)
     np.testing.assert_allclose(found.tree.heights, merges[:, 2])
@@ -65,7 +66,8 @@ def test_the_tree_keeps_its_shape_where_one_minus_p_rounds_to_one():
 def test_a_class_holds_no_rejected_pair_and_its_best_represents_it(adjust, seed):
     rng = np.random.default_rng(seed)
     names = [f"m{i:02}" for i in range(15)]
-    log10_p, auroc = -rng.exponential(2, 105).round(1), rng.random(15).round(1)
+    log10_p = -rng.exponential(2, 105).round(1)
+    auroc = rng.random(15).round(1)
     table = cluster(comparison(names, log10_p, auroc), adjust=adjust, groups=3).table.set_index("measure")
     kept = dict(zip(itertools.combinations(names, 2), 10 ** adjusted(log10_p, adjust) > 0.05, strict=True))
     classes = [sorted(part.index) for _, part in table.groupby("class")]

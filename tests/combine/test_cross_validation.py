@@ -66,7 +66,8 @@ def test_the_table_follows_from_the_predictions(result, table):
 
 
 def test_the_intervals_against_delong_and_scipys_bootstrap(result, table):
-    row, found = table.loc["all_network"], result.predictions
+    row = table.loc["all_network"]
+    found = result.predictions
     z = roc_test(Y, found.all_network, found.best_single, method="delong").statistic
     assert row.auroc_gain_high - row.auroc_gain == pytest.approx(stats.norm.ppf(0.975) * row.auroc_gain / z)
 
@@ -116,7 +117,8 @@ def test_a_fold_learns_nothing_from_its_own_scores():
 
 def test_many_useless_measures_stay_at_chance():
     rng = np.random.default_rng(0)
-    y, scores = np.arange(400) % 2 == 0, pd.DataFrame(rng.normal(size=(400, 25)))
+    y = np.arange(400) % 2 == 0
+    scores = pd.DataFrame(rng.normal(size=(400, 25)))
     options = CombineOptions(folds=3, selection="all", iterations=60)
     found = cross_validate(y, scores, options, method="delong")
     assert roc_auc_score(y, found.model.predict(scores)) > 0.7  # what leakage would look like
@@ -171,7 +173,8 @@ def test_folds_are_stratified_and_seeded():
 
 @pytest.mark.parametrize(("folds", "least"), [(2, 4), (3, 3), (5, 5)])
 def test_the_smallest_inputs(folds, least):
-    y, options = np.arange(2 * least) >= least, CombineOptions(folds=folds)
+    y = np.arange(2 * least) >= least
+    options = CombineOptions(folds=folds)
     scores = pd.DataFrame({"u": np.arange(2 * least), "v": np.arange(2 * least) % 2})
     assert cross_validate(y, scores, options).table.auroc[0] == 1
     with pytest.raises(InputError, match=f"in {folds} folds. Each class needs at least {least}"):

@@ -9,7 +9,8 @@ from combine.combine_samples import sample
 from scipy import stats
 
 from rocequiv import InputError, score
-from rocequiv.combine import LEARNERS, CombineOptions, Model, fit_model
+from rocequiv.combine import CombineOptions, Model, fit_model
+from rocequiv.combine.options import LEARNERS
 from rocequiv.combine.scale import RankScale
 from rocequiv.combine.training import fit_estimator, layers_of
 
@@ -45,7 +46,8 @@ def test_a_long_scale_is_small_and_close_to_the_ranks():
     rng = np.random.default_rng(0)
     values = rng.standard_cauchy(50_000) * (rng.random(50_000) < 0.7)  # with a large tie at 0
     scale = RankScale.fit(values)
-    found, exact = scale.apply(values, "ranks") / 12**0.5 + 0.5, stats.rankdata(values) / 50_001
+    found = scale.apply(values, "ranks") / 12**0.5 + 0.5
+    exact = stats.rankdata(values) / 50_001
     assert len(scale.edges) <= 1000 and np.abs(found - exact).max() < 0.0015
     assert found[values == 0] == pytest.approx(exact[values == 0], abs=1e-12)
     assert len(set(found[np.argsort(values)[-4:]])) > 2

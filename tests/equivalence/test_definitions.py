@@ -106,7 +106,8 @@ def test_venkatraman_p_against_all_permutations():
 def test_effect_size_against_numerical_integration_and_scipy(seed):
     y, a, b = slow.awkward_pair(seed)
     grid = (np.arange(200_000) + 0.5) / 200_000
-    curves, ranks = [], []
+    curves = []
+    ranks = []
     for scores in (a, b):
         ranks.append(np.mean(slow.intervals(scores), axis=1))
         called = ranks[-1] >= np.append(np.inf, np.unique(ranks[-1])[::-1])[:, None]
@@ -128,10 +129,8 @@ def test_delong_against_proc(asah):
     table, pairs = asah
     for pair in pairs:
         data = table["outcome"], table[pair["first"]], table[pair["second"]]
-        result, size = (
-            roc_test(*data, method="delong", pos_label="Poor"),
-            effect_size(*data, pos_label="Poor"),
-        )
+        result = roc_test(*data, method="delong", pos_label="Poor")
+        size = effect_size(*data, pos_label="Poor")
         expected = pair["delong_paired"]
         assert (result.statistic, result.pvalue) == pytest.approx((expected["z"], expected["p"]), rel=1e-12)
         assert [size.auroc_difference_low, size.auroc_difference_high] == pytest.approx(expected["ci95"])

@@ -32,7 +32,8 @@ def test_row_order_changes_nothing(seed):
 @pytest.mark.parametrize("seed", range(8))
 def test_a_monotone_transform_changes_only_antoch(seed):
     y, a, b = slow.awkward_pair(seed, n=120)
-    plain, transformed = everything(y, a=a, b=b), everything(y, a=a**3, b=np.arctan(b))
+    plain = everything(y, a=a, b=b)
+    transformed = everything(y, a=a**3, b=np.arctan(b))
     on_ranks = plain["test"] != "antoch"
     pd.testing.assert_frame_equal(plain[on_ranks], transformed[on_ranks], check_exact=True)
 
@@ -59,7 +60,8 @@ def test_a_score_against_its_own_logarithm_is_identical(method):
 
 @pytest.mark.parametrize("null_distribution", ["exact", "montecarlo"])
 def test_no_tiny_input_gives_nan_or_a_crash(null_distribution):
-    rng, statuses = np.random.default_rng(0), set()
+    rng = np.random.default_rng(0)
+    statuses = set()
     values = np.array([np.nan, -np.inf, 0, 1, 1e-300, 2, 1e308, -1e308, np.inf])
     for _ in range(150):
         y = np.repeat([0, 1], rng.integers(2, 7, size=2))
@@ -104,7 +106,8 @@ def test_one_separating_score_leaves_one_direction():
 
 def test_reordering_within_the_classes_keeps_the_curve():
     y, a, _ = slow.awkward_pair(1, n=300)
-    b, rng = a.copy(), np.random.default_rng(0)
+    b = a.copy()
+    rng = np.random.default_rng(0)
     for k in (0, 1):
         b[y == k] = rng.permutation(a[y == k])
     pairs = everything(y, a=a, b=b)
@@ -125,7 +128,8 @@ def test_rankings_one_swap_apart_are_not_rejected():
 def test_equal_areas_are_not_equal_curves():
     y = np.repeat([0, 1], 40)
     a, b = np.r_[1:21, 61:81, 21:61], np.r_[21:61, 1:21, 61:81]
-    areas, curves = roc_test(y, a, b, method="delong"), roc_test(y, a, b, method="venkatraman")
+    areas = roc_test(y, a, b, method="delong")
+    curves = roc_test(y, a, b, method="venkatraman")
     assert areas.pvalue == 1 and "areas under the two ROC curves are equal" in str(areas)
     assert (curves.statistic, curves.pvalue) == pytest.approx((1600, 1 / 2001))
     assert "Null hypothesis: the two ROC curves are equal" in str(curves)
@@ -183,7 +187,8 @@ def test_monte_carlo_null_is_seeded_and_near_the_exact_one(method):
 
 def test_keeping_few_eigenvalues_lowers_p():
     y, a, b = slow.awkward_pair(2, n=300)
-    full, few = roc_test(y, a, b, method="antoch"), roc_test(y, a, b, method="antoch", eigenvalues=2)
+    full = roc_test(y, a, b, method="antoch")
+    few = roc_test(y, a, b, method="antoch", eigenvalues=2)
     assert few.weights.tolist() == full.weights[:2].tolist() and few.pvalue < full.pvalue
 
 
@@ -216,7 +221,8 @@ def test_lists_arrays_and_series_agree():
     assert compare(y, np.column_stack([a, b])).pairs["log10_p"].item() == expected
 
 
-Y, A = [0, 0, 1, 1], [1, 2, 3, 4]
+Y = [0, 0, 1, 1]
+A = [1, 2, 3, 4]
 
 
 @pytest.mark.parametrize(

@@ -11,10 +11,8 @@ def test_delongs_test_is_that_of_proc(reference_file):
     table = pd.read_csv(reference_file("aSAH.tsv"), sep="\t")
     y = table["outcome"] == "Poor"
     for pair in json.loads(reference_file("proc-asah.json").read_text())["pairs"]:
-        found, expected = (
-            roc_test_unpaired(y, table[pair["first"]], y, table[pair["second"]]),
-            pair["delong_unpaired"],
-        )
+        found = roc_test_unpaired(y, table[pair["first"]], y, table[pair["second"]])
+        expected = pair["delong_unpaired"]
         assert (found.statistic, found.pvalue) == pytest.approx(
             (expected["statistic"], expected["p"]), rel=1e-9
         )
@@ -22,8 +20,11 @@ def test_delongs_test_is_that_of_proc(reference_file):
 
 def rejected(method, deviation, runs):
     """The second sample is smaller, has another prevalence and scale, and always the same AUROC."""
-    rng, first, second = np.random.default_rng(0), np.arange(300) < 100, np.arange(200) < 100
-    mean, count = np.sqrt((1 + deviation**2) / 2), 0
+    rng = np.random.default_rng(0)
+    first = np.arange(300) < 100
+    second = np.arange(200) < 100
+    mean = np.sqrt((1 + deviation**2) / 2)
+    count = 0
     for run in range(runs):
         a = rng.normal(first * 1.0)
         b = np.exp(rng.normal(second * mean, np.where(second, deviation, 1)))

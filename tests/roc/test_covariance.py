@@ -17,12 +17,10 @@ from rocequiv.tables import TableOptions, read_candidates
 
 
 def sample(seed, rows=300):
-    """Tied scores, and two crossed ways with effects, some of whose pairs repeat."""
+    """Tied scores, and two crossed grouping columns with effects, some of whose pairs repeat."""
     rng = np.random.default_rng(seed)
-    y, units = (
-        rng.random(rows) < 0.4,
-        pd.DataFrame({"u": rng.integers(0, 25, rows), "v": rng.integers(0, 40, rows)}),
-    )
+    y = rng.random(rows) < 0.4
+    units = pd.DataFrame({"u": rng.integers(0, 25, rows), "v": rng.integers(0, 40, rows)})
     effects = rng.normal(size=(25, 2))[units["u"]] + rng.normal(size=(40, 2))[units["v"]]
     return y, units, np.round(rng.normal(size=(rows, 2)) + (effects + 1) * y[:, None], 1)
 
@@ -30,7 +28,8 @@ def sample(seed, rows=300):
 def placement_parts(y, scores):
     """Each row's share in the difference of the two AUROCs, centred within its class."""
     wins = [(own[y, None] > own[~y]) + 0.5 * (own[y, None] == own[~y]) for own in scores.T]
-    gap, parts = wins[0] - wins[1], np.zeros(len(y))
+    gap = wins[0] - wins[1]
+    parts = np.zeros(len(y))
     parts[y], parts[~y] = (
         (gap.mean(axis=1) - gap.mean()) / y.sum(),
         (gap.mean(axis=0) - gap.mean()) / (~y).sum(),
@@ -39,7 +38,7 @@ def placement_parts(y, scores):
 
 
 def slow_covariance(y, units, rows):
-    """Over each way's units, less over their intersections. `rows` are centred within each class."""
+    """Over each column's units, minus over their intersections. `rows` are centred within each class."""
 
     def over(keys):
         sums = [
@@ -48,8 +47,12 @@ def slow_covariance(y, units, rows):
         ]
         return sum(np.outer(each, each) for each in sums)
 
-    ways = units.to_numpy().T
-    return over(ways[0]) if len(ways) == 1 else over(ways[0]) + over(ways[1]) - over(ways[0] * 1000 + ways[1])
+    columns = units.to_numpy().T
+    return (
+        over(columns[0])
+        if len(columns) == 1
+        else over(columns[0]) + over(columns[1]) - over(columns[0] * 1000 + columns[1])
+    )
 
 
 def degrees(y, keys):
@@ -57,23 +60,25 @@ def degrees(y, keys):
     return v.sum() ** 2 / (v @ v)
 
 
-@pytest.mark.parametrize("ways", [["u"], ["u", "v"]])
+@pytest.mark.parametrize("columns", [["u"], ["u", "v"]])
 @pytest.mark.parametrize("seed", range(3))
-def test_delong_is_the_slow_form(seed, ways):
+def test_delong_is_the_slow_form(seed, columns):
     y, units, scores = sample(seed, 250)
     difference, parts = placement_parts(y, scores)
-    error = np.sqrt(slow_covariance(y, units[ways], parts[:, None]).item())
-    expected = 2 * stats.t.sf(abs(difference) / error, min(degrees(y, units[way].to_numpy()) for way in ways))
-    assert roc_test(y, *scores.T, method="delong", dependence=units[ways]).pvalue == pytest.approx(
+    error = np.sqrt(slow_covariance(y, units[columns], parts[:, None]).item())
+    expected = 2 * stats.t.sf(
+        abs(difference) / error, min(degrees(y, units[column].to_numpy()) for column in columns)
+    )
+    assert roc_test(y, *scores.T, method="delong", dependence=units[columns]).pvalue == pytest.approx(
         expected, rel=1e-2
     )
-    assert rank_differences(y, scores, dependence=units[ways])["standard_error"].item() == pytest.approx(
+    assert rank_differences(y, scores, dependence=units[columns])["standard_error"].item() == pytest.approx(
         error, rel=5e-3
     )
 
 
-@pytest.mark.parametrize("ways", [["u"], ["u", "v"]])
-def test_the_n_best_covariance_is_the_slow_form(ways):
+@pytest.mark.parametrize("columns", [["u"], ["u", "v"]])
+def test_the_n_best_covariance_is_the_slow_form(columns):
     y, units, scores = sample(4, 250)
     a, b = make_scorers(
         y,
@@ -81,7 +86,7 @@ def test_the_n_best_covariance_is_the_slow_form(ways):
         TestOptions(grid=8),
         pos_label=None,
         resample=False,
-        dependence=units[ways],
+        dependence=units[columns],
     )
     positions = (np.arange(8) + 0.5) * 250 / 8
     reach = max(250 / 8, 250 ** (2 / 3) / 2)
@@ -89,7 +94,8 @@ def test_the_n_best_covariance_is_the_slow_form(ways):
 
     def below(own, at):
         """The share of each row that lies below each position; a tie is spread over its places."""
-        start, size = (own[:, None] > own).sum(axis=1), (own[:, None] == own).sum(axis=1)
+        start = (own[:, None] > own).sum(axis=1)
+        size = (own[:, None] == own).sum(axis=1)
         return np.clip((at - start[:, None]) / size[:, None], 0, 1)
 
     precision = np.mean(
@@ -99,13 +105,15 @@ def test_the_n_best_covariance_is_the_slow_form(ways):
     for kind in (y, ~y):
         rows[kind] -= rows[kind].mean(axis=0)
     np.testing.assert_allclose(
-        nbest.process(a, b).sigma, slow_covariance(y, units[ways], rows), rtol=1e-9, atol=1e-9
+        nbest.process(a, b).sigma, slow_covariance(y, units[columns], rows), rtol=1e-9, atol=1e-9
     )
 
 
-def test_one_way_is_statsmodels_clustered_sandwich():
+def test_one_column_is_statsmodels_clustered_sandwich():
     """With units alike in size and classes, the jackknife's correction is the factor G / (G - 1)."""
-    rng, unit, y = np.random.default_rng(0), np.arange(400) // 10, np.arange(400) % 10 < 4
+    rng = np.random.default_rng(0)
+    unit = np.arange(400) // 10
+    y = np.arange(400) % 10 < 4
     scores = rng.normal(size=(400, 2)) + (rng.normal(size=(40, 2))[unit] + 1) * y[:, None]
     _, parts = placement_parts(y, scores)
     fit = sm.OLS(400 * parts, np.ones(400)).fit(
@@ -131,7 +139,7 @@ def test_units_of_one_row_change_nothing_and_row_order_no_bit():
     )
 
 
-def test_the_talks_own_test_ignores_units_and_one_unit_a_class_is_refused():
+def test_the_talks_own_test_ignores_units_and_one_unit_per_class_is_refused():
     y, units, scores = sample(0)
     assert (
         roc_test(y, *scores.T, method="antoch", dependence=units).pvalue

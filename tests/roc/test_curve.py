@@ -86,9 +86,12 @@ def test_infinite_scores_tie_and_reach_both_corners():
 
 def test_infinite_and_missing_scores_act_as_extreme_ones(tied):
     labels, scores = tied
-    odd, plain = scores.copy(), scores.copy()
-    odd[:9], plain[:9] = [np.inf, -np.inf, np.nan] * 3, [1e6, -1e6, -2e6] * 3
-    curve, expected = roc_curve(labels, odd), roc_curve(labels, plain)
+    odd = scores.copy()
+    plain = scores.copy()
+    odd[:9] = [np.inf, -np.inf, np.nan] * 3
+    plain[:9] = [1e6, -1e6, -2e6] * 3
+    curve = roc_curve(labels, odd)
+    expected = roc_curve(labels, plain)
     assert curve.confusion == expected.confusion and curve.auroc_interval() == expected.auroc_interval()
     assert (curve.n_missing, curve.n_distinct) == (3, expected.n_distinct - 1)
     assert np.isnan(curve.thresholds[[0, -1]]).all()

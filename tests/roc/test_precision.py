@@ -10,7 +10,9 @@ from rocequiv.roc import n_best_precision, pecina_average_precision
 
 
 def test_n_best_is_the_mean_over_all_ways_to_break_ties():
-    labels, scores, n = np.array([1, 0, 1, 0, 0, 1]), np.array([3, 2, 2, 2, 1, 1]), np.arange(1, 7)
+    labels = np.array([1, 0, 1, 0, 0, 1])
+    scores = np.array([3, 2, 2, 2, 1, 1])
+    n = np.arange(1, 7)
     hits = np.mean([labels[np.lexsort((order, -scores))].cumsum() for order in permutations(range(6))], 0)
     found = n_best_precision(roc_curve(labels, scores), n)
     np.testing.assert_allclose([found.tp, found.precision, found.recall], [hits, hits / n, hits / 3])
@@ -19,7 +21,8 @@ def test_n_best_is_the_mean_over_all_ways_to_break_ties():
 
 
 def test_a_list_of_one_class_and_the_whole_list_get_wilsons_interval():
-    labels, scores = np.arange(1000) >= 800, np.arange(1000)
+    labels = np.arange(1000) >= 800
+    scores = np.arange(1000)
     found = n_best_precision(roc_curve(labels, scores), [50, 1000])
     expected = [binomtest(*counts).proportion_ci(method="wilson") for counts in [(50, 50), (200, 1000)]]
     np.testing.assert_allclose(np.transpose([found.low, found.high]), expected, atol=1e-4)

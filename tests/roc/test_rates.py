@@ -15,7 +15,8 @@ F1 F1Score, MCC MatthewsCorrelationCoefficient, AUROC AreaUnderROCCurve"""
 def test_the_numbers_of_antonovs_post():
     values = [round(each(POST), 6) for each in rate(["PPV", "NPV", "TPR", "ACC", "SPC", "MCC"])]
     assert values == [0.513514, 0.790698, 0.778689, 0.627389, 0.53125, 0.307062]
-    tpr, spc = rate("TPR")(POST), rate("SPC")(POST)
+    tpr = rate("TPR")(POST)
+    spc = rate("SPC")(POST)
     assert round(rate("MCC")(Confusion(tp=tpr, fn=1 - tpr, tn=spc, fp=1 - spc)), 6) == 0.319886
 
 
@@ -90,7 +91,8 @@ def test_thresholds_against_direct_counting(tied, strict, passes):
 
 
 def test_one_class_against_the_rest():
-    actual, predicted = list("aabbbcc"), list("abbbccd")
+    actual = list("aabbbcc")
+    predicted = list("abbbccd")
     matrix, classes = confusion_matrix(actual, predicted)
     assert classes == list("abcd") and np.array_equal(matrix, metrics.confusion_matrix(actual, predicted))
     expected = Confusion(tp=2, fn=1, fp=1, tn=3)
@@ -100,7 +102,8 @@ def test_one_class_against_the_rest():
 
 
 def test_probabilities_use_the_column_of_the_positive_class():
-    y, table = ["no", "yes", "yes"], pd.DataFrame({"no": [0.9, 0.85, 0.3], "yes": [0.1, 0.15, 0.7]})
+    y = ["no", "yes", "yes"]
+    table = pd.DataFrame({"no": [0.9, 0.85, 0.3], "yes": [0.1, 0.15, 0.7]})
     found = Confusion.from_probabilities(y, table, pos_label="yes")
     assert len(found) == 21 and found[3] == Confusion(tp=2, fp=0, tn=1, fn=0)  # 0.15 passes 0.15
     assert Confusion.from_probabilities(y, table.to_numpy(), classes=["no", "yes"], pos_label="yes") == found

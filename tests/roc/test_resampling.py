@@ -5,7 +5,8 @@ import numpy as np
 import pytest
 
 from rocequiv import InputError
-from rocequiv.roc import FPR_GRID, Resamples, resampling, roc_curve, tpr_on_grid
+from rocequiv.roc import FPR_GRID, Resamples, resampling, roc_curve
+from rocequiv.roc.resampling import tpr_on_grid
 
 
 def slow_grid(labels, scores):
@@ -28,7 +29,8 @@ def test_curves_against_actually_resampled_rows(negatives, decimals):
     scores[:4] = np.nan, np.nan, np.inf, -np.inf
     ranking = roc_curve(labels, scores).ranking
     resamples = Resamples(labels, 35, seed=3)
-    curves, weights = resamples.curves(ranking), resamples.weights()
+    curves = resamples.curves(ranking)
+    weights = resamples.weights()
     assert curves.shape == (35, len(FPR_GRID)) and curves.dtype == np.float32
     np.testing.assert_allclose(tpr_on_grid(ranking), slow_grid(labels, scores), atol=1e-14)
     for row in (0, 31, 34):

@@ -21,7 +21,8 @@ def test_nothing_depends_on_row_order(tied):
 
 
 def test_summary_holds_what_the_single_functions_give(tied):
-    curve, resamples = roc_curve(*tied), Resamples(tied[0], 100)
+    curve = roc_curve(*tied)
+    resamples = Resamples(tied[0], 100)
     found = summarise(curve, resamples, confidence=0.9, power=0.8, n_best=(20, 5, 5000))
     given = {"confidence": 0.9, "bootstrap": Bootstrap(curve, resamples)}
     assert list(found.row)[:4] == ["auroc", "auroc_low", "auroc_high", "average_precision"]
@@ -41,7 +42,8 @@ def test_summary_holds_what_the_single_functions_give(tied):
 )
 def test_degenerate_curves(scores):
     curve = roc_curve([0, 0, 1, 1], scores)
-    found, band = summarise(curve), roc_band(curve)
+    found = summarise(curve)
+    band = roc_band(curve)
     assert np.isfinite(list(found.row.values())).all() and found.n_best == []
     assert np.all((band.low >= 0) & (band.low <= band.tpr) & (band.tpr <= band.high) & (band.high <= 1))
     assert band.half_width > 0.3  # four candidates say next to nothing

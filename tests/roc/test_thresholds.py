@@ -20,7 +20,8 @@ GAINS = {
 def test_best_thresholds_against_exact_search(tied, criterion):
     gains = {t: GAINS[criterion](Confusion.from_scores(*tied, t)) for t in {np.inf, *tied[1]}}
     expected = sorted((t for t, gain in gains.items() if gain == max(gains.values())), reverse=True)
-    curve, costs = roc_curve(*tied), {"cost_fn": 3} if criterion == "cost" else {}
+    curve = roc_curve(*tied)
+    costs = {"cost_fn": 3} if criterion == "cost" else {}
     assert [point.threshold for point in best_thresholds(curve, criterion, **costs)] == expected
     assert best_threshold(curve, criterion, **costs).threshold == expected[0]
 
@@ -36,8 +37,10 @@ def test_equal_optima_survive_rounding_and_even_prevalence_gives_youden():
 @pytest.mark.parametrize("share", [0, 0.05, 0.5, 0.95, 1])
 def test_level_and_power_against_direct_search(tied, share):
     y, scores = tied
-    curve, cuts = roc_curve(y, scores), [np.inf, *scores]
-    rough, fine = at_level(curve, share, confidence=None), at_power(curve, share, confidence=None)
+    curve = roc_curve(y, scores)
+    cuts = [np.inf, *scores]
+    rough = at_level(curve, share, confidence=None)
+    fine = at_power(curve, share, confidence=None)
     assert rough.threshold == min(t for t in cuts if np.mean(scores[~y] >= t) <= share)
     assert fine.threshold == max(t for t in cuts if np.mean(scores[y] >= t) >= share)
     assert rough.confusion == Confusion.from_scores(y, scores, rough.threshold)

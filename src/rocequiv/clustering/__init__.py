@@ -1,7 +1,6 @@
-"""From the p-values of all pairs to a tree, equivalence classes and groups."""
+"""Build a tree, equivalence classes and groups from the p-values of all pairs."""
 
 from rocequiv.clustering.classes import Clustering, cluster
-from rocequiv.clustering.options import LINKAGES
 from rocequiv.clustering.tree import Tree
 
-__all__ = ["LINKAGES", "Clustering", "Tree", "cluster"]
+__all__ = ["Clustering", "Tree", "cluster"]

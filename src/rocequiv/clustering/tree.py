@@ -33,7 +33,8 @@ class Hierarchy:
     @property
     def leaf_order(self) -> list[int]:
         n = len(self.names)
-        order, pending = [], [2 * n - 2]
+        order = []
+        pending = [2 * n - 2]
         while pending:
             node = pending.pop()
             if node < n:
@@ -104,7 +105,7 @@ def _newick_label(name: str) -> str:
 def build_tree(
     names: Sequence[str], log10_p: Floats, identical: NDArray[np.bool_], auroc: Floats, linkage: str
 ) -> Tree:
-    """Link sorted names, given one value a pair in the order of `itertools.combinations`.
+    """Link sorted names, given one value per pair in the order of `itertools.combinations`.
 
     Identical rankings merge first, and equal distances in the order of the names.
     """

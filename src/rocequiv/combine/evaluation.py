@@ -172,7 +172,8 @@ def _recipes(combined: tuple[str, str]) -> dict[str, tuple[str, str]]:
 
 def _evaluate(curves: Mapping[str, RocCurve], confidence: float, seed: int) -> pd.DataFrame:
     units = curves["best_single"].units
-    z, ends = units.quantile(confidence), [(1 - confidence) / 2, (1 + confidence) / 2]
+    z = units.quantile(confidence)
+    ends = [(1 - confidence) / 2, (1 + confidence) / 2]
     resampled = _resampled_average_precision(curves, seed)
     scorers = {
         name: Scorer(name, curve.ranking, TestOptions(), units=units) for name, curve in curves.items()
@@ -211,7 +212,8 @@ def _limits(name: str, interval: Iterable[float]) -> dict[str, float]:
 
 def _resampled_average_precision(curves: Mapping[str, RocCurve], seed: int) -> dict[str, Floats]:
     """The same draws for every model."""
-    first, values = curves["best_single"], {}
+    first = curves["best_single"]
+    values = {}
     draws = Resamples(first.ranking.labels, RESAMPLES, seed, dependence=first.units)
     for name, curve in curves.items():
         counts = (

@@ -13,7 +13,8 @@ from rocequiv.roc.inputs import check_integer
 Transform = Literal["ranks", "normal"]
 Selection = Literal["representatives", "groups", "spearman", "random", "all", "bundles"]
 Learner = Literal["logistic", "network"]
-TRANSFORMS, LEARNERS = get_args(Transform), get_args(Learner)
+TRANSFORMS = get_args(Transform)
+LEARNERS = get_args(Learner)
 SELECTIONS = get_args(Selection)[:-1]  # always compared; bundles, which depend on the margin, only if chosen
 
 

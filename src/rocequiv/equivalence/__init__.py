@@ -5,12 +5,11 @@ from rocequiv.equivalence.comparison import Comparison, compare
 from rocequiv.equivalence.effects import EffectSize
 from rocequiv.equivalence.null import critical_value, log10_survival
 from rocequiv.equivalence.options import TestOptions
-from rocequiv.equivalence.registry import HYPOTHESES, METHODS
+from rocequiv.equivalence.registry import METHODS
 from rocequiv.equivalence.result import RocTestResult, TauProcess
 from rocequiv.equivalence.unpaired import roc_test_unpaired
 
 __all__ = [
-    "HYPOTHESES",
     "METHODS",
     "Comparison",
     "EffectSize",

@@ -13,7 +13,7 @@ from rocequiv.roc.precision import (
     precision_recall,
 )
 from rocequiv.roc.rates import RATES, Rate, rate, rate_meanings, rate_names, rate_table
-from rocequiv.roc.resampling import FPR_GRID, Resamples, tpr_on_grid
+from rocequiv.roc.resampling import FPR_GRID, Resamples
 from rocequiv.roc.summary import CurveSummary, summarise
 from rocequiv.roc.thresholds import (
     OperatingPoint,
@@ -57,5 +57,4 @@ __all__ = [
     "roc_band",
     "roc_curve",
     "summarise",
-    "tpr_on_grid",
 ]

@@ -27,10 +27,14 @@ def partial_auroc(
         raise InputError("Give a range of either fpr or tpr.")
     if fpr is not None:
         low, high = checked_range("fpr", (0, fpr) if np.isscalar(fpr) else fpr)
-        x, y, chance = curve.fpr, curve.tpr, (low + high) / 2
+        x = curve.fpr
+        y = curve.tpr
+        chance = (low + high) / 2
     else:
         low, high = checked_range("tpr", (tpr, 1) if np.isscalar(tpr) else tpr)
-        x, y, chance = curve.tpr, 1 - curve.fpr, 1 - (low + high) / 2
+        x = curve.tpr
+        y = 1 - curve.fpr
+        chance = 1 - (low + high) / 2
     inside = np.clip(x, low, high)
     used = np.flatnonzero(np.diff(inside) > 0)
     along = ((inside[used] + inside[used + 1]) / 2 - x[used]) / (x[used + 1] - x[used])

@@ -1,4 +1,4 @@
-"""The four counts of a two-way decision, and tables of counts for more classes."""
+"""The four counts of a yes-or-no decision, and tables of counts for more classes."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -59,12 +59,13 @@ class Confusion:
 
     @classmethod
     def from_matrix(cls, matrix: Any, classes: Sequence, *, pos_label: Any = None) -> "Confusion":
-        """Collapse a square table, a row an actual class: `pos_label` against all the others."""
+        """Collapse a square table with one row per actual class: `pos_label` against all the others."""
         positive = as_labels(list(classes), pos_label=pos_label)
         table = as_count_table(matrix)
         if table.shape != (len(classes), len(classes)):
             raise InputError(f"The table has shape {table.shape}, but there are {len(classes)} classes.")
-        hits, others = table[positive], table[~positive]
+        hits = table[positive]
+        others = table[~positive]
         return cls(
             tp=hits[:, positive].sum(),
             fp=others[:, positive].sum(),
@@ -82,7 +83,8 @@ class Confusion:
         A missing score is always called negative.
         """
         check_aligned(y_true=y_true, y_score=y_score)
-        ranking = Ranking.of(as_labels(y_true, pos_label=pos_label), scores := as_scores(y_score))
+        scores = as_scores(y_score)
+        ranking = Ranking.of(as_labels(y_true, pos_label=pos_label), scores)
         if not ranking.n:
             raise InputError("y_true and y_score are empty.")
         cuts = as_scores(thresholds if np.ndim(thresholds) else [thresholds], "thresholds")
@@ -110,7 +112,7 @@ class Confusion:
     ) -> "Confusion":
         """Threshold the column of `pos_label` (by default the first) in a table of class probabilities.
 
-        The table is a DataFrame or a mapping with a column a class, or an array whose columns
+        The table is a DataFrame or a mapping with one column per class, or an array whose columns
         `classes` names. The thresholds default to 0, 0.05, ..., 1.
         """
         if hasattr(probabilities, "keys") and classes is None:
@@ -183,10 +185,14 @@ class Confusion:
 
 
 def confusion_matrix(y_true: Any, y_pred: Any, *, classes: Sequence | None = None) -> tuple[NDArray, list]:
-    """Count any number of classes: the table (a row an actual class, a column a predicted one) and
-    the classes in its order, which is sorted unless `classes` gives one."""
+    """Count any number of classes: return the table, and the classes in its order.
+
+    The table has one row per actual class and one column per predicted class. The classes are sorted,
+    unless `classes` gives their order.
+    """
     check_aligned(y_true=y_true, y_pred=y_pred)
-    actual, predicted = as_classes(y_true, "y_true").tolist(), as_classes(y_pred, "y_pred").tolist()
+    actual = as_classes(y_true, "y_true").tolist()
+    predicted = as_classes(y_pred, "y_pred").tolist()
     if not actual:
         raise InputError("y_true and y_pred are empty.")
     if all(isinstance(label, str) for label in actual) != all(isinstance(label, str) for label in predicted):

@@ -54,8 +54,13 @@ def crossings(curve: RocCurve, first: str = "PPV", second: str = "TPR") -> list[
         if whole <= end and sign(whole) == 0:
             return whole
         before = sign(start)
-        while start < (middle := (start + end) / 2) < end:
-            start, end = (middle, end) if sign(middle) == before else (start, middle)
+        middle = (start + end) / 2
+        while start < middle < end:
+            if sign(middle) == before:
+                start = middle
+            else:
+                end = middle
+            middle = (start + end) / 2
         return end
 
     tried = np.append(np.arange(last)[:, None] + _TRIED, last)
@@ -63,10 +68,13 @@ def crossings(curve: RocCurve, first: str = "PPV", second: str = "TPR") -> list[
     apart = np.flatnonzero(np.abs(signs) == 1)
     changes = np.flatnonzero(np.diff(signs[apart]))
     positions = [root(tried[apart[change]], tried[apart[change + 1]]) for change in changes]
-    positions = positions or np.flatnonzero(signs[:: len(_TRIED)] == 0)[-1:].tolist()
+    if not positions:
+        meetings = np.flatnonzero(signs[:: len(_TRIED)] == 0)
+        positions = meetings[-1:].tolist()
     found = []
     for position in positions:
-        counts, threshold = _counts_at(curve, position), float(curve.thresholds[ceil(position)])
+        counts = _counts_at(curve, position)
+        threshold = float(curve.thresholds[ceil(position)])
         attained = position == ceil(position) and not np.isnan(threshold)
         found.append(Crossing(one(counts), threshold, counts, bool(attained)))
     return found

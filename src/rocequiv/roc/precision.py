@@ -94,7 +94,8 @@ def break_even_share(ranking: Ranking) -> EstimatedShare:
 
 def _list_of(ranking: Ranking, length: float) -> tuple[float, NDArray[np.float64], float]:
     """The positives in a list, how far each row is in it, and the share of positives near its end."""
-    edges, positives = ranking.edges, ranking.below[1]
+    edges = ranking.edges
+    positives = ranking.below[1]
     cut = ranking.size - length
     if ranking.weights is not None:
         cut = snapped(cut, edges).item()

@@ -125,8 +125,8 @@ def rate_table(counts: Any, names: Iterable[str] | None = None) -> dict[str, Any
     c = Confusion.of(counts)
     if names is None:
         names = [each.name for each in RATES if each.name != "AUROC"]
-    return {
-        **({} if c.threshold is None else {"threshold": c.threshold}),
-        **{cell: getattr(c, cell) for cell in ("tp", "fp", "tn", "fn")},
-        **{name.lower(): point_rate(name)(c) for name in ([names] if isinstance(names, str) else names)},
-    }
+    if isinstance(names, str):
+        names = [names]
+    table = {} if c.threshold is None else {"threshold": c.threshold}
+    table |= {"tp": c.tp, "fp": c.fp, "tn": c.tn, "fn": c.fn}
+    return table | {name.lower(): point_rate(name)(c) for name in names}

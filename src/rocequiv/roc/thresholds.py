@@ -196,7 +196,8 @@ def _loss(
     if criterion != "cost" and (cost_fp, cost_fn, prevalence) != (1, 1, None):
         raise InputError('cost_fp, cost_fn and prevalence need criterion="cost".')
     c = curve.confusion
-    fpr, fnr = curve.fpr, c.fn / c.tp[-1]
+    fpr = curve.fpr
+    fnr = c.fn / c.tp[-1]
     if criterion == "youden":
         return fpr + fnr
     if criterion == "closest_to_corner":

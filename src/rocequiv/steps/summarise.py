@@ -4,8 +4,9 @@ import math
 
 from rocequiv.jobs.arrays import as_array, load_arrays, load_units, save_arrays
 from rocequiv.jobs.job import Job
-from rocequiv.roc import RocCurve, summarise, tpr_on_grid
+from rocequiv.roc import RocCurve, summarise
 from rocequiv.roc.ranking import Ranking
+from rocequiv.roc.resampling import tpr_on_grid
 from rocequiv.steps.curve import resamples_of, stored_ranking
 
 
