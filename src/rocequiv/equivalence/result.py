@@ -12,7 +12,7 @@ SMALL_CLASS = 20
 STATUSES = {
     "ok": "an ordinary result",
     "identical": "the two rankings are the same, so p is 1",
-    "small_sample": f"a class has fewer than {SMALL_CLASS} candidates, so p is only rough; without sampling weights, prefer venkatraman",
+    "small_sample": f"a class has fewer than {SMALL_CLASS} candidates; prefer venkatraman if it can be run",
     "one_direction": "the statistic is defined in one direction only, which stands alone",
     "fallback_nbest": "the statistic is undefined in both directions; this is the result of nbest",
     "degenerate": "the curves differ and the estimated variance is zero; p is at its floor",
