@@ -17,8 +17,10 @@ SETTINGS = {
 def analysed():
     """A function that ranks scores as the workflow does, without starting it."""
 
-    def analyse(labels, scores, *, summary=None, dependence=None, **settings):
-        rankings, units = checked_rankings(np.asarray(labels), scores, dependence=dependence)
+    def analyse(labels, scores, *, summary=None, dependence=None, sample_weight=None, **settings):
+        rankings, units = checked_rankings(
+            np.asarray(labels), scores, dependence=dependence, sample_weight=sample_weight
+        )
         return ranks_of(list(rankings), rankings.__getitem__, units, SETTINGS | settings, summary)
 
     return analyse

@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 import pytest
+from reference_lists import candidates_of, oriented_scores
 from sklearn.metrics import average_precision_score, roc_auc_score
 
 from rocequiv import InputError, rank
@@ -84,6 +85,28 @@ def test_a_category_meets_the_negatives_that_look_like_it(column):
     ]
     without_patterns = break_down(labels, scores, rows["category"]).query("measure == 's'")
     assert without_patterns[["value", "negatives"]].values.tolist() == [[0.5, "all"], [1.0, "all"]]
+
+
+def test_negatives_look_alike_in_both_columns_unless_that_leaves_too_few():
+    negatives = pd.DataFrame({"pos": ["V P"] * 50 + ["A N"] * 30, "relation": ["obj"] * 25 + ["mod"] * 55})
+    positives = pd.DataFrame({"pos": "V P", "relation": ["obj"] * 20 + ["prt"] * 20})
+    positives["category"] = positives["relation"].map({"obj": "IRV", "prt": "VPC"})
+    rows = pd.concat([negatives.assign(label=0, category=""), positives.assign(label=1)], ignore_index=True)
+    table = broken_down(rows, {"s": np.arange(120.0)}, ["category"]).table
+    assert table[["level", "n", "negatives"]].values.tolist() == [
+        ["IRV", 45, "pos: V P; relation: obj"],
+        ["VPC", 70, "pos: V P"],
+    ]
+
+
+def test_french_light_verbs_show_what_the_whole_list_hides(reference_file):
+    """logDice leads the whole list, but among verbs with nouns it is below chance."""
+    reference_file("parseme/fr-dev.cupt.xz")
+    rows = candidates_of("fr")
+    scores = oriented_scores(rows, ["log_dice"])
+    table = broken_down(rows, scores, ["pos", "category"]).table.set_index("level")
+    assert table.at["VERB NOUN", "value"] == pytest.approx(0.361, abs=5e-4)
+    assert table.at["LVC.full", "high"] < 0.55 < roc_auc_score(rows["label"], scores["log_dice"])
 
 
 def test_levels_that_are_too_small_are_named(wards):

@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from scipy.stats import mannwhitneyu
+from advice import noise_above_chance
 
 from rocequiv.choice.chance import beats_chance
 from rocequiv.choice.criteria import criterion
@@ -11,27 +11,15 @@ from rocequiv.roc.ranking import Ranking
 from rocequiv.roc.units import INDEPENDENT, units_of
 
 
-def is_above_chance(labels, scores, units=INDEPENDENT, **options):
+def is_above_chance(labels, scores, units=INDEPENDENT):
     rankings = {f"s{number:02}": Ranking.of(labels, column) for number, column in enumerate(scores.T)}
     aurocs = Estimates(criterion("auroc"), list(rankings), rankings.__getitem__, units, 0.95)
-    return beats_chance(aurocs, seed=0, **options)
+    return beats_chance(aurocs, seed=0)
 
 
 @pytest.mark.parametrize(("scorers", "from_data"), [(10, False), (30, False), (10, True)])
 def test_pure_noise_seldom_beats_chance(scorers, from_data):
-    rng = np.random.default_rng(1)
-    outcomes = []
-    for _ in range(400):
-        labels = rng.random(120) < 0.4
-        scores = rng.normal(size=(120, scorers))
-        if from_data:
-            scores *= np.sign(
-                mannwhitneyu(scores[labels], scores[~labels]).statistic
-                - labels.sum() * (~labels).sum() / 2
-                + 0.1
-            )
-        outcomes.append(is_above_chance(labels, scores, both_sides=from_data))
-    assert 0.01 < np.mean(outcomes) <= 0.06
+    assert 0.01 < noise_above_chance(scorers, 400, rows=120, from_data=from_data) <= 0.06
 
 
 def test_noise_that_is_shared_within_patients_seldom_beats_chance():

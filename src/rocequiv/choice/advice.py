@@ -6,6 +6,7 @@ from typing import Any, Literal, Self
 
 import pandas as pd
 
+from rocequiv._base.errors import InputError, did_you_mean
 from rocequiv.choice.more_labels import MoreLabels
 from rocequiv.measures.registry import find_measure
 from rocequiv.roc.units import FEW_DEGREES
@@ -95,6 +96,16 @@ def preferred(setting: str | Iterable[str] | None, names: Collection[str]) -> li
         elif built_in and built_in.id in names:
             found.append(built_in.id)
     return found
+
+
+def check_preferred(setting: str | Iterable[str] | None, names: Collection[str]) -> None:
+    """Refuse a name in `prefer` that is neither one of `names` nor a built-in measure, as it is misspelt."""
+    for wanted in [setting] if isinstance(setting, str) else setting or ():
+        if wanted not in names and not find_measure(wanted):
+            hint = did_you_mean(wanted, [*names, *WELL_KNOWN])
+            raise InputError(
+                f"prefer: {wanted!r} is neither a scorer of this run nor a built-in measure.{hint}"
+            )
 
 
 def recommend(

@@ -15,6 +15,7 @@ from rocequiv.choice.levels import PATTERN_COLUMNS
 from rocequiv.choice.more_labels import more_labels
 from rocequiv.choice.near_identical import near_identical_sets
 from rocequiv.inputs.dependence import column_of, named_columns
+from rocequiv.roc.precision import longest_list
 from rocequiv.roc.units import Units
 
 
@@ -39,6 +40,60 @@ def chosen_criteria(settings: Mapping[str, Any], size: float) -> list[criteria.C
     return criteria.named(names, settings["curves"]["partial_fpr"])
 
 
+class Adviser:
+    """Recommends a measure under any criterion, from the facts that all criteria share.
+
+    `settings` holds confidence, seed, margin, prefer and curves.partial_fpr. `summary` is summary.json,
+    which says what each measure needs and how the directions were found.
+    """
+
+    def __init__(
+        self,
+        names: Sequence[str],
+        ranking_of: RankingOf,
+        units: Units,
+        settings: Mapping[str, Any],
+        summary: Mapping[str, Any],
+    ) -> None:
+        self.settings = settings
+        self.needs = {name: entry.get("needs") for name, entry in summary.get("measures", {}).items()}
+        self.aurocs = Estimates(
+            criteria.criterion("auroc"), sorted(names), ranking_of, units, settings["confidence"]
+        )
+        both_sides = bool(summary.get("directions_from_data"))
+        self.beats_chance = beats_chance(self.aurocs, settings["seed"], both_sides=both_sides)
+        self.sets = near_identical_sets(self.aurocs.names, ranking_of)
+
+    def estimates(self, criterion: criteria.Criterion) -> Estimates:
+        aurocs = self.aurocs
+        if criterion.name == "auroc":
+            return aurocs
+        return Estimates(criterion, aurocs.names, aurocs.ranking_of, aurocs.units, aurocs.confidence)
+
+    def recommend(self, ranks: pd.DataFrame) -> Recommendation:
+        """From the ranks under one criterion."""
+        criterion = ranks["criterion"].iloc[0]
+        units = self.aurocs.units
+        return recommend(
+            ranks.set_index("measure"),
+            criterion=criterion,
+            margin=criteria.margin_of(criterion, self.settings),
+            prefer=preferred(self.settings.get("prefer"), self.aurocs.names),
+            sets=self.sets,
+            counts_only=[name for name, needs in self.needs.items() if needs == "counts"],
+            needs_more=[name for name, needs in self.needs.items() if needs == "contexts"],
+            beats_chance=self.beats_chance,
+            df=units.df if units else None,
+        )
+
+
+def with_recommendation(ranks: pd.DataFrame, recommendation: Recommendation) -> pd.DataFrame:
+    return ranks.assign(
+        recommended=ranks["measure"] == recommendation.recommended,
+        same_as=ranks["measure"].map(recommendation.same_as),
+    )
+
+
 def ranks_of(
     names: Sequence[str],
     ranking_of: RankingOf,
@@ -48,53 +103,27 @@ def ranks_of(
     *,
     stored: pd.DataFrame | None = None,
 ) -> Ranks:
-    """Rank by each criterion, and recommend a measure.
+    """Rank by each of the setting `criteria`, and recommend a measure. See `Adviser` for the arguments.
 
-    Parameters
-    ----------
-    settings : holds criteria, confidence, seed, margin, prefer and curves.partial_fpr
-    summary : summary.json, which says what each measure needs and how the directions were found
-    stored : the ranks of an earlier release, to keep in place of new ones
+    `stored` holds the ranks of an earlier release, which are then kept in place of new ones.
     """
-    names = sorted(names)
-    summary = summary or {}
+    adviser = Adviser(names, ranking_of, units, settings, summary or {})
     seed = settings["seed"]
-    confidence = settings["confidence"]
-    needs = {name: described.get("needs") for name, described in summary.get("measures", {}).items()}
-
-    aurocs = Estimates(criteria.criterion("auroc"), names, ranking_of, units, confidence)
-    is_above_chance = beats_chance(aurocs, seed, both_sides=bool(summary.get("directions_from_data")))
-    sets = near_identical_sets(names, ranking_of)
-
     tables = []
     differences = []
     facts = {}
-    for criterion in chosen_criteria(settings, ranking_of(names[0]).n):
-        if criterion.name == "auroc":
-            estimates = aurocs
-        else:
-            estimates = Estimates(criterion, names, ranking_of, units, confidence)
+    for criterion in chosen_criteria(settings, longest_list(ranking_of(names[0]))):
+        estimates = adviser.estimates(criterion)
         table = estimates.ranks(seed) if stored is None else stored[stored["criterion"] == criterion.name]
-        recommendation = recommend(
-            table.set_index("measure"),
-            criterion=criterion.name,
-            margin=criteria.margin_of(criterion.name, settings),
-            prefer=preferred(settings.get("prefer"), names),
-            sets=sets,
-            counts_only=[name for name in needs if needs[name] == "counts"],
-            needs_more=[name for name in needs if needs[name] == "contexts"],
-            beats_chance=is_above_chance,
-            df=units.df if units else None,
-        )
-        recommendation = _with_forecast(recommendation, estimates, seed)
-        tables.append(_with_recommendation(table, recommendation))
+        recommendation = _with_forecast(adviser.recommend(table), estimates, seed)
+        tables.append(with_recommendation(table, recommendation))
         differences.append(estimates.differences())
         facts[criterion.name] = {
             "design_effect": estimates.design_effect,
             "independent_shortlist": estimates.independent_shortlist(seed)
             if units
             else recommendation.shortlist,
-            "beats_chance": is_above_chance,
+            "beats_chance": adviser.beats_chance,
             "recommendation": asdict(recommendation),
         }
     return Ranks(pd.concat(tables, ignore_index=True), pd.concat(differences, ignore_index=True), facts)
@@ -105,13 +134,6 @@ def _with_forecast(recommendation: Recommendation, estimates: Estimates, seed: i
         return recommendation
     measure = recommendation.recommended or recommendation.leader
     return replace(recommendation, more_labels=more_labels(estimates, measure, recommendation.margin, seed))
-
-
-def _with_recommendation(table: pd.DataFrame, recommendation: Recommendation) -> pd.DataFrame:
-    return table.assign(
-        recommended=table["measure"] == recommendation.recommended,
-        same_as=table["measure"].map(recommendation.same_as),
-    )
 
 
 def breakdown_of(
@@ -127,7 +149,7 @@ def breakdown_of(
         ranking_of,
         units,
         patterns={name: candidates[name] for name in PATTERN_COLUMNS if name in candidates},
-        chosen=chosen_criteria(settings, len(candidates)),
+        chosen=chosen_criteria(settings, longest_list(ranking_of(names[0]))),
         confidence=settings["confidence"],
         seed=settings["seed"],
     )

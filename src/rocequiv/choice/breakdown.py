@@ -11,19 +11,21 @@ from numpy.typing import ArrayLike
 
 from rocequiv.choice import criteria
 from rocequiv.choice.estimates import Estimates, RankingOf
-from rocequiv.choice.levels import PATTERN_COLUMNS, Level, Mask, levels_of
+from rocequiv.choice.levels import PATTERN_COLUMNS, Level, levels_of
 from rocequiv.equivalence import TestOptions
 from rocequiv.equivalence.comparison import named_columns
 from rocequiv.equivalence.result import SMALL_CLASS
 from rocequiv.roc.inputs import (
     as_labels,
     as_scores,
+    as_weights,
     check_aligned,
     check_class_sizes,
     check_index,
     check_share,
 )
 from rocequiv.roc.ordering import in_order, row_order
+from rocequiv.roc.precision import longest_list
 from rocequiv.roc.ranking import Ranking
 from rocequiv.roc.summary import CurveOptions
 from rocequiv.roc.units import Units
@@ -63,7 +65,9 @@ class Breakdown:
     def table(self) -> pd.DataFrame:
         if not self.parts:
             return pd.DataFrame(columns=COLUMNS)
-        return pd.concat(self.parts, ignore_index=True)[COLUMNS]
+        table = pd.concat(self.parts, ignore_index=True)
+        # Under sampling weights, the share of positives does not follow from the numbers of rows.
+        return table[[*COLUMNS, "prevalence"] if "prevalence" in table else COLUMNS]
 
 
 def breakdown(
@@ -79,39 +83,51 @@ def breakdown(
 ) -> Breakdown:
     """`patterns` holds the columns by which a category's negatives are chosen."""
     found = Breakdown()
-    labels = ranking_of(names[0]).labels
+    whole = ranking_of(names[0])
     for by, column in columns.items():
-        levels = levels_of(column, labels, patterns, banded=by == "frequency")
-        kept, found.left_out[by] = _large_enough(levels, labels)
+        levels = levels_of(column, whole.labels, whole.weights, patterns, banded=by == "frequency")
+        kept, found.left_out[by] = _large_enough(levels, whole)
         for level in kept:
-            rows = level.rows
             ranking_within = _rankings_within(ranking_of, level)
-            units_within = units.take(rows) if units else units
+            units_within = units.take(level.rows)
+            part = ranking_within(names[0])
             about = {
                 "by": by,
                 "level": level.name,
-                "n": len(rows),
-                "positives": int(labels[rows].sum()),
+                "n": part.n,
+                "positives": int(part.labels.sum()),
                 "negatives": level.negatives,
             }
+            if part.weights is not None:
+                about["prevalence"] = part.class_sizes[1] / part.size
             for criterion in chosen:
-                if criteria.fitting([criterion.name], len(rows)):
+                if criteria.fitting([criterion.name], longest_list(part)):
                     estimates = Estimates(criterion, names, ranking_within, units_within, confidence)
                     found.parts.append(estimates.ranks(seed).assign(**about))
     return found
 
 
-def _large_enough(levels: Sequence[Level], labels: Mask) -> tuple[list[Level], dict[str, Any]]:
+def _smaller_class(whole: Ranking, level: Level) -> float:
+    """The effective size of the level's smaller class."""
+    rows = np.bincount(whole.labels[level.rows], minlength=2).min()
+    if whole.weights is None or rows < SMALL_CLASS:
+        return float(rows)
+    return min(whole.take(level.rows).effective_sizes)
+
+
+def _large_enough(levels: Sequence[Level], whole: Ranking) -> tuple[list[Level], dict[str, Any]]:
     """The levels to rank within, and what is recorded of the others."""
     large: list[Level] = []
     small: list[Level] = []
     for level in sorted(levels, key=lambda level: -len(level.rows)):
-        smaller_class = np.bincount(labels[level.rows], minlength=2).min()
-        (large if smaller_class >= SMALL_CLASS else small).append(level)
+        if _smaller_class(whole, level) >= SMALL_CLASS:
+            large.append(level)
+        else:
+            small.append(level)
 
     largest = {level.name for level in large[:MOST_LEVELS]}
     kept = [level for level in levels if level.name in largest]
-    covered = np.zeros(len(labels), np.bool_)
+    covered = np.zeros(whole.n, np.bool_)
     for level in kept:
         covered[level.rows] = True
     # A single level that holds every row would only repeat the ranks of the whole.
@@ -127,16 +143,7 @@ def _large_enough(levels: Sequence[Level], labels: Mask) -> tuple[list[Level], d
 
 
 def _rankings_within(ranking_of: RankingOf, level: Level) -> RankingOf:
-    @lru_cache(CACHED_SCORES // len(level.rows))
-    def ranking_within(name: str) -> Ranking:
-        """No sorting is needed, since the order of the tie blocks is known already."""
-        whole = ranking_of(name)
-        block = whole.block[level.rows]
-        is_used = np.zeros(len(whole.values), np.bool_)
-        is_used[block] = True
-        return Ranking(whole.labels[level.rows], (np.cumsum(is_used) - 1)[block], whole.values[is_used])
-
-    return ranking_within
+    return lru_cache(CACHED_SCORES // len(level.rows))(lambda name: ranking_of(name).take(level.rows))
 
 
 def break_down(
@@ -146,6 +153,7 @@ def break_down(
     *,
     criterion: str | Sequence[str] = "auroc",
     dependence: Any = None,
+    sample_weight: ArrayLike | None = None,
     pos_label: Any = None,
     confidence: float = TestOptions.confidence,
     partial_fpr: float = CurveOptions.partial_fpr,
@@ -167,7 +175,10 @@ def break_down(
     labels = as_labels(y_true, pos_label=pos_label)
     check_class_sizes(labels)
 
-    rankings = [Ranking.of(labels, as_scores(values, name)) for name, values in score_columns.items()]
+    weights = as_weights(sample_weight, y_true)
+    rankings = [
+        Ranking.of(labels, as_scores(values, name), weights) for name, values in score_columns.items()
+    ]
     order = row_order(rankings, dependence)
     ordered, units = in_order(rankings, dependence)
     ranking_by_name = dict(zip(score_columns, ordered, strict=True))

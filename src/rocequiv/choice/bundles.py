@@ -60,6 +60,7 @@ def bundle(
     *,
     margin: float = DEFAULT_MARGIN,
     dependence: Any = None,
+    sample_weight: ArrayLike | None = None,
     pos_label: Any = None,
     row_key: ArrayLike | None = None,
     resamples: int = TestOptions.resamples,
@@ -84,6 +85,7 @@ def bundle(
         resample=True,
         pos_label=pos_label,
         dependence=dependence,
+        sample_weight=sample_weight,
         row_key=row_key,
     )
     return bundles_table(area_tree(scorers), [scorer.resampled for scorer in scorers], margin)

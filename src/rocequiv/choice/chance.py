@@ -25,9 +25,11 @@ def beats_chance(aurocs: Estimates, seed: int, *, both_sides: bool = False) -> b
 
 def _variance_by_chance(ranking: Ranking) -> float:
     """The variance of the AUROC if the labels were dealt at random, with ties allowed for."""
-    centred_ranks = ranking.midranks() / ranking.n - 0.5
-    negatives, positives = ranking.class_sizes
-    return float(np.square(centred_ranks).sum()) / (ranking.n - 1) * (1 / negatives + 1 / positives)
+    centred_ranks = ranking.midranks() / ranking.size - 0.5
+    squared_weights = None if ranking.weights is None else ranking.weights**2
+    of_one_row = np.average(centred_ranks**2, weights=squared_weights) * ranking.n / (ranking.n - 1)
+    negatives, positives = ranking.effective_sizes
+    return float(of_one_row * (1 / negatives + 1 / positives))
 
 
 def _quantile_of_best(aurocs: Estimates, seed: int, both_sides: bool) -> float:

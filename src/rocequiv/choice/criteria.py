@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from rocequiv._base.errors import InputError, TooFew, did_you_mean
 from rocequiv.roc import RocCurve, partial_auroc
 from rocequiv.roc.intervals import newcombe, wilson
-from rocequiv.roc.precision import precision_at
+from rocequiv.roc.precision import longest_list, precision_at
 from rocequiv.roc.ranking import Ranking
 from rocequiv.roc.summary import CurveOptions
 
@@ -29,13 +29,13 @@ class Criterion:
     Attributes
     ----------
     estimate : gives a ranking's value, and each row's part in the error of that value
-    trials : from the numbers of negatives and positives, the number of cases on which a value rests
+    trials : from the effective sizes of the two classes, the number of cases on which a value rests
     top : the largest possible value
     """
 
     name: str
     estimate: Callable[[Ranking], tuple[float, Floats]]
-    trials: Callable[[int, int], int]
+    trials: Callable[[float, float], float]
     top: float = 1.0
 
     @property
@@ -43,7 +43,7 @@ class Criterion:
         """The n of a precision at n."""
         return list_length(self.name)
 
-    def score_interval(self, share: float, class_sizes: tuple[int, int], z: float) -> tuple[float, float]:
+    def score_interval(self, share: float, class_sizes: tuple[float, float], z: float) -> tuple[float, float]:
         """An interval that keeps a width at 0 and 1. The value and the limits are shares of `top`."""
         if self.name == "auroc":
             return newcombe(share, class_sizes, z)
@@ -110,12 +110,13 @@ def _average_precision(ranking: Ranking) -> tuple[float, Floats]:
     as_positive = ranking.labels * (precision - curve.average_precision + effect_on_hits)[ranking.block]
     parts = (as_positive - effect_on_lengths[ranking.block]) / ranking.class_sizes[1]
     # Centred over all rows, not within each class, because the number of positives varies too.
-    return curve.average_precision, parts - parts.mean()
+    return curve.average_precision, ranking.centred(parts)
 
 
 def _precision_at(length: int, ranking: Ranking) -> tuple[float, Floats]:
-    if length > ranking.n:
-        raise TooFew(f"criteria: precision_at_{length} needs that many rows, but there are {ranking.n:,}.")
+    if length > (longest := longest_list(ranking)):
+        counted_as = "there are" if ranking.weights is None else "the sampling weights add up to"
+        raise TooFew(f"criteria: precision_at_{length} needs that many rows, but {counted_as} {longest:,}.")
     found = precision_at(ranking, length)
     return found.value, found.parts
 
@@ -128,8 +129,7 @@ def _partial_auroc(end: float, ranking: Ranking) -> tuple[float, Floats]:
     parts = np.where(ranking.labels, of_positives, of_negatives) / np.take(
         ranking.class_sizes, ranking.labels
     )
-    class_means = np.bincount(ranking.labels, parts) / np.bincount(ranking.labels)
-    return partial_auroc(curve, fpr=end), parts - np.take(class_means, ranking.labels)
+    return partial_auroc(curve, fpr=end), ranking.centred_by_class(parts)
 
 
 def _mean_shortfall(rates: Floats, limit: float) -> Floats:

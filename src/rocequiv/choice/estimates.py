@@ -32,6 +32,7 @@ class Estimates:
     sigma, independent : the covariance of the values, and what it would be if the rows were independent
     lead : by how much the column's measure is ahead of the row's
     errors : the standard errors of `lead`
+    cautious_errors : the same with the `allowance` added to each variance. Intervals and tests use these
     extreme : the values so close to the end of the range that a standard error says too little
     unseen : how much the sample may have missed of an extreme value
     """
@@ -56,18 +57,19 @@ class Estimates:
             variances_of_differences(self.sigma), variances_of_differences(self.independent)
         )
         self.errors = np.sqrt(variances)
+        self.allowance = self._allowance_for_short_lists(first)
+        self.cautious_errors = np.sqrt(variances + self.allowance)
         self.lead = self.values - self.values[:, None]
         self.lead[np.abs(self.lead) < _ROUNDING * criterion.top] = 0
 
-        trials = criterion.trials(*first.class_sizes)
-        self._separate_cases = units.separate_cases(first.class_sizes)
+        trials = criterion.trials(*first.effective_sizes)
+        self._separate_cases = units.separate_cases(first.effective_sizes)
         self.extreme = np.array([is_extreme(value / criterion.top, trials) for value in self.values])
         self.separate_trials = criterion.trials(*self._separate_cases)
         self.unseen = criterion.top * unseen_share(self.separate_trials, confidence)
 
     def _values_and_covariances(self, first: Ranking) -> tuple[Floats, Floats, Floats]:
-        # As in DeLong's variance, which divides by each class's size minus 1.
-        correction = np.take([math.sqrt(size / (size - 1)) for size in first.class_sizes], first.labels)
+        correction = self.units.correction(first.labels)
         values = np.empty(len(self.names))
         corrected_parts = scratch((len(self.names), first.n))
         unit_sums = []
@@ -80,6 +82,21 @@ class Estimates:
         if not self.units:
             return values, independent, independent
         return values, self.units.covariance(np.transpose(unit_sums), independent), independent
+
+    def _allowance_for_short_lists(self, first: Ranking) -> Floats:
+        """What is added to the variance of a difference of precisions at n under sampling weights.
+
+        A sample may hold only a few of the n best. If they agree, the variance seems to be 0. So each list
+        gets one more positive that the other lacks, as a score interval adds made-up cases to a proportion.
+        """
+        length = self.criterion.length
+        if not length or first.weights is None:
+            return np.zeros((len(self.names), len(self.names)))
+        rankings = [self.ranking_of(name) for name in self.names]
+        trials = np.array([precision_at(ranking, length).trials for ranking in rankings])
+        # Measures that give the very same ranking cannot differ.
+        orders = np.unique([ranking.block for ranking in rankings], axis=0, return_inverse=True)[1]
+        return np.where(orders == orders[:, None], 0, 1 / trials**2 + 1 / trials[:, None] ** 2)
 
     @property
     def variances(self) -> Floats:
@@ -120,7 +137,7 @@ class Estimates:
     def ranks(self, seed: int) -> pd.DataFrame:
         """The ranks, as in ranks.tsv."""
         quantiles = np.array([self.units.widened(quantile) for quantile in self.normal_quantiles(seed)])
-        half_widths = quantiles[:, None] * self.errors
+        half_widths = quantiles[:, None] * self.cautious_errors
         behind_at_most = (self.lead + half_widths).max(axis=1)
         if len(self.names) > 1:
             behind_at_most = np.maximum(behind_at_most, np.where(self.extreme, self.unseen, 0))
@@ -146,7 +163,8 @@ class Estimates:
         """The shortlist with the rows taken as independent, which holds for these very units only."""
         errors = np.sqrt(variances_of_differences(self.independent))
         quantiles = _simultaneous_quantiles(self.independent, errors > 0, self.confidence, seed)
-        beaten = (self.lead > quantiles[:, None] * errors).any(axis=1)
+        quantiles = np.array(list(map(self.units.without_ways().widened, quantiles)))
+        beaten = (self.lead > quantiles[:, None] * np.sqrt(errors**2 + self.allowance)).any(axis=1)
         best_first = np.argsort((self.lead > 0).sum(axis=1), kind="stable")
         return [self.names[number] for number in best_first if not beaten[number]]
 
@@ -154,7 +172,7 @@ class Estimates:
         """As differences.tsv. The intervals hold for one pair at a time."""
         a, b = np.triu_indices(len(self.names), 1)
         difference = self.lead[b, a]
-        error = self.errors[a, b]
+        error = self.cautious_errors[a, b]
         half_width = self.units.quantile(self.confidence) * error
         half_width[(error == 0) & (self.extreme[a] | self.extreme[b])] = self.unseen
         log10_p = np.array(list(map(self._log10_p, difference.tolist(), error.tolist())))
@@ -169,7 +187,7 @@ class Estimates:
                 "high": np.minimum(difference + half_width, self.criterion.top),
                 "p_value": 10 ** np.minimum(log10_p, 0),
                 "p_holm": 10 ** adjusted(log10_p, "holm"),
-                "standard_error": error,
+                "standard_error": self.errors[a, b],
             }
         )
 

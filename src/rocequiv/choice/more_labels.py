@@ -1,12 +1,15 @@
 """What more labels would buy, when the recommended measure may lose more than the margin."""
 
 import math
+from bisect import bisect_left
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from scipy import special
 
+from rocequiv._base.memory import scratch
 from rocequiv.choice.estimates import Estimates, Floats, variances_of_differences
 from rocequiv.roc.intervals import unseen_share
 from rocequiv.roc.units import BATCHES
@@ -40,15 +43,41 @@ class Forecast:
     def __init__(self, estimates: Estimates, measure: str, seed: int) -> None:
         self.estimates = estimates
         self.number = estimates.names.index(measure)
-        self.labelled = estimates.ranking_of(measure).n
+        self.ranking = estimates.ranking_of(measure)
         self.variances = estimates.errors[self.number] ** 2
+        self.allowance = estimates.allowance[self.number]
         self.of_rows = variances_of_differences(estimates.independent)[self.number]
         self.normal_quantile = float(estimates.normal_quantiles(seed)[self.number])
+        # Weights below 1 are only relative, and say nothing of the whole list's length.
+        weights = self.ranking.weights
+        self.weights = weights if weights is not None and weights.min() >= 1 else None
+
+    def rows_labelled(self, factor: float) -> float:
+        """The sample's size once every row's chance is `factor` times as large, but at most 1."""
+        if self.weights is None:
+            return factor * self.ranking.n
+        return float(np.minimum(self.weights, factor).sum())
 
     def errors_with_more_rows(self, factor: float) -> Floats:
         """More rows of the same list shrink only the variance that independent rows would have."""
         of_units = np.maximum(self.variances - self.of_rows, 0)
-        return np.sqrt(self.of_rows / factor + of_units)
+        if self.weights is None:
+            of_rows = self.of_rows / factor
+        else:
+            of_rows = self._squared_parts @ (1 / np.minimum(self.weights, factor))
+        return np.sqrt(of_rows + of_units + self.allowance / factor**2)
+
+    @cached_property
+    def _squared_parts(self) -> Floats:
+        """Shape (measures, rows): what each row adds to the variance of the difference from that measure."""
+        estimates = self.estimates
+        correction = estimates.units.correction(self.ranking.labels)
+        own = estimates.criterion.estimate(self.ranking)[1]
+        squares = scratch((len(estimates.names), self.ranking.n))
+        for number, name in enumerate(estimates.names):
+            other = estimates.criterion.estimate(estimates.ranking_of(name))[1]
+            squares[number] = ((own - other) * correction) ** 2
+        return squares
 
     def bound_with_more_rows(self, factor: float) -> float:
         units = self.estimates.units
@@ -58,7 +87,8 @@ class Forecast:
     def bound_with_more_units(self, factor: float) -> float:
         df = min(self.estimates.units.df * factor, BATCHES)
         quantile = -special.stdtrit(df, special.ndtr(-self.normal_quantile))
-        return self._bound(quantile * np.sqrt(self.variances / factor), more_cases=factor)
+        errors = np.sqrt(self.variances / factor + self.allowance / factor**2)
+        return self._bound(quantile * errors, more_cases=factor)
 
     def _bound(self, half_widths: Floats, more_cases: float) -> float:
         """As `behind_at_most`."""
@@ -66,20 +96,21 @@ class Forecast:
         top = estimates.criterion.top
         bound = float((estimates.lead[self.number] + half_widths).max())
         if estimates.extreme[self.number]:
-            trials = math.floor(estimates.separate_trials * more_cases)
+            trials = estimates.separate_trials * more_cases
             bound = max(bound, top * unseen_share(trials, estimates.confidence))
         return min(bound, top)
 
 
 def more_labels(estimates: Estimates, measure: str, margin: float, seed: int) -> MoreLabels | None:
-    """None for a precision at n, since more rows make it another quantity, and no more certain."""
-    if estimates.criterion.length:
+    """None for a precision at n without sampling weights, as the n best of more rows are no more certain."""
+    if estimates.criterion.length and estimates.units.weights is None:
         return None
     forecast = Forecast(estimates, measure, seed)
     row_factor = _least_factor(forecast.bound_with_more_rows, margin)
+    labelled = forecast.ranking.n
     return MoreLabels(
-        labelled=forecast.labelled,
-        further=_rounded_up((row_factor - 1) * forecast.labelled) if row_factor else None,
+        labelled=labelled,
+        further=_rounded_up(forecast.rows_labelled(row_factor) - labelled) if row_factor else None,
         unit_factor=_least_factor(forecast.bound_with_more_units, margin) if estimates.units else None,
         least_bound=forecast.bound_with_more_rows(_LARGEST_FACTOR),
     )
@@ -88,7 +119,8 @@ def more_labels(estimates: Estimates, measure: str, margin: float, seed: int) ->
 def _least_factor(bound: Callable[[float], float], margin: float) -> float | None:
     """The first factor, in steps of about 2%, at which the bound is within the margin."""
     factors = np.geomspace(1, _LARGEST_FACTOR, 350).round(2).tolist()
-    return next((factor for factor in factors if bound(factor) <= margin), None)
+    first = bisect_left(factors, True, key=lambda factor: bound(factor) <= margin)
+    return factors[first] if first < len(factors) else None
 
 
 def _rounded_up(count: float) -> int:

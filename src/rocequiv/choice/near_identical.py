@@ -19,7 +19,9 @@ def near_identical_sets(names: Sequence[str], ranking_of: RankingOf) -> dict[str
     ranks = scratch((len(names), ranking_of(names[0]).n))
     for number, name in enumerate(names):
         ranking = ranking_of(name)
-        centred = ranking.midranks() - ranking.n / 2
+        centred = ranking.midranks() - ranking.size / 2
+        if ranking.weights is not None:
+            centred *= np.sqrt(ranking.weights)
         ranks[number] = centred / (np.linalg.norm(centred) or 1.0)
     # Rounded, so that a processor's last digits cannot decide which of two equal distances is the smaller.
     distances = (1 - ranks @ ranks.T).clip(0).round(10)

@@ -8,16 +8,19 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from rocequiv._base.errors import InputError
-from rocequiv._base.text import counted
-from rocequiv.roc.inputs import as_unit_names
-from rocequiv.roc.units import INDEPENDENT, Units, units_of
+from rocequiv._base.text import counted, joined
+from rocequiv.inputs.words import without
+from rocequiv.roc.inputs import as_unit_names, as_weights
+from rocequiv.roc.units import Units, units_of
 
 Setting = str | Sequence[str]
 
+WEIGHT_COLUMN = "sampling_weight"
 # These settings find the columns by themselves. Only "auto" holds the commonest words fixed.
 _AUTOMATIC = ("auto", "words_or_id")
 _WORD_POSITIONS = {"first word": 0, "last word": -1, "w1": 0, "w2": -1}
 _LARGEST_RECORDED = 3
+_MOST_NAMED = 12
 
 
 def named_columns(setting: Setting) -> list[str]:
@@ -66,15 +69,15 @@ def units_in(
     candidates: pd.DataFrame,
     columns: Sequence[str],
     automatic: bool,
-    fixed: Mapping[str, Sequence[str]] | None = None,
+    fixed: Mapping[str, list[str]] | None = None,
 ) -> Units:
     """The units of these columns. Each row of a `fixed` word is a unit of its own in that word's column."""
-    if not columns:
-        return INDEPENDENT
     groups = {name: column_of(candidates, name, "dependence") for name in columns}
     for name, words in (fixed or {}).items():
-        groups[name] = groups[name].mask(groups[name].isin(words))
-    return units_of(groups, _labels(candidates), automatic=automatic)
+        groups[name] = without(groups[name], words)
+    return units_of(
+        groups or None, _labels(candidates), automatic=automatic, sample_weight=sampling_weights(candidates)
+    )
 
 
 def units_of_run(candidates: pd.DataFrame, described: Mapping[str, Any], *, whole: bool = False) -> Units:
@@ -86,40 +89,55 @@ def units_of_run(candidates: pd.DataFrame, described: Mapping[str, Any], *, whol
 def fixed_words(described: Mapping[str, Any]) -> dict[str, list[str]]:
     """From dependence.json, the words that were held fixed, for each column that has any."""
     fixed = {name: way.get("fixed") for name, way in described["ways"].items()}
-    fixed |= described.get("fixed_elsewhere", {})
+    fixed |= described.get("fixed_in_other_columns", {})
     return {name: fixed[name] for name in described["columns"] if fixed.get(name)}
 
 
 def describe(candidates: pd.DataFrame, setting: Setting, found: Setting | None) -> dict[str, Any]:
-    """dependence.json: the `columns` that were tried, and under `ways` those that are allowed for."""
+    """dependence.json: the `columns` that were tried, and under `ways` those that are allowed for.
+
+    A column that groups no rows once its words are fixed is no longer among `ways`. Its words are listed
+    under `fixed_in_other_columns`.
+    """
     columns = chosen_columns(candidates, setting, found)
-    units = units_in(candidates, columns, setting in _AUTOMATIC)
+    fixed: dict[str, list[str]] = {}
+    units = units_in(candidates, columns, setting in _AUTOMATIC, fixed)
     return {
         "setting": setting,
         "columns": columns,
-        "ways": {name: _describe_column(candidates, name, units) for name in units.ways},
+        "ways": {name: _describe_column(candidates, name, units, fixed.get(name, [])) for name in units.ways},
+        "fixed_in_other_columns": {
+            name: words for name, words in fixed.items() if words and name not in units.ways
+        },
         "dropped": units.dropped,
         "df": units.df if units else None,
         "leading": units.leading if units else None,
     }
 
 
+def sampling_weights(candidates: pd.DataFrame) -> NDArray[np.float64] | None:
+    return as_weights(candidates.get(WEIGHT_COLUMN), candidates["label"])
+
+
 def _labels(candidates: pd.DataFrame) -> NDArray[np.bool_]:
     return candidates["label"].to_numpy() == 1
 
 
-def _describe_column(candidates: pd.DataFrame, name: str, units: Units) -> dict[str, Any]:
-    values, codes = as_unit_names(column_of(candidates, name, "dependence"))
+def _describe_column(candidates: pd.DataFrame, name: str, units: Units, fixed: list[str]) -> dict[str, Any]:
+    column = column_of(candidates, name, "dependence")
+    values, codes = as_unit_names(without(column, fixed))
     labels = units.labels
     has_unit = codes >= 0
     negatives = np.bincount(codes[has_unit & ~labels], minlength=len(values))
     positives = np.bincount(codes[has_unit & labels], minlength=len(values))
-    influence = (negatives / (~labels).sum()) ** 2 + (positives / labels.sum()) ** 2
+    # The first place is that of the rows without a value.
+    influence = np.square(units.shares(codes + 1)).sum(axis=0)[1:]
     largest = np.argsort(-influence, kind="stable")[:_LARGEST_RECORDED]
     return {
         "units": int(units.ways[name].max()) + 1,
         "df": units.degrees[name],
-        "rows_without_unit": int((~has_unit).sum()),
+        "rows_without_unit": int(column.isna().sum()),
+        "fixed": fixed,
         "largest": [
             {"unit": values[unit], "negatives": int(negatives[unit]), "positives": int(positives[unit])}
             for unit in largest
@@ -137,6 +155,9 @@ def lines(described: Mapping[str, Any]) -> list[str]:
         if lacking := way["rows_without_unit"]:
             rows = counted(lacking, "row has", "rows have")
             messages.append(f"{rows} no value of {name}. Each such row is taken as a unit of its own.")
+    for name, words in fixed_words(described).items():
+        quoted = joined((f"“{word}”" for word in words), most=_MOST_NAMED)
+        messages.append(f"The commonest words of {name} are held fixed: {quoted}.")
     if described["ways"]:
         messages.append(
             f"Rows that share {' or '.join(described['ways'])} are taken as dependent, "

@@ -71,6 +71,23 @@ class Results(ResultFiles):
         return self.rows["label"].to_numpy() == 1
 
     @cached_property
+    def _design(self) -> pd.DataFrame:
+        """The rows' units and weights. In an earlier release, a scorer could have the weights' name."""
+        if "summary.json" in self.files and dependence.WEIGHT_COLUMN in self.summary.get("measures", ()):
+            return self.rows.drop(columns=dependence.WEIGHT_COLUMN, errors="ignore")
+        return self.rows
+
+    @cached_property
+    def weights(self) -> np.ndarray | None:
+        """The rows' sampling weights, or None if the rows are the whole list."""
+        return dependence.sampling_weights(self._design)
+
+    @property
+    def prevalence(self) -> float:
+        """The share of positives in the whole list."""
+        return float(np.average(self.labels, weights=self.weights))
+
+    @cached_property
     def scores(self) -> pd.DataFrame:
         """One column for each measure, with the scores as its formula gives them."""
         return self.table("scores.tsv").astype(np.float64)
@@ -121,7 +138,7 @@ class Results(ResultFiles):
         return RocCurve(self.ranking(measure), self.units)
 
     def ranking(self, measure: str) -> Ranking:
-        return Ranking.of(self.labels, self.oriented(measure))
+        return Ranking.of(self.labels, self.oriented(measure), self.weights)
 
     def name(self, measure: str) -> str:
         """What figures, LaTeX and the report call a measure: the user's name for it, or the catalogue's."""
@@ -132,17 +149,17 @@ class Results(ResultFiles):
         """dependence.json. A run of the first release has none, and took its rows as independent."""
         if "dependence.json" in self.files:
             return read_json(self.file("dependence.json"))
-        return dependence.describe(self.rows, "none", None)
+        return dependence.describe(self._design, "none", None)
 
     @cached_property
     def units(self) -> Units:
-        """The dependence that the run allowed for, to pass as `dependence=` with `labels`."""
-        return dependence.units_of_run(self.rows, self.dependence)
+        """The dependence and the sampling weights of the run, to pass as `dependence=` with `labels`."""
+        return dependence.units_of_run(self._design, self.dependence)
 
     @cached_property
     def whole_units(self) -> Units:
         """The same with no word held fixed, for folds that must keep every word whole."""
-        return dependence.units_of_run(self.rows, self.dependence, whole=True)
+        return dependence.units_of_run(self._design, self.dependence, whole=True)
 
     @property
     def fixed_words(self) -> dict[str, list[str]]:
@@ -230,11 +247,15 @@ class Results(ResultFiles):
 
     @cached_property
     def breakdown(self) -> pd.DataFrame:
-        """breakdown.tsv, which is empty if there was nothing to break down by."""
+        """breakdown.tsv, with each level's `prevalence`. It is empty if nothing was broken down."""
         if "breakdown.tsv" not in self.files:
-            return Breakdown().table
+            return Breakdown().table.assign(prevalence=np.nan)
         table = self.table("breakdown.tsv", "by", "level", "measure", "negatives")
-        return table if "negatives" in table else table.assign(negatives="")
+        if "negatives" not in table:
+            table["negatives"] = ""
+        if "prevalence" not in table:
+            table["prevalence"] = table["positives"] / table["n"]
+        return table
 
     @cached_property
     def breakdown_left_out(self) -> dict[str, dict[str, Any]]:
