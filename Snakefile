@@ -11,7 +11,6 @@ configfile: str(DEFAULTS)  # config.yaml, beside this file
 report: "workflow/report/workflow.rst"
 
 
-include: "workflow/rules/process.smk"
 # Checks the configuration, and explains how the rules below are written.
 include: "workflow/rules/common.smk"
 include: "workflow/rules/extract.smk"
@@ -33,11 +32,16 @@ if graph.is_study:
 
 
 include: "workflow/rules/publish.smk"
-include: "workflow/rules/signals.smk"
-include: "workflow/rules/housekeeping.smk"
 
 
 rule all:
     default_target: True
     input:
         STAMP,
+
+
+session.attach(PUBLISHED)
+
+
+onstart:
+    session.on_start()

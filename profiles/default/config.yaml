@@ -1,7 +1,6 @@
-# Thousands of small jobs on one machine. Without these settings a job a pair takes over an hour.
+# Thousands of small jobs on one machine. Without these settings, one job per pair takes over an hour.
 cores: all
 scheduler: greedy
-scheduler-subsample: 8  # or every round of scheduling looks at every waiting job
 force-use-threads: true  # or every `run:` job starts a new Snakemake
 max-jobs-per-timespan: 100000/1s  # the default limit holds for local jobs too
 max-checksum-file-size: 0  # or every pair job checksums both its curves

@@ -8,7 +8,10 @@ _SECONDS_BETWEEN_LINES = 15
 
 class Bar:
     def __init__(self, total: int) -> None:
-        self.rule = ""
+        self.rule = "starting"
+        self.on_cluster: set[int] = set()
+        self._done = 0
+        self._total = total
         self._last_line = time.monotonic()
         self._live = None
         if sys.stderr.isatty():
@@ -18,21 +21,36 @@ class Bar:
             self._live = progress.Progress(
                 progress.TextColumn("{task.description:<9}"),
                 progress.BarColumn(),
-                progress.MofNCompleteColumn(),
+                progress.TextColumn("{task.fields[counts]}"),
                 progress.TimeElapsedColumn(),
                 console=Console(stderr=True),
                 refresh_per_second=4,
                 transient=True,
             )
-            self._task = self._live.add_task("starting", total=total)
+            self._task = self._live.add_task(self.rule, total=total, counts=self._counts())
             self._live.start()
 
     def update(self, done: int, total: int) -> None:
+        self._done = done
+        self._total = total
+        self.refresh()
+
+    def refresh(self) -> None:
         if self._live:
-            self._live.update(self._task, completed=done, total=total, description=self.rule)
+            self._live.update(
+                self._task,
+                completed=self._done,
+                total=self._total,
+                description=self.rule,
+                counts=self._counts(),
+            )
         elif time.monotonic() - self._last_line >= _SECONDS_BETWEEN_LINES:
             self._last_line = time.monotonic()
-            self.print(f"{done:,} of {total:,} jobs done")
+            self.print(self._counts())
+
+    def _counts(self) -> str:
+        text = f"{self._done:,} of {self._total:,} jobs done"
+        return f"{text}, {len(self.on_cluster):,} on the cluster" if self.on_cluster else text
 
     def print(self, text: str) -> None:
         if self._live:

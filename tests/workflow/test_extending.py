@@ -8,6 +8,8 @@ import sys
 
 from running import ROOT, call, jobs, published, read, run, settings, tables
 
+from rocequiv.store.access import ResultsFolder
+
 
 def block(page, marker):
     blocks = re.findall(r"^```\w*\n(.*?)^```", (ROOT / "docs" / page).read_text(), re.DOTALL | re.MULTILINE)
@@ -37,23 +39,50 @@ def test_a_new_test_and_a_new_figure_each_take_one_module_and_one_line(first_run
     assert "Each pair was tested with sign, a sign test" in report and "distinct scores of each" in report
 
 
-def test_another_workflow_imports_ours_and_reads_its_results(first_run, tmp_path):
-    (tmp_path / "bigrams.tsv").symlink_to(first_run.table)
+def module_recipe(first_run, folder):
+    """The manual's Snakefile that imports ours, with the settings of the first run."""
+    (folder / "bigrams.tsv").symlink_to(first_run.table)
     config = json.loads((first_run.folder / "provenance.json").read_text())["settings"]
     config = {key: config[key] for key in ("measures", "inference")} | {"figures": {"formats": ["svg"]}}
-    text = block("clusters.md", "module roc:").replace('"pairs_per_job": 100', f"**{config}")
+    return block("clusters.md", "module roc:").replace('"pairs_per_job": 100', f"**{config}")
+
+
+IMPORTER = ["snakemake", "best.txt", "--cores", 2, "--force-use-threads", "--scheduler", "greedy"]
+
+
+def test_a_module_computes_a_damaged_cache_entry_again(first_run, tmp_path):
+    (tmp_path / "Snakefile").write_text(module_recipe(first_run, tmp_path))
+    (cache := tmp_path / "cache").mkdir()
+    how = {"cwd": tmp_path, "env": {"SNAKEMAKE_OUTPUT_CACHE": str(cache)}}
+    call(*IMPORTER, "--until", "roc_pair", "--cache", **how)
+    for entry in cache.glob("*.json"):
+        entry.write_text(re.sub(r"0\.\d", "0.9", entry.read_text(), count=1))
+    shutil.rmtree(tmp_path / "roc")
+    call(*IMPORTER, "--cache", **how)
+    assert tables(tmp_path / "roc" / "results") == tables(first_run.folder)
+
+
+def test_a_module_is_refused_a_folder_in_use_without_snakemakes_lock(first_run, tmp_path):
+    (tmp_path / "Snakefile").write_text(module_recipe(first_run, tmp_path))
+    with ResultsFolder(tmp_path / "roc" / "results").locked():
+        output = call(*IMPORTER, "--nolock", "--no-hooks", cwd=tmp_path, status=1)
+    assert "another run is using this folder" in output and "Traceback" not in output
+    assert not (tmp_path / "roc" / "results" / "work").exists()
+
+
+def test_another_workflow_imports_ours_and_reads_its_results(first_run, tmp_path):
+    text = module_recipe(first_run, tmp_path)
     (tmp_path / "Snakefile").write_text(
         f"import gc\nbefore = gc.get_threshold()\n{text}\nassert gc.get_threshold() == before"
     )
-    command = ["snakemake", "best.txt", "--cores", 2, "--force-use-threads", "--scheduler", "greedy"]
-    call(*command, cwd=tmp_path)
+    call(*IMPORTER, cwd=tmp_path)
     assert tables(tmp_path / "roc" / "results") == tables(first_run.folder)
     best = read(first_run.folder / "measures.tsv")["measure"][0]
     assert (tmp_path / "best.txt").read_text() == best
-    assert "Nothing to be done" in call(*command, cwd=tmp_path)
+    assert "Nothing to be done" in call(*IMPORTER, cwd=tmp_path)
 
     (tmp_path / "Snakefile").write_text(text.replace(f"'{best}', ", "").replace(f", '{best}'", ""))
-    call(*command, cwd=tmp_path)
+    call(*IMPORTER, cwd=tmp_path)
     assert (tmp_path / "best.txt").read_text() == read(first_run.folder / "measures.tsv")["measure"][1]
 
 

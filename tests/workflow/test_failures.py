@@ -3,11 +3,13 @@
 import os
 import resource
 import signal
+from importlib import import_module
 
 import pytest
 import running
 from running import ROOT, call, published, run, settings, tables
 
+from rocequiv.cli import main
 from rocequiv.locations import EXAMPLE_CONTEXTS
 
 
@@ -98,3 +100,39 @@ def test_a_run_survives_ctrl_c_and_then_failing_writes(first_run, tmp_path):
     assert "File too large" in output and "Traceback" not in output and not published(tmp_path / "out")
     run(first_run.table, tmp_path / "out", *settings())
     assert tables(tmp_path / "out") == tables(first_run.folder)
+
+
+STORAGE_PLUGIN = """
+from snakemake_interface_storage_plugins.storage_object import StorageObjectRead, StorageObjectWrite
+from snakemake_interface_storage_plugins.storage_provider import *
+
+class StorageProvider(StorageProviderBase):
+    is_valid_query = classmethod(lambda cls, query: StorageQueryValidationResult(query, valid=True))
+    example_queries = rate_limiter_key = default_max_requests_per_second = use_rate_limiter = None
+
+class StorageObject(StorageObjectRead, StorageObjectWrite):
+    pass
+"""
+
+
+def test_a_storage_provider_is_refused(first_run, tmp_path):
+    (plugin := tmp_path / "snakemake_storage_plugin_bucket").mkdir()
+    (plugin / "__init__.py").write_text(STORAGE_PLUGIN)
+    storage = ["--default-storage-provider", "bucket", "--default-storage-prefix", "somewhere"]
+    env = {"PYTHONPATH": f"{tmp_path}:{ROOT / 'src'}"}
+    output = run(first_run.table, tmp_path / "out", *settings(), "--", *storage, env=env, status=2)
+    assert len(output.splitlines()) == 1 and "a file system that all jobs share" in output
+
+
+@pytest.mark.parametrize("option", ["--archive=all.tar.gz", "--containerize", "--sdm=apptainer"])
+def test_snakemakes_packaging_is_refused_with_a_pointer_to_ours(first_run, earlier, option):
+    output = run(first_run.table, earlier, *settings(), "--", option, status=2)
+    assert len(output.splitlines()) == 1 and "rocequiv pack" in output
+    assert published(earlier) == published(first_run.folder)
+
+
+def test_windows_is_pointed_to_wsl(first_run, tmp_path, monkeypatch, capsys):
+    import_module("rocequiv.cli.run")  # while its libraries can still see the true platform
+    monkeypatch.setattr("sys.platform", "win32")
+    assert main(["run", str(first_run.table), "-o", str(tmp_path / "out")]) == 2
+    assert "WSL" in capsys.readouterr().err and not (tmp_path / "out").exists()

@@ -17,7 +17,9 @@ def test_the_wheel_does_the_same_job(first_run, tmp_path):
     zipfile.ZipFile(next(tmp_path.glob("*.whl"))).extractall(tmp_path / "site")
     env = {"PYTHONPATH": str(tmp_path / "site")}
     run(first_run.table, "out", *settings(), cwd=tmp_path, env=env)
-    assert published(tmp_path / "out") == published(first_run.folder)
+    made, expected = published(tmp_path / "out"), published(first_run.folder)
+    del made["provenance.json"], expected["provenance.json"]  # only a clone has a commit to record
+    assert made == expected
     listed = call("rocequiv", "run", "--set", "measures=[pmi,dice]", "--", "-n", cwd=tmp_path, env=env)
     assert str(tmp_path / "site/rocequiv/pipeline/data/wordnet-glosses.tsv") in listed
 

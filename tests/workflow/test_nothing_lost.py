@@ -119,7 +119,13 @@ def test_a_working_file_that_is_cut_short_is_not_published(first_run, earlier):
 @pytest.mark.parametrize("number", [signal.SIGKILL, signal.SIGTERM, signal.SIGINT], ids=lambda n: n.name)
 def test_a_signal_to_the_main_process_stops_every_worker(first_run, tmp_path, number):
     process = started(
-        first_run.table, "-o", tmp_path, "-c", 2, *ENDLESS, until=lambda: any(tmp_path.glob("work/pair-*"))
+        first_run.table,
+        "-o",
+        tmp_path,
+        "-c",
+        2,
+        *ENDLESS,
+        until=lambda: any(tmp_path.glob("work/logs/pair-*")),
     )
     time.sleep(1)
     family = [psutil.Process(process.pid), *psutil.Process(process.pid).children(recursive=True)]

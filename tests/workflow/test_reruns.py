@@ -77,9 +77,9 @@ def test_a_deleted_result_comes_back(first_run, earlier):
 
 def cached_run(table, folder, cache, *arguments, **how):
     """Run, and count the results that had to be computed for the cache."""
-    before = set(cache.glob("*"))
+    before = set(cache.glob("*.*"))
     run(table, folder, "--cache", cache, *arguments, **how)
-    return len(set(cache.glob("*")) - before)
+    return len(set(cache.glob("*.*")) - before)
 
 
 def test_the_cache_shares_work_and_never_changes_a_byte(first_run, tmp_path):
@@ -94,12 +94,12 @@ def test_the_cache_shares_work_and_never_changes_a_byte(first_run, tmp_path):
         run(first_run.table, tmp_path / "cold", "--cache", cache, *settings())
     assert twin.returncode == 0
     # An entry for each of 4 scores, curves and summaries, and 6 pairs: no wildcard or rule is confused.
-    assert len(list(cache.iterdir())) == 14 + 18
+    assert len(list(cache.glob("*.*"))) == 14 + 18
     assert tables(tmp_path / "cold") == tables(tmp_path / "twin") == expected
 
-    written = {path: path.stat().st_ino for path in cache.iterdir()}
+    written = {path: path.stat().st_ino for path in cache.glob("*.*")}
     run(first_run.table, "warm", "--cache", "cache", *settings(), cwd=tmp_path)
-    assert {path: path.stat().st_ino for path in cache.iterdir()} == written
+    assert {path: path.stat().st_ino for path in cache.glob("*.*")} == written
     assert all(path.is_symlink() for path in tmp_path.glob("warm/work/pair-*/*/*"))
 
     shutil.rmtree(cache)

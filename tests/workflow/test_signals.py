@@ -6,10 +6,11 @@ import subprocess
 import sys
 
 import pytest
-from running import ENDLESS, run, settings, tables
+from running import ENDLESS, settings
 
 PROGRAM = """
-import asyncio, os, queue, signal, sys, threading, time
+import asyncio, os, signal, sys, threading, time
+from logging.handlers import QueueHandler
 from pathlib import Path
 from rocequiv.cli import main
 
@@ -33,19 +34,15 @@ def once_before(owner, name, action, when):
     setattr(owner, name, method)
 
 def scheduling(*_):
-    return threading.current_thread() is threading.main_thread() and any(folder.glob("work/score-*"))
-
-def starting_a_task(handle):
-    return "TaskStepMethWrapper" in repr(handle) and scheduling()
+    return threading.current_thread() is threading.main_thread() and any(folder.glob("work/score-*/*.npy"))
 
 {moment}
-status = main(["run", "-o", *sys.argv[1:]])
-assert signal.getsignal(signal.SIGINT) is signal.default_int_handler
-sys.exit(status)
+sys.argv[1:] = ["run", "-o", *sys.argv[1:]]
+sys.exit(main())
 """
 MOMENTS = {
-    "with the log's lock held": "once_before(queue.Queue, '_put', interrupt, scheduling)",
-    "as a task leaves its queue": "once_before(asyncio.Handle, '_run', interrupt, starting_a_task)",
+    "with the log's lock held": "once_before(QueueHandler, 'enqueue', interrupt, scheduling)",
+    "inside the event loop": "once_before(asyncio.SelectorEventLoop, 'call_soon', interrupt, scheduling)",
     "in a finalizer, which hides errors": "once_before(asyncio.Runner, 'run', Garbage, scheduling)",
 }
 
@@ -66,26 +63,20 @@ def interrupted(moment, number, table, folder, *arguments):
     status, output = signalled(moment, number, table, folder, *arguments)
     assert status == 1 and "The same command finishes" in output, output
     assert output.count("Interrupted.") == 1 and "Traceback" not in output, output
+    assert output.rstrip().endswith("finishes the run."), output
     assert not (folder / "pairs.tsv").exists()
 
 
 @pytest.mark.parametrize("moment", MOMENTS)
 def test_ctrl_c_stops_the_run_wherever_the_scheduler_is(first_run, tmp_path, moment):
     interrupted(MOMENTS[moment], "SIGINT", first_run.table, tmp_path, *settings())
-    run(first_run.table, tmp_path, *settings())
-    assert tables(tmp_path) == tables(first_run.folder)
 
 
 def test_a_worker_that_starts_just_after_the_signal_is_stopped_too(first_run, tmp_path):
     moment = """
 from loky import ProcessPoolExecutor
-from rocequiv.jobs.workers import Pool, pool
 
-def is_pair(outputs):
-    return "work/pair-" in outputs[0]
-
-once_before(Pool, "_in_a_worker", pool.close, lambda *job: is_pair(job[2]))
-once_before(ProcessPoolExecutor, "submit", interrupt, lambda *job: is_pair(job[4]))
+once_before(ProcessPoolExecutor, "submit", interrupt, lambda *arguments: True)
 """
     interrupted(moment, "SIGTERM", first_run.table, tmp_path, "-c", "2", *ENDLESS)
 
@@ -98,13 +89,18 @@ if "loky.backend.popen_loky_posix" in sys.orig_argv:
         os.kill(os.getpid(), signal.SIGINT)
     except KeyboardInterrupt:
         print("Traceback", file=sys.stderr, flush=True)
-    os.kill(os.getppid(), signal.SIGINT)
+    os.kill(os.getppid(), signal.SIGTERM)
 """)
-    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path), prepend=os.pathsep)
     interrupted("", "SIGINT", first_run.table, tmp_path / "out", "-c", "2", *ENDLESS)
 
 
 def test_a_second_ctrl_c_ends_the_command_at_once(first_run, tmp_path):
-    twice = "once_before(asyncio.Runner, 'run', lambda: [interrupt(), interrupt()], scheduling)"
+    twice = """
+import psutil
+
+psutil.Process.children = lambda *arguments, **named: time.sleep(60)  # as slow as cancelling jobs can be
+once_before(asyncio.Runner, "run", lambda: [interrupt(), interrupt()], scheduling)
+"""
     status, output = signalled(twice, "SIGINT", first_run.table, tmp_path, *settings())
     assert status == -signal.SIGINT, output

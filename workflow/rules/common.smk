@@ -1,33 +1,26 @@
 # Above each rule stands its stage, which lists the settings that the rule reads. A stage works in
 # work/NAME-DIGEST, and an input written NAME-* lies in the folder of that stage in the same analysis.
-# Those inputs are the whole job graph. `run` is that analysis, a rocequiv.plan.Plan; a study has many.
+# Those inputs are the whole job graph. `run` is one analysis, a rocequiv.plan.Plan. A study has many.
 import inspect
-import json
-import os
 import re
 import sys
-import tempfile
-from contextlib import contextmanager
+from pathlib import Path
 
-from rocequiv._base.errors import BAD_INPUT, InputError
+from rocequiv._base.errors import BAD_INPUT
 from rocequiv.figures import caption, catalogue
-from rocequiv.store.access import ResultsFolder
-from rocequiv.store.work import published_name
-from rocequiv.locations import CACHE_VARIABLE, PACKAGE, PIPELINE
-from rocequiv.plan import StudyPlan, plan_of
-from rocequiv.plan.graph import Graph, Stage
-from rocequiv.store.software import versions_in_brief
 from rocequiv.jobs.job import run_step
+from rocequiv.locations import PIPELINE
+from rocequiv.plan.graph import Stage
+from rocequiv.plan.session import Session
 from rocequiv.steps.publish import by_name
+from rocequiv.store.software import versions_in_brief
+from rocequiv.store.work import published_name
 from rocequiv.study.names import STUDY_FIGURES, STUDY_LATEX, STUDY_TABLES
 
-
-@contextmanager
-def one_message():
-    try:
-        yield
-    except InputError as error:
-        sys.exit(f"{BAD_INPUT}{error}")
+session = Session(workflow, config)
+plan = session.plan
+graph = session.graph
+perform = session.perform
 
 
 def stage(name, **declared):
@@ -42,23 +35,7 @@ def together(*functions):
 
 def when_asked(mode):
     """Rules marked for the cache would each print a warning in a run without --cache."""
-    return mode if workflow.workflow_settings.cache is not None else False
-
-
-def perform(inputs, outputs, key, log, conda_env=None):
-    """Run rocequiv/steps/NAME.py: in the rule's conda environment, in a worker, or in a job's own process."""
-    key = graph.with_context(key, outputs[0])
-    if not conda_env:
-        return (workers.run_in_worker if workflow.is_main_process else run_step)(inputs, outputs, key, log)
-    with tempfile.NamedTemporaryFile("w", suffix=".json") as request:
-        job = [dict(inputs.items()), list(outputs), key, list(log)]
-        json.dump({"job": job, "package": str(PACKAGE.parent), "parent": os.getpid()}, request)
-        request.flush()
-        script = PIPELINE / "scripts" / "run_step.py"
-        # Outside a rule's own body, shell activates no environment unless told.
-        activation = {"conda_env": conda_env, "conda_base_path": workflow.conda_base_path}
-        with workers.pool.turn():
-            shell("python {script:q} {request.name:q}", **activation)
+    return mode if session.uses_cache else False
 
 
 def each_measure(run):
@@ -135,7 +112,7 @@ def shown_by(stage):
 
 
 def pair_jobs(run):
-    return run.pairs.jobs(folder.work.path / PAIR.folder(run))
+    return run.pairs.jobs(session.folder.work.path / PAIR.folder(run))
 
 
 def pooled(stage):
@@ -156,7 +133,7 @@ def study_results(stage):
 
 
 def layout(whole):
-    """Which files are whose."""
+    """The files that each analysis publishes, and those of the study."""
 
     def files(run):
         return [path.removeprefix("<results>/") for path in PUBLISH.inputs(run)]
@@ -165,7 +142,8 @@ def layout(whole):
         {
             "name": run.analysis and run.analysis.name,
             "dataset": run.analysis and run.analysis.dataset,
-            "question": run.question(),
+            "record": run.record(),
+            "leading_test": run.tests[0],
             "files": files(run),
         }
         for run in graph.plans
@@ -186,14 +164,15 @@ def how_to_select(run):
 def published_names(stage):
     names = ["provenance.json", *(map(published_name, stage.inputs(plan)) if graph.is_study else ())]
     for run in graph.plans:
-        own = [*by_name(stage.inputs(run), run.tests[0]).keys() - {"input.json"}, "provenance.json"]
+        own = [*by_name(stage.inputs(run), run.tests[0]), "provenance.json"]
+        own.remove("input.json")
         names += [f"analyses/{run.analysis.name}/{name}" for name in own] if graph.is_study else own
     return set(names)
 
 
 # Results that a run has only under some setting.
 ON_REQUEST = {
-    rf"figures/(?:{'|'.join(catalogue.FIGURES)})(?:-\w+)?\.(?:pdf|svg|png|tsv)": "figures.draw and figures.formats",
+    rf"figures/(?:{'|'.join(catalogue.FIGURES)})(?:-\w+)?\.(?:pdf|svg|png|eps|tiff|tsv)": "figures.draw and figures.formats",
     rf"tables/(?:{'|'.join([*catalogue.LATEX_TABLES, catalogue.COMBINED_TABLE])})": "figures.latex",
     r"combined(?:_model|_predictions|_selections)?\.(?:tsv|json)": "combine.enabled",
 }
@@ -204,21 +183,9 @@ def what_brings(name):
         keys = next((keys for kind, keys in ON_REQUEST.items() if re.fullmatch(kind, name)), "study")
         sys.exit(f"{BAD_INPUT}{name} is not among the results of these settings. Ask for it under {keys}.")
     # Snakemake lets a file stand whose input is only missing, but not one whose input is newer.
-    return [STAMP, *["<results>/work/outdated"] * (folder.work.path / "outdated").exists()]
-
-
-RESULTS = workflow.modifier.pathvars.apply(workflow.modifier.path_modifier.replace_prefix("<results>"))
-folder = ResultsFolder(RESULTS)
-with one_message():
-    plan = plan_of(
-        config,
-        on_cluster=submits_jobs,
-        in_conda=uses_conda(),
-        checksum=folder.checksum,
-    )
-graph = Graph(plan.plans, plan) if isinstance(plan, StudyPlan) else Graph([plan])
-if workflow.workflow_settings.cache is not None and CACHE_VARIABLE in os.environ:
-    workflow.register_envvars(CACHE_VARIABLE)  # qsub passes on no variable unasked
+    if session.folder.outdated.exists():
+        return [STAMP, "<results>/work/outdated"]
+    return [STAMP]
 
 
 wildcard_constraints:

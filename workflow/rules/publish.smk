@@ -1,4 +1,4 @@
-PUBLISH = stage("publish", whole=True, facts=lambda whole: {"question": whole.question()}, job=layout)
+PUBLISH = stage("publish", whole=True, facts=lambda whole: {"record": whole.question()}, job=layout)
 
 
 rule publish:
@@ -7,6 +7,10 @@ rule publish:
         files=together(
             tables_for(PUBLISH),
             PUBLISH.needs("<results>/work/extract-*/contexts.npz", when=from_corpus),
+            PUBLISH.needs(
+                "<results>/work/occurrences-*/occurrences.tsv.gz",
+                when=lambda run: run.has_corpus and run.settings["extract"]["occurrences"],
+            ),
             PUBLISH.needs("<results>/work/ingest-*/disagreements.tsv", when=lambda run: run.annotators > 1),
             PUBLISH.needs(
                 "<results>/work/sheet-*/to_annotate.{kind}",
@@ -24,6 +28,7 @@ rule publish:
             ),
             PUBLISH.needs("<results>/work/combine-*/{name}", name=lambda _: COMBINED_TABLES, when=combining),
             PUBLISH.needs("<results>/work/model-*/combined_model.json", when=combining),
+            PUBLISH.needs("<results>/work/ingest-*/input_lines.txt", when=presenting),
             PUBLISH.needs("<results>/work/report-*/report.html", when=presenting),
         ),
         study=study_results(PUBLISH) if graph.is_study else [],
@@ -56,7 +61,7 @@ rule result:
             [
                 *(re.escape(name) for name in sorted(PUBLISHED) if not name.startswith("analyses/")),
                 *ON_REQUEST,
-                *["analyses/.+"] * graph.is_study,
+                *(["analyses/.+"] if graph.is_study else []),
             ]
         ),
     localrule: True

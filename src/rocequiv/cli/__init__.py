@@ -7,7 +7,9 @@ from collections.abc import Sequence
 from importlib import import_module
 
 from rocequiv._base.errors import InputError, explanation
+from rocequiv._base.questions import Ambiguous
 from rocequiv.cli.arguments import parse_arguments
+from rocequiv.jobs.signals import INTERRUPTED
 from rocequiv.jobs.workers import prepare_process
 
 
@@ -16,7 +18,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         # As standard error does, where the locale lacks a letter.
         sys.stdout.reconfigure(errors="backslashreplace")
-    arguments = parse_arguments(sys.argv[1:] if argv is None else argv)
+    words = list(sys.argv[1:] if argv is None else argv)
+    arguments = parse_arguments(words)
     if argv is None:  # the process is ours alone
         prepare_process()
     try:
@@ -26,9 +29,14 @@ def main(argv: Sequence[str] | None = None) -> int:
     except BrokenPipeError:  # as in `rocequiv measures | head`
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 0
+    except Ambiguous as error:
+        from rocequiv.cli.questions import message
+
+        print(message(error, words), file=sys.stderr)
+        return 2
     except (InputError, OSError, MemoryError) as error:
         print(explanation(error), file=sys.stderr)
         return 2 if isinstance(error, InputError) else 1
     except KeyboardInterrupt:
-        print("Interrupted. The same command finishes the run.", file=sys.stderr)
+        print(INTERRUPTED, file=sys.stderr)
         return 1

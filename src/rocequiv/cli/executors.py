@@ -7,9 +7,11 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from rocequiv._base.errors import BAD_INPUT, InputError
-from rocequiv.locations import CACHE_VARIABLE, PROFILES
+from rocequiv._base.errors import InputError
+from rocequiv.jobs import engine
+from rocequiv.locations import CACHE_VARIABLE, PROFILES, SNAKEFILE
 
+# The executors that have a profile of their own, with the extra that installs each.
 _EXTRAS = {"slurm": "slurm", "cluster-generic": "cluster"}
 
 
@@ -23,42 +25,39 @@ def is_cluster(executor: str | None) -> bool:
     return True
 
 
-def where(arguments: argparse.Namespace, hpc: Mapping[str, Any], on_cluster: bool) -> list[str]:
-    executor = ["--executor", arguments.executor] if arguments.executor else []
-    if not on_cluster:
-        return [*executor, "--workflow-profile", str(PROFILES / "default"), "--cores", arguments.cores]
-    profile = PROFILES / (arguments.executor if arguments.executor in _EXTRAS else "default")
-    cores = [] if arguments.cores == "all" else ["--local-cores", arguments.cores]
-    return [
-        *executor,
-        "--workflow-profile",
-        str(profile),
-        "--jobs",
-        str(hpc["jobs"]),
-        *cores,
-    ]
+def executor_options(arguments: argparse.Namespace, hpc: Mapping[str, Any]) -> list[str]:
+    """Snakemake's options that say where the jobs run."""
+    options = ["--executor", arguments.executor] if arguments.executor else []
+    if not is_cluster(arguments.executor):
+        return [*options, "--workflow-profile", str(PROFILES / "default"), "--cores", arguments.cores]
+    profile = arguments.executor if arguments.executor in _EXTRAS else "cluster"
+    options += ["--workflow-profile", str(PROFILES / profile), "--jobs", str(hpc["jobs"])]
+    if arguments.cores != "all":
+        options += ["--local-cores", arguments.cores]
+    return options
 
 
-def run_snakemake(command: list[str], cache: Path | None) -> bool:
+def cache_options(cache: Path | None) -> list[str]:
+    if cache is None:
+        return []
+    try:
+        cache.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise InputError(f"{cache}: cannot make the cache folder: {error.strerror}.") from None
+    os.environ[CACHE_VARIABLE] = str(cache.resolve())
+    return ["--cache", "score", "curve", "pair"]
+
+
+def run_workflow(folder: Path, configuration: Path, options: list[str], users_options: list[str]) -> bool:
     """Snakemake runs in this process, so that nothing outlives a kill to keep the folder locked."""
-    from snakemake.cli import main as snakemake
-
-    if cache:
-        try:
-            cache.mkdir(parents=True, exist_ok=True)
-        except OSError as error:
-            raise InputError(f"{cache}: cannot make the cache folder: {error.strerror}.") from None
-        os.environ[CACHE_VARIABLE] = str(cache.resolve())
-        command = ["--cache", "score", "curve", "pair", *command]
+    command = [*options, "--configfile", str(configuration), "--logger-rocequiv-hide-bad-input"]
+    command += ["--snakefile", str(SNAKEFILE), "--directory", str(folder)]
     here = Path.cwd()
     try:
-        snakemake(command)
+        return engine.run_snakemake([*command, *users_options])
     except SystemExit as outcome:
-        if isinstance(outcome.code, str):
-            raise InputError(outcome.code.removeprefix(BAD_INPUT)) from None
-        if outcome.code == 2:  # it has said which of its arguments is wrong
-            raise
-        return not outcome.code
+        if isinstance(outcome.__cause__, InputError):
+            raise outcome.__cause__ from None
+        raise
     finally:
         os.chdir(here)
-    return True

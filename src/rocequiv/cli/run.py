@@ -3,63 +3,66 @@
 import argparse
 import json
 import sys
+from collections.abc import Mapping
+from typing import Any
 
 from rocequiv._base.files import write_text
 from rocequiv.cli.arguments import given_settings
 from rocequiv.cli.conclusion import conclusion
-from rocequiv.cli.executors import is_cluster, run_snakemake, where
-from rocequiv.locations import SNAKEFILE
+from rocequiv.cli.executors import cache_options, executor_options, run_workflow
+from rocequiv.jobs import engine, refusal
 from rocequiv.plan import plan_of
+from rocequiv.plan.questions import ask
+from rocequiv.plan.session import require_supported_system
 from rocequiv.store.access import ResultsFolder
 
-_THEIR_REPORT = "snakemake-report.html"
+_SNAKEMAKES_REPORT = "snakemake-report.html"
 
 
 def main(arguments: argparse.Namespace) -> int:
+    require_supported_system()
     settings = given_settings(arguments)
-    on_cluster = is_cluster(arguments.executor)
     folder = ResultsFolder(arguments.output)
     plan = plan_of(settings, checksum=folder.checksum)
-    was_current = folder.published.answers(plan.question())
-    if was_current and not arguments.snakemake:
+    options = executor_options(arguments, plan.settings["hpc"])
+    was_up_to_date = folder.published.is_up_to_date(plan.question())
+    if was_up_to_date and not arguments.snakemake:
         print("Nothing to be done: the results are up to date.", file=sys.stderr)
-    else:
-        folder.require_ours_or_empty()
-        with folder.locked():
-            folder.refusal.unlink(missing_ok=True)
-            configuration = folder.state / "config.json"
-            write_text(configuration, json.dumps(settings | {"pathvars": {"results": "."}}))
-            command = [
-                *where(arguments, plan.settings["hpc"], on_cluster),
-                "--configfile",
-                str(configuration),
-            ]
-            command += ["--snakefile", str(SNAKEFILE), "--directory", str(folder.root)]
-            if not run_snakemake(
-                [*command, *_sparing_our_report(arguments.snakemake, folder)], arguments.cache
-            ):
-                return 2 if folder.refusal.exists() else _failed()
-    if (was_current and not arguments.snakemake) or folder.published.answers(plan.question()):
+        print(conclusion(plan, arguments.output))
+        return 0
+
+    folder.require_ours_or_empty()
+    if not was_up_to_date:
+        ask(plan)
+    options += cache_options(arguments.cache)
+    if arguments.verbose:
+        options.append("--logger-rocequiv-table")
+    if not _run(folder, settings, options, arguments.snakemake):
+        print("Stopped early; finished work is kept. The same command finishes the run.", file=sys.stderr)
+        return 1
+    if folder.published.is_up_to_date(plan.question()):
         # What Snakemake was asked to print about a finished run, such as its graph, stands alone.
-        print(
-            conclusion(plan, arguments.output),
-            file=sys.stderr if was_current and arguments.snakemake else None,
-        )
+        print(conclusion(plan, arguments.output), file=sys.stderr if was_up_to_date else sys.stdout)
     return 0
+
+
+def _run(folder: ResultsFolder, settings: Mapping[str, Any], options: list[str], extra: list[str]) -> bool:
+    """Return whether the workflow succeeded. Bad input that a job has found is raised here."""
+    with folder.locked():
+        folder.refusal.unlink(missing_ok=True)
+        write_text(folder.configuration, json.dumps({**settings, "pathvars": {"results": "."}}))
+        if run_workflow(folder.root, folder.configuration, options, _sparing_our_report(extra, folder)):
+            return True
+        if error := refusal.load(folder.refusal):
+            raise error
+    return False
 
 
 def _sparing_our_report(extra: list[str], folder: ResultsFolder) -> list[str]:
     """Snakemake runs in the results folder, and would call its own report report.html too."""
     if any(argument.startswith("--report") for argument in extra):
-        from snakemake.cli import get_argument_parser
-
-        target = get_argument_parser().parse_args(extra).report
+        target = engine.report_target(extra)
         if target and (folder.root / target).resolve() == (folder.root / "report.html").resolve():
-            print(f"Snakemake's report goes to {folder.root / _THEIR_REPORT}.", file=sys.stderr)
-            return [*extra, "--report", _THEIR_REPORT]
+            print(f"Snakemake's report goes to {folder.root / _SNAKEMAKES_REPORT}.", file=sys.stderr)
+            return [*extra, "--report", _SNAKEMAKES_REPORT]
     return extra
-
-
-def _failed() -> int:
-    print("Stopped early; finished work is kept. The same command finishes the run.", file=sys.stderr)
-    return 1

@@ -2,7 +2,7 @@
 
 import json
 import traceback
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from importlib import import_module
@@ -10,11 +10,13 @@ from pathlib import Path
 from typing import Any
 
 from rocequiv._base.errors import InputError, TooFew, explanation
-from rocequiv._base.files import checksum
-from rocequiv.jobs import void
+from rocequiv._base.files import checksum, write_json
+from rocequiv._base.questions import Ambiguous
+from rocequiv.jobs import refusal, skipped
 from rocequiv.store import work
 
-_OVER_ANALYSES = ("pool", "publish")  # these meet void files, and pass over them
+# Under conda, a stage's folder has a hidden file with the versions of the software that really ran.
+ENVIRONMENT_FILE = ".environment.json"
 
 
 @dataclass(frozen=True)
@@ -41,12 +43,20 @@ class Job:
     def inputs_by_published_name(self, name: str) -> dict[str, Path]:
         return {work.published_name(path): path for path in self.inputs[name]}
 
+    def working_inputs(self) -> list[Path]:
+        """The inputs that other jobs wrote, as opposed to the user's files."""
+        users_roles = self.details["files"]
+        return [path for role, paths in self.inputs.items() if role not in users_roles for path in paths]
+
     def tell(self, *lines: str) -> None:
-        """Add to the log, which the user is shown when the job ends."""
-        if self.dataset is not None:  # the rest, times every analysis, would bury the warnings
+        """Add to the job's log, which the user is shown when the job ends."""
+        if self.dataset is not None:
+            # The other lines, repeated for every analysis of a study, would bury the warnings.
             lines = tuple(f"{self.dataset}: {line}" for line in lines if line.startswith("Warning"))
-        with self.log.open("a", encoding="utf-8", errors="backslashreplace") as log:
-            log.writelines(f"{line}\n" for line in lines)
+        if lines:
+            self.log.parent.mkdir(parents=True, exist_ok=True)
+            with self.log.open("a", encoding="utf-8", errors="backslashreplace") as log:
+                log.writelines(f"{line}\n" for line in lines)
 
     def require_unchanged(self, files: Mapping[str, list[list[str]]] | None = None) -> None:
         """Results are filed under the checksums taken at planning, so they must come from those bytes."""
@@ -56,35 +66,68 @@ class Job:
                     raise InputError(f"{path}: the file changed while the run was under way. Run it again.")
 
 
-def run_step(inputs: Any, outputs: Any, key: str, log: Any) -> None:
-    """Run the step that the key names. `inputs` maps names to a path or a list of paths."""
+def run_step(inputs: Mapping[str, Any], outputs: Sequence[str], key: str, log: Sequence[str]) -> None:
+    """Run the step that the key names. `inputs` maps names to a path or to a list of paths."""
     task = json.loads(key)
     given = dict(inputs.items()) | task["job"].get("undeclared", {})
-    files = {name: [Path(v)] if isinstance(v, str) else list(map(Path, v)) for name, v in given.items()}
-    dataset, told = task.get("study", {}).get("dataset"), (task["settings"], task["job"], task["upstream"])
-    job = Job(files, list(map(Path, outputs)), *told, Path(log[0]), dataset)
+    job = Job(
+        inputs={name: _as_paths(value) for name, value in given.items()},
+        outputs=_as_paths(outputs),
+        settings=task["settings"],
+        details=task["job"],
+        upstream=task["upstream"],
+        log=Path(log[0]),
+        dataset=task.get("study", {}).get("dataset"),
+    )
     try:
-        _perform(job, task)
-        for path in job.outputs:
-            work.seal(path)
+        work.require_intact(job.working_inputs())
+        if job.dataset is None:
+            _run(task["step"], job)
+        else:
+            _run_in_study(task["step"], job, task["study"]["may_be_skipped"])
+        work.record(job.outputs)
     except Exception as error:
         with suppress(OSError):  # the disk may be full
-            job.log.write_text(explanation(error) or traceback.format_exc(), "utf-8", "backslashreplace")
-            if isinstance(error, InputError) and job.outputs:
-                Path(work.root_of(job.outputs[0]), work.REFUSAL).touch()
+            _report(error, job)
         raise
 
 
-def _perform(job: Job, task: Mapping[str, Any]) -> None:
-    made = (path for role, paths in job.inputs.items() if role not in job.details["files"] for path in paths)
+def record_environment(output: str) -> None:
+    """Note this process's software in the folder of the stage that writes this file."""
+    from rocequiv.store.software import installed
+
+    place = work.place_of(output)
+    file = Path(place.root, "work", place.stage, ENVIRONMENT_FILE)
+    if not file.exists():
+        write_json(file, installed())
+        work.record([file])
+
+
+def _as_paths(value: str | Sequence[str]) -> list[Path]:
+    return [Path(value)] if isinstance(value, str) else [Path(path) for path in value]
+
+
+def _run(step: str, job: Job) -> None:
+    import_module(f"rocequiv.steps.{step}").run(job)
+
+
+def _run_in_study(step: str, job: Job, may_be_skipped: bool) -> None:
+    """An analysis with too few rows is skipped. Any other error names its data set."""
     try:
-        if task["step"] not in _OVER_ANALYSES and (reason := void.reason_in(made)):
+        if reason := skipped.reason_in(job.working_inputs()):
             raise TooFew(reason)
-        import_module(f"rocequiv.steps.{task['step']}").run(job)
+        _run(step, job)
+    except Ambiguous as error:
+        raise error.in_dataset(job.dataset) from None
     except InputError as error:
-        if job.dataset is None:
-            raise
-        if not (isinstance(error, TooFew) and task["study"]["may_be_void"]):
+        if not (isinstance(error, TooFew) and may_be_skipped):
             raise InputError(f"Data set {job.dataset!r}: {error}") from None
         for path in job.outputs:
-            void.write(path, str(error))
+            skipped.write(path, str(error))
+
+
+def _report(error: Exception, job: Job) -> None:
+    if isinstance(error, InputError) and job.outputs:
+        refusal.save(error, Path(work.place_of(job.outputs[0]).root, work.REFUSAL))
+    job.log.parent.mkdir(parents=True, exist_ok=True)
+    job.log.write_text(explanation(error) or traceback.format_exc(), "utf-8", "backslashreplace")

@@ -39,8 +39,13 @@ class _Need:
 class Graph:
     """`whole` is the study, or else the one analysis."""
 
-    def __init__(self, plans: Sequence[Plan], study: StudyPlan | None = None) -> None:
-        self.plans, self.whole, self.is_study = plans, study or plans[0], study is not None
+    def __init__(
+        self, plans: Sequence[Plan], study: StudyPlan | None = None, *, declares_resources: bool = True
+    ) -> None:
+        self.plans = plans
+        self.whole = study or plans[0]
+        self.is_study = study is not None
+        self.declares_resources = declares_resources
         self.stages: dict[str, Stage] = {}
         self.is_small = is_small([plan.resources for plan in self.plans])
 
@@ -56,8 +61,9 @@ class Graph:
         if stage.is_whole:
             return key
         runs = stage.runs_in(re.findall(rf"work/({stage.name}-\w+)/", output)[-1])
-        may_be_void = stage.name != "ingest" or all(run.is_narrowed for run in runs)
-        return json.dumps(task | {"study": {"dataset": runs[0].analysis.dataset, "may_be_void": may_be_void}})
+        may_be_skipped = stage.name != "ingest" or all(run.is_narrowed for run in runs)
+        context = {"dataset": runs[0].analysis.dataset, "may_be_skipped": may_be_skipped}
+        return json.dumps(task | {"study": context})
 
 
 class Stage:
@@ -139,6 +145,10 @@ class Stage:
 
     @property
     def resources(self) -> Details:
+        """The rule's resources. Working them out for every job costs time, so it is done only if needed."""
+        if not self._graph.declares_resources:
+            return {}
+
         def declared(kind: str) -> Callable[..., int]:
             def amount(wildcards: Any, attempt: int) -> int:
                 run, details = self.locate(wildcards)

@@ -42,6 +42,7 @@ class Plan:
         self.has_corpus = bool(self.inputs.files["corpus"])
         self.carried = carried_columns(settings)
         layout, bigrams = offer(settings, self.inputs)
+        self.layout = layout
         self.is_labelled, self.annotators = layout.has_labels, layout.annotators
         if analysis:
             settings["measures"] = supported(settings, layout, bigrams)
@@ -84,11 +85,13 @@ class Plan:
             if len(own) < len(style[key] or ()):
                 style[key] = own if len(own) >= least else None
 
-    def question(self) -> dict[str, Any]:
+    def record(self) -> dict[str, Any]:
         """All that decides the results, as provenance.json records it."""
         return provenance.question(
             self.settings, self.inputs.record(), software.versions() | self.environment
         )
+
+    question = record
 
     def _plan_figures(self, style: dict[str, Any]) -> None:
         for key in ("measures", "pair"):

@@ -22,7 +22,7 @@ _START_MB = 500
 _START_MINUTES = 5
 _LOCAL_ROWS = 200_000
 _TILE_MB = 5000  # for the scorers that a job of pairs holds
-_SECONDS_WITHOUT_WORKERS = 3.0
+_SECONDS_TO_REPAY_A_WORKER = 3.0
 
 
 def is_small(runs: Sequence["Resources"]) -> bool:
@@ -31,13 +31,16 @@ def is_small(runs: Sequence["Resources"]) -> bool:
 
 
 def most_workers(runs: Sequence["Resources"], cores: int) -> int:
-    """As many as the cores, a CPU quota and the memory allow; none for less work than starting them."""
+    """As many as the work repays, and as the cores, a CPU quota and the memory allow.
+
+    With none, the jobs take turns in Snakemake's own process.
+    """
     from loky import cpu_count
 
-    if sum(run.seconds_in_all for run in runs) < _SECONDS_WITHOUT_WORKERS:
-        return 0
-    each = max(run.megabytes_a_worker for run in runs)
-    return max(1, min(cores, cpu_count(), int(0.8 * available_bytes() / 1e6 / each)))
+    repaid = int(sum(run.seconds_in_all for run in runs) / _SECONDS_TO_REPAY_A_WORKER)
+    megabytes = max(run.megabytes_a_worker for run in runs)
+    fitting = int(0.8 * available_bytes() / 1e6 / megabytes)
+    return min(repaid, max(1, min(cores, cpu_count(), fitting)))
 
 
 class Resources:
