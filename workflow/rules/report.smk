@@ -1,8 +1,13 @@
 REPORT = stage(
     "report",
-    reads=[*ANALYSIS, "input", "extract", "contexts", "formulas", "combine", "figures.draw", "report"],
+    reads=[*ANALYSIS, "input", "extract", "contexts", "formulas", "combine", "figures.draw", "prefer", "report"],
     facts=lambda run: {
-        "about": run.inputs.about() | {"versions": versions_in_brief(), "figures": run.figure_style}
+        "about": run.inputs.about()
+        | {
+            "versions": versions_in_brief(),
+            "figures": run.figure_style,
+            "study": run.analysis and run.analysis.in_study(),
+        }
     },
 )
 

@@ -1,13 +1,18 @@
-"""What the console says of finished results."""
+"""What the console says of finished results: the advice, a small table, and every caution."""
 
 import shutil
-import sys
 import textwrap
 from collections.abc import Iterable
 from pathlib import Path
 
+from rocequiv._base.text import capital, percent
+from rocequiv.choice.criteria import title
 from rocequiv.inputs.annotation.guidance import next_steps
 from rocequiv.plan import Plan, StudyPlan
+from rocequiv.results import Results
+
+_WIDTH_IN_A_LOG = 100
+_LONGEST_NAME = 40
 
 
 def conclusion(plan: Plan | StudyPlan, folder: Path) -> str:
@@ -15,26 +20,85 @@ def conclusion(plan: Plan | StudyPlan, folder: Path) -> str:
         return of_a_study(folder)
     if not plan.is_labelled:
         return next_steps(plan.settings, folder)
-    from rocequiv.report.headline import sentences
-    from rocequiv.results import Results
+    if plan.compares:
+        last_line = _report(folder)
+    else:
+        last_line = f"With one score there are no pairs, clusters or report.\nTables: {folder.absolute()}"
+    return f"{of_a_run(Results.open(folder))}\n\n{last_line}"
+
+
+def of_a_run(results: Results) -> str:
+    # The page's code is imported late, so that the other commands start quickly.
+    from rocequiv.report.combining import combining
+    from rocequiv.report.overview import Overview
+    from rocequiv.report.practice import practice
+    from rocequiv.report.remarks import levels_left_out
+    from rocequiv.report.wording import plain
     from rocequiv.results.cautions import cautions_of
 
-    alone = f"With one score there are no pairs, clusters or report.\nTables: {folder.absolute()}"
-    results = Results.open(folder)
-    cautions = [f"Caution: {caution.text}" for caution in cautions_of(results)]
-    return "\n".join([_paragraph(sentences(results)), *cautions, _report(folder) if plan.compares else alone])
+    run = Overview(results)
+    table = [
+        [capital(run.noun), capital(title(run.advice.criterion)), _interval_heading(results), "Standing"]
+    ]
+    for measure in run.featured:
+        row = run.advice.table.loc[measure]
+        name = _shortened(run.terms.titles[measure])
+        if others := run.near_identical(measure):
+            name += f" (+{len(others)} alike)"
+        interval = f"{row['low']:.3f} to {row['high']:.3f}"
+        table.append([name, f"{row['value']:.3f}", interval, run.advice.standings[measure].words])
+    details = [" ".join(map(plain, part.sentences)) for part in practice(run.advice, run.terms)]
+    details += map(plain, [*combining(run)[:1], *levels_left_out(results)])
+    return _blocks(
+        _wrapped(map(plain, run.headline)),
+        _aligned(table) if len(run.names) > 1 else [],
+        _wrapped(details),
+        _wrapped(f"Caution: {caution.text}" for caution in cautions_of(results)),
+    )
 
 
 def of_a_study(folder: Path) -> str:
     from rocequiv.report.study.advice import StudyAdvice
+    from rocequiv.report.wording import plain
     from rocequiv.study.results import Study
 
-    return f"{_paragraph(StudyAdvice(Study.open(folder)).sentences())}\n{_report(folder)}"
+    advice = StudyAdvice(Study.open(folder))
+    cautions = [plain(sentence) for finding in advice.cautions() for sentence in finding.sentences]
+    return _blocks(
+        _wrapped(advice.sentences()),
+        _wrapped(f"Caution: {text}" for text in cautions),
+        [_report(folder)],
+    )
 
 
-def _paragraph(sentences: Iterable[str]) -> str:
-    text, width = " ".join(sentences), shutil.get_terminal_size().columns
-    return textwrap.fill(text, min(width, 100), break_long_words=False) if sys.stdout.isatty() else text
+def _interval_heading(results: Results) -> str:
+    return f"{percent(results.settings['confidence'])} interval"
+
+
+def _shortened(name: str) -> str:
+    """Long names often differ only at one end, so the middle is cut."""
+    half = _LONGEST_NAME // 2
+    return name if len(name) <= _LONGEST_NAME else f"{name[: half - 1]}…{name[-half:]}"
+
+
+def _blocks(*blocks: list[str]) -> str:
+    return "\n\n".join("\n".join(lines) for lines in blocks if lines)
+
+
+def _wrapped(texts: Iterable[str]) -> list[str]:
+    """Each text begins a line. An indented line is a command, which must stay whole to be pasted."""
+    width = shutil.get_terminal_size(fallback=(_WIDTH_IN_A_LOG, 24)).columns
+    wrapper = textwrap.TextWrapper(width, break_long_words=False, break_on_hyphens=False)
+    lines = []
+    for text in texts:
+        for line in text.splitlines():
+            lines += [line] if line.startswith(" ") else wrapper.wrap(line)
+    return lines
+
+
+def _aligned(table: list[list[str]]) -> list[str]:
+    widths = [max(map(len, column)) for column in zip(*table, strict=True)]
+    return ["  " + "  ".join(map(str.ljust, row, widths)).rstrip() for row in table]
 
 
 def _report(folder: Path) -> str:

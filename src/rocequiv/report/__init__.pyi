@@ -1,2 +1,2 @@
-from .conclusions import findings as findings
 from .page import write_report as write_report
+from .plain_text import findings as findings

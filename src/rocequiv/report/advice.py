@@ -1,99 +1,76 @@
-"""What the ranks allow one to advise. The headline and the page put it into words."""
+"""The facts behind a run's advice: the recommendation, and where it does not hold."""
 
 from dataclasses import dataclass
 from functools import cached_property
 
 import pandas as pd
 
+from rocequiv.choice.criteria import margin_of
+from rocequiv.report import verdicts
 from rocequiv.results import Results
-from rocequiv.roc.units import FEW_DEGREES
 
 
 @dataclass(frozen=True)
-class Upset:
-    """A criterion or a level in which a `rival` does clearly better than the overall leader."""
+class Reversal:
+    """A criterion, or a level of the breakdown, in which a rival clearly beats the recommended measure."""
 
     criterion: str
-    own: float
+    own_value: float
     rival: str
-    rivals: float
+    rival_value: float
     by: str = ""
     level: str = ""
-    rows: int = 0
 
 
 class Advice:
-    """`tables` has each criterion's ranks, indexed by measure; `table` is that of the leading criterion."""
+    """`tables` has each criterion's ranks, indexed by measure, and `table` is the leading criterion's.
+
+    `reference` is the measure that the page compares the others with: the recommended one, or the leader.
+    """
 
     def __init__(self, results: Results) -> None:
         self.results = results
+        ranks = results.ranks
         self.tables = {
-            criterion: results.ranks[results.ranks["criterion"] == criterion].set_index("measure")
+            criterion: ranks[ranks["criterion"] == criterion].set_index("measure")
             for criterion in results.criteria
         }
-        self.criterion = next(iter(self.tables))
+        self.recommendation = results.recommendation()
+        self.criterion = self.recommendation.criterion
         self.table = self.tables[self.criterion]
-        self.leader: str = self.table.index[0]
-        self.shortlist: list[str] = self.table.index[self.table["shortlist"]].tolist()
-        self.df: float | None = results.dependence["df"]
-        self.has_few_units = self.df is not None and self.df < FEW_DEGREES
-        self.cannot_tell = self.has_few_units and len(self.shortlist) > max(len(self.table) / 2, 1)
+        self.reference = self.recommendation.recommended or self.recommendation.leader
+        self.standings = verdicts.standings(self.recommendation, self.table)
+        self.weights = results.weights
+        # Under sampling weights, these two describe the whole list and not the labelled rows.
+        self.size = float(len(results.labels) if self.weights is None else self.weights.sum())
+        self.positive_share = results.prevalence
 
-    def chance(self, criterion: str, share: float | None = None) -> float:
-        """What a random order gives, where this `share` of the rows is positive."""
+    def chance(self, criterion: str, positive_share: float | None = None) -> float:
+        """What a random order gives."""
+        if criterion == "auroc":
+            return 0.5
         if criterion == "partial_auroc":
             return self.results.settings["curves"]["partial_fpr"] ** 2 / 2
-        return 0.5 if criterion == "auroc" else share or float(self.results.labels.mean())
-
-    def margin(self, criterion: str) -> float:
-        """The loss that does not matter: the setting `margin`, as a share of the criterion's range."""
-        settings = self.results.settings
-        return settings["margin"] * (settings["curves"]["partial_fpr"] if criterion == "partial_auroc" else 1)
-
-    @property
-    def beats_chance(self) -> bool:
-        return bool((self.table["low"] > self.chance(self.criterion)).any())
+        return positive_share or self.positive_share
 
     @cached_property
-    def identical(self) -> list[str]:
-        """The other measures that give the leader's ranking."""
-        if len(self.table) == 1:
+    def criteria_reversals(self) -> list[Reversal]:
+        """The criteria by which the recommended measure is shown to be more than slightly behind."""
+        if not self.recommendation.recommended:
             return []
-        pairs = self.results.comparison.pairs
-        same = pairs[(pairs["status"] == "identical") & (pairs[["a", "b"]] == self.leader).any(axis=1)]
-        return [measure for measure in self.table.index[1:] if measure in {*same["a"], *same["b"]}]
-
-    def as_good(self, criterion: str) -> list[str]:
-        """Those on the shortlist that are shown to lose no more than the margin; the leader may be one."""
-        if self.cannot_tell or not self.beats_chance:
-            return []
-        table = self.tables[criterion]
-        return table.index[table["shortlist"] & (table["behind_at_most"] <= self.margin(criterion))].tolist()
-
-    def for_these_units(self, criterion: str) -> list[str]:
-        """The shortlist with the rows taken as independent."""
-        return self.results.criteria[criterion]["independent_shortlist"]
-
-    def contenders(self, criterion: str) -> list[str]:
-        """The shortlist; where the data cannot tell, that for these very units."""
-        table = self.tables[criterion]
-        return (
-            self.for_these_units(criterion) if self.cannot_tell else table.index[table["shortlist"]].tolist()
-        )
-
-    @cached_property
-    def disagreements(self) -> list[Upset]:
-        """The criteria by which the leader is shown not to be the best."""
-        return [
-            Upset(criterion, table.at[self.leader, "value"], table.index[0], table["value"].iloc[0])
-            for criterion, table in self.tables.items()
-            if self.leader not in self.contenders(criterion)
-        ]
+        found = []
+        for criterion, table in self.tables.items():
+            own = table.loc[self.reference]
+            best = table.iloc[0]
+            margin = margin_of(criterion, self.results.settings)
+            if not own["shortlist"] and best["value"] - own["value"] > margin:
+                found.append(Reversal(criterion, own["value"], table.index[0], best["value"]))
+        return found
 
     @property
     def on_every_shortlist(self) -> list[str]:
-        shared = set.intersection(*(set(self.contenders(criterion)) for criterion in self.tables))
-        return [measure for measure in self.table.index if measure in shared]
+        shortlists = [set(table.index[table["shortlist"]]) for table in self.tables.values()]
+        return [measure for measure in self.table.index if all(measure in each for each in shortlists)]
 
     @cached_property
     def levels(self) -> list[pd.DataFrame]:
@@ -102,21 +79,30 @@ class Advice:
         parts = table[table["criterion"] == self.criterion].groupby(["by", "level"], sort=False)
         return [part.set_index("measure") for _, part in parts]
 
-    def upset_in(self, level: pd.DataFrame) -> Upset | None:
-        """If the leader is more than the margin behind there, and either shown to be behind, or below chance
-        where the level's best is shown to be above."""
-        own, best = level.loc[self.leader], level.iloc[0]
-        chance = self.chance(self.criterion, own["positives"] / own["n"])
-        is_beaten = not own["shortlist"] or own["value"] < chance < best["low"]
-        if not is_beaten or best["value"] - own["value"] <= self.margin(self.criterion):
-            return None
-        return Upset(
-            self.criterion, own["value"], best.name, best["value"], own["by"], own["level"], own["n"]
-        )
+    def standing_in(self, level: pd.DataFrame) -> verdicts.Verdict:
+        """How the reference measure stands within one level."""
+        own = level.loc[self.reference]
+        best = level.iloc[0]
+        is_close = best["value"] - own["value"] <= self.recommendation.margin
+        if not own["shortlist"]:
+            return verdicts.SLIGHTLY_BEHIND if is_close else verdicts.BEHIND
+        if not is_close and own["value"] < self.chance(self.criterion, own["prevalence"]) < best["low"]:
+            return verdicts.BELOW_CHANCE
+        return verdicts.COULD_BE_BEST
 
     @cached_property
-    def reversals(self) -> list[Upset]:
-        """The levels that reverse the advice, the widest gap first."""
-        return sorted(
-            filter(None, map(self.upset_in, self.levels)), key=lambda upset: upset.own - upset.rivals
-        )
+    def level_reversals(self) -> list[Reversal]:
+        """The levels in which the advice fails, the widest gap first."""
+        if not self.recommendation.recommended:
+            return []
+        found = []
+        for level in self.levels:
+            if self.standing_in(level) in (verdicts.BEHIND, verdicts.BELOW_CHANCE):
+                own = level.loc[self.reference]
+                best_value = level["value"].iloc[0]
+                found.append(
+                    Reversal(
+                        self.criterion, own["value"], level.index[0], best_value, own["by"], own["level"]
+                    )
+                )
+        return sorted(found, key=lambda reversal: reversal.own_value - reversal.rival_value)

@@ -1,213 +1,270 @@
-"""The answer to "what should I use?", in sentences for the console and the top of the page."""
+"""The answer to "what should I use?", in at most five sentences, for the console and the top of the page.
 
-from collections.abc import Iterator
+They say what to use, what is as good, what to avoid, for which data that holds, and what to do if it is open.
+"""
 
+from collections.abc import Iterable, Iterator, Mapping
+
+import pandas as pd
 from markupsafe import Markup
 
 from rocequiv._base.text import counted, percent, rounded_up
-from rocequiv.choice.criteria import list_length, title
-from rocequiv.report.advice import Advice, Upset
-from rocequiv.report.terms import Terms
-from rocequiv.report.wording import code, joined, plain, say, verb
+from rocequiv.choice.advice import Recommendation
+from rocequiv.choice.criteria import title
+from rocequiv.report import verdicts
+from rocequiv.report.advice import Advice
+from rocequiv.report.terms import Names, Terms
+from rocequiv.report.verdicts import Verdict
+from rocequiv.report.wording import code, first_few, plain, say, verb
 from rocequiv.results import Results
 from rocequiv.results.cautions import best_if_reversed
-from rocequiv.results.naming import rule_text
+
+MOST_SENTENCES = 5
+_MOST_NAMED = 3
 
 
 def sentences(results: Results) -> list[str]:
-    """What to use, what else is as good, what one can lose, and where that does not hold; as plain text."""
-    return [plain(sentence) for part in Headline(results).parts().values() for sentence in part]
+    """The headline as plain text."""
+    return [plain(sentence) for sentence in Headline(Advice(results), Terms(results)).sentences()]
+
+
+def further_labels(results: Results) -> int | None:
+    """How many more labels would settle an open answer, if there are that many rows to label."""
+    forecast = results.recommendation().more_labels
+    if forecast is None or not forecast.further:
+        return None
+    # With words or patients, the forecast is about more rows of those same ones. Under sampling weights
+    # it already stops at the whole list.
+    is_limited = results.dependence["ways"] and results.weights is None
+    if is_limited and forecast.further > results.summary["table"]["unlabelled"]:
+        return None
+    return forecast.further
 
 
 class Headline:
-    def __init__(self, results: Results) -> None:
-        self.results, self.advice, self.terms = results, Advice(results), Terms(results)
-        self.confidence = percent(results.settings["confidence"])
-        self.criterion = title(self.advice.criterion)
-        self.leader = self.terms.name(self.advice.leader)
-        ways = results.dependence["ways"]
-        self.units = "words" if self.terms.are_words(ways) else f"values of {plain(joined(ways or ['']))}"
+    def __init__(self, advice: Advice, terms: Terms) -> None:
+        self.advice = advice
+        self.terms = terms
+        self.results = advice.results
+        self.recommendation = advice.recommendation
+        self.criterion = title(advice.criterion)
+        self.confidence = percent(self.results.settings["confidence"])
+        self.value = advice.table.at[advice.reference, "value"]
+        self.grouping = list(self.results.dependence["ways"])
 
-    def parts(self) -> dict[str, list[Markup]]:
-        """Paragraphs by topic, in the order in which they are read."""
-        parts = {
-            "choice": self._choice(),
-            "others": self._others(),
-            "use": self._top_of_the_list() if self.terms.about_words else self._cut_off(),
-            "criteria": self._criteria(),
-            "levels": self._levels(),
-            "dependence": self._dependence(),
-        }
-        return {topic: said for topic, part in parts.items() if (said := list(part))}
+    def sentences(self) -> list[Markup]:
+        if len(self.advice.table) == 1:
+            return self._only_scorer()
+        if self.recommendation.status == "chance":
+            return self._only_chance()
+        if self.recommendation.status == "few_units":
+            return [*self._cannot_tell(), *self._what_would_settle_it()]
+        first = self._what_to_use()
+        last = [self._scope(), *self._what_would_settle_it()]
+        advice = self.advice
+        others = about_the_others(self.terms, self.recommendation, advice.standings, advice.table["value"])
+        return [first, *others[: MOST_SENTENCES - 1 - len(last)], *last]
 
-    def _choice(self) -> Iterator[Markup]:
-        advice, terms = self.advice, self.terms
-        row, total = advice.table.iloc[0], counted(len(advice.table), terms.noun)
-        value = f"{row['value']:.3f} ({self.confidence} interval {row['low']:.3f} to {row['high']:.3f})"
-        leader, chance = terms.in_full(advice.leader), f"{advice.chance(advice.criterion):.3g}"
-        if len(advice.table) == 1:
-            yield say("{} is the only {}: its {} is {}.", leader, terms.noun, self.criterion, value)
-            shown = "beats" if advice.beats_chance else "is not shown to beat"
-            yield say("It {} chance, which gives {}.", shown, chance)
-        elif advice.cannot_tell:
-            yield from self._cannot_tell()
-            yield say("{} leads here: its {} is {}.", leader, self.criterion, value)
-        elif not advice.beats_chance:
-            yield say("No {} is shown to beat chance ({}), so none can be recommended.", terms.noun, chance)
-            yield say("{} has the highest {}, {}.", leader, self.criterion, value)
-        else:
-            yield say(
-                "{} {}{}: {} {} of the {}, {}.",
-                "With the directions as they stand, use" if best_if_reversed(self.results) else "Use",
-                leader,
-                "" if terms.about_words else say(" to find {}", terms.target),
-                "it shares the highest" if (advice.table["rank"] == 1).sum() > 1 else "it has the highest",
-                *(self.criterion, total, value),
-            )
-            loss = row["behind_at_most"]
-            if loss > 0:
-                yield say(
-                    "With {} confidence you lose at most {} of {} against whichever is truly the best.",
-                    *(self.confidence, rounded_up(loss), self.criterion),
-                )
-
-    def _cannot_tell(self) -> Iterator[Markup]:
-        advice, noun = self.advice, self.terms.noun
-        yield say(
-            "These data cannot tell which {} is best on other {}: {} of the {} could be.",
-            noun,
-            self.units,
-            verb(len(advice.table) - 1, "either", "any")
-            if len(advice.shortlist) == len(advice.table)
-            else f"any of {len(advice.shortlist):,}",
-            len(advice.table),
+    def _only_scorer(self) -> list[Markup]:
+        row = self.advice.table.iloc[0]
+        value = say(
+            "{name} is the only {noun}: its {criterion} is {value:.3f} "
+            "({level} interval {low:.3f} to {high:.3f}).",
+            name=self.terms.in_full(self.advice.reference),
+            noun=self.terms.noun,
+            criterion=self.criterion,
+            value=self.value,
+            level=self.confidence,
+            low=row["low"],
+            high=row["high"],
         )
+        beats = "beats" if self.results.beats_chance else "is not shown to beat"
+        return [value, say("It {} chance.", beats)]
 
-    def _others(self) -> Iterator[Markup]:
-        advice, terms = self.advice, self.terms
-        if same := advice.identical:
-            yield say(
-                "{} {} identical here: {} the {}s exactly as {} does.",
-                terms.names(same),
-                verb(len(same), "is", "are"),
-                verb(len(same), "it ranks", "they rank"),
-                *(terms.item, self.leader),
-            )
-        if advice.cannot_tell:
-            yield say(
-                "For these very {} only, with the {}s taken as independent, the shortlist is {}.",
-                *(self.units, terms.item, terms.names(advice.for_these_units(advice.criterion))),
-            )
-        elif advice.beats_chance and len(advice.table) > 1:
-            yield from self._shortlist([name for name in advice.shortlist[1:] if name not in same])
-
-    def _shortlist(self, others: list[str]) -> Iterator[Markup]:
-        advice, terms = self.advice, self.terms
-        good = [name for name in others if name in advice.as_good(advice.criterion)]
-        undecided, behind = [name for name in others if name not in good], advice.table["behind_at_most"]
-        if good:
-            yield say(
-                "{} {} as good, {}at most {} behind the best.",
-                *(terms.names(good), verb(len(good), "is", "are"), verb(len(good), "", "each ")),
-                rounded_up(behind[good].max()),
-            )
-        if undecided:
-            yield say(
-                "{} {} not shown to be worse, but could be as much as {} behind.",
-                *(terms.names(undecided, 3), verb(len(undecided), "is", "are")),
-                rounded_up(behind[undecided].max()),
-            )
-        if worse := len(advice.table) - len(advice.shortlist):
-            which = f"other {worse:,} {terms.noun}s are" if worse > 1 else f"other {terms.noun} is"
-            yield say("The {} shown not to be the best.", which)
-        elif others:
-            yield say(
-                "So no {} is ruled out{}.",
-                terms.noun,
-                f"; it would take more {terms.item}s to tell them apart" if undecided else "",
-            )
-
-    def _top_of_the_list(self) -> Iterator[Markup]:
-        table, labels = self.results.n_best, self.results.labels
-        lists = table[(table["measure"] == self.advice.leader) & (table["n"] <= len(labels) / 4)]
-        if len(lists):
-            shortest = lists.loc[lists["n"].idxmin()]
-            yield say(
-                "Of its {:,} best candidates {:.0%} are positive, against {:.0%} of all.",
-                *(shortest["n"], shortest["precision"], labels.mean()),
-            )
-
-    def _cut_off(self) -> Iterator[Markup]:
-        points = self.results.operating_points.set_index(["measure", "point"])
-        point = points.loc[self.advice.leader, "youden"]
-        if self.advice.beats_chance:
-            yield say(
-                "The cut-off “{}” gives {} a sensitivity of {:.0%} and a specificity of {:.0%}. It was "
-                "chosen on these cases, by Youden's index, so expect less on new ones.",
-                *(rule_text(point, exact=True), self.leader, point["tpr"], point["spc"]),
-            )
-
-    def _criteria(self) -> Iterator[Markup]:
-        advice, terms = self.advice, self.terms
-        if not advice.disagreements:
-            return
-        clauses = [
+    def _only_chance(self) -> list[Markup]:
+        auroc = self.results.measures["auroc"]
+        return [
+            say("No {} is shown to beat chance, so none is recommended.", self.terms.noun),
             say(
-                "by {}, {} leads with {:.3f} and {} has {}",
-                *(
-                    title(upset.criterion),
-                    terms.name(upset.rival),
-                    upset.rivals,
-                    self.leader,
-                    self._own(upset),
-                ),
-            )
-            for upset in advice.disagreements
+                "{name} has the highest AUROC, {auroc:.3f}, but luck alone could give that among {total}.",
+                name=self.terms.name(auroc.index[0]),
+                auroc=auroc.iloc[0],
+                total=counted(len(auroc), self.terms.noun),
+            ),
         ]
-        scope = f" on these very {self.units}" if advice.cannot_tell else ""
-        yield say("The criteria disagree{}: {}.", scope, Markup("; ").join(clauses))
-        if shared := advice.on_every_shortlist:
-            subject = terms.names(shared, 3), verb(len(shared), "is", "are")
-            yield say("{} {} on the shortlist by every criterion.", *subject)
+
+    def _cannot_tell(self) -> list[Markup]:
+        terms = self.terms
+        units = terms.units(self.grouping)
+        for_these_units = self.results.criteria[self.advice.criterion]["independent_shortlist"]
+        return [
+            say(
+                "These data cannot tell which {noun} is best on other {units}: "
+                "{open:,} of the {total:,} could be.",
+                noun=terms.noun,
+                units=units,
+                open=len(self.recommendation.shortlist),
+                total=len(self.advice.table),
+            ),
+            say(
+                "{name} has the highest {criterion} here, {value:.3f}.",
+                name=terms.in_full(self.advice.reference),
+                criterion=self.criterion,
+                value=self.value,
+            ),
+            say(
+                "For these very {units} only, the shortlist is {names}.",
+                units=units,
+                names=terms.names(for_these_units, _MOST_NAMED),
+            ),
+        ]
+
+    def _what_to_use(self) -> Markup:
+        terms = self.terms
+        recommendation = self.recommendation
+        if recommendation.behind_at_most <= 0:
+            certainty = "and it is shown to be the best"
+        elif recommendation.status == "settled":
+            certainty = f"at most {rounded_up(recommendation.behind_at_most)} behind the best"
         else:
-            yield say(
-                "No {} is on every shortlist, so put the criterion that fits your use first in {}.",
-                *(terms.noun, code("criteria")),
-            )
-
-    def _own(self, upset: Upset) -> str:
-        length = list_length(upset.criterion)
-        return f"no positive in its top {length:,}" if length and not upset.own else f"{upset.own:.3f}"
-
-    def _levels(self) -> Iterator[Markup]:
-        if not (reversals := self.advice.reversals):
-            return
-        first, more = reversals[0], len(reversals) - 1
-        yield say(
-            "The order is reversed where <bdi>{}</bdi> is <bdi>{}</bdi> ({}): the {} of {} is {:.3f} there, "
-            "and that of {} is {:.3f}.",
-            *(first.by, first.level, counted(first.rows, self.terms.item), self.criterion),
-            *(self.leader, first.own, self.terms.name(first.rival), first.rivals),
+            certainty = f"but it may be up to {rounded_up(recommendation.behind_at_most)} behind the best"
+        simpler = Markup()
+        if recommendation.counts_only:
+            simpler = say("; if you have only counts, use {}", terms.name(recommendation.counts_only))
+        return say(
+            "{use} {name}{purpose}: its {criterion} is {value:.3f}, "
+            "{certainty} ({level} confidence){simpler}.",
+            use="With the directions as they stand, use" if best_if_reversed(self.results) else "Use",
+            name=terms.in_full(self.advice.reference),
+            purpose="" if terms.label("positive") == "positive" else say(" to find {}", terms.target),
+            criterion=self.criterion,
+            value=self.value,
+            certainty=certainty,
+            level=self.confidence,
+            simpler=simpler,
         )
-        if more:
-            yield say(
-                "It is also beaten in {:,} more of the {:,} subsets examined.", more, len(self.advice.levels)
-            )
 
-    def _dependence(self) -> Iterator[Markup]:
-        described, terms = self.results.dependence, self.terms
-        if not described["ways"]:
-            scope = ", so the intervals hold for these very words only" if terms.about_words else ""
-            ignored = described["setting"] == "none" or described["dropped"]
-            yield say("The {}s are taken as independent{}.", terms.item, scope if ignored else "")
+    def _scope(self) -> Markup:
+        exceptions = []
+        if reversals := self.advice.level_reversals:
+            where = say("where <bdi>{}</bdi> is <bdi>{}</bdi>", reversals[0].by, reversals[0].level)
+            if len(reversals) > 1:
+                where += f" or in {counted(len(reversals) - 1, 'other part')}"
+            exceptions.append(where)
+        if reversals := self.advice.criteria_reversals:
+            exceptions.append(say("by {}", " or ".join(title(reversal.criterion) for reversal in reversals)))
+        but_not = say(", but not {}", Markup(", and not ").join(exceptions)) if exceptions else ""
+        return say("This holds for {data}{but_not}.", data=self._similar_data(), but_not=but_not)
+
+    def _similar_data(self) -> Markup:
+        terms = self.terms
+        similar = "lists like this one" if terms.about_words else "new cases like these"
+        fixed = list(dict.fromkeys(word for words in self.results.fixed_words.values() for word in words))
+        if fixed:
+            return say(
+                "{similar} in which {words} {are} about as common as here",
+                similar=similar,
+                words=first_few((say("“<bdi>{}</bdi>”", word) for word in fixed), _MOST_NAMED),
+                are=verb(len(fixed), "is", "are"),
+            )
+        if self.grouping:
+            return say("{}, also with other {}", similar, terms.units(self.grouping))
+        if terms.about_words:
+            return say("these very words only")
+        return say("{}, if the cases are independent", similar)
+
+    def _what_would_settle_it(self) -> Iterator[Markup]:
+        if self.recommendation.status == "settled":
             return
-        effect = self.results.criteria[self.advice.criterion]["design_effect"]
+        forecast = self.recommendation.more_labels
+        goal = f"bring the possible loss under {self.recommendation.margin:g}"
+        if forecast is None:
+            yield say(
+                "To settle it, rank by a criterion that rests on more {item}s, such as {example}.",
+                item=self.terms.item,
+                example=code("average_precision"),
+            )
+        elif further := further_labels(self.results):
+            yield say("About {:,} more labelled {}s would {}.", further, self.terms.item, goal)
+        elif forecast.unit_factor:
+            yield say(
+                "It would take about {factor:,g} times as many {units} to {goal}.",
+                factor=max(float(f"{forecast.unit_factor:.2g}"), 1.1),
+                units=self.terms.units(self.grouping),
+                goal=goal,
+            )
+        else:
+            yield say("No number of further labels is likely to {}.", goal)
+
+
+def about_the_others(
+    names: Names, recommendation: Recommendation, standings: Mapping[str, Verdict], values: pd.Series
+) -> list[Markup]:
+    """Up to three sentences: what is as good, what to avoid, and what is only slightly behind.
+
+    `standings` has the best measure first. Higher `values` are better.
+    """
+    return [
+        *_alternatives(names, recommendation, standings),
+        *_far_behind(names, recommendation, standings, values.max() - values),
+        *_slightly_behind(names, recommendation, standings),
+    ]
+
+
+def _alternatives(
+    names: Names, recommendation: Recommendation, standings: Mapping[str, Verdict]
+) -> Iterator[Markup]:
+    """The leader is named first, if it is not the recommended measure."""
+    order = [recommendation.leader, *recommendation.as_good, *recommendation.undecided, *standings]
+    good = _with_standing(verdicts.AS_GOOD, order, standings)
+    undecided = _with_standing(verdicts.COULD_BE_BEST, order, standings)
+
+    def shown(measure: str) -> Markup:
+        if measure != recommendation.leader or recommendation.behind <= 0:
+            return names.name(measure)
+        return say("{} (ahead here by {})", names.name(measure), _gap(recommendation.behind))
+
+    if not good:
+        if undecided:
+            yield say("{} could also be the best.", first_few(map(shown, undecided), _MOST_NAMED))
+        return
+    as_good = say("{} {} as good", first_few(map(shown, good), 2), verb(len(good), "is", "are"))
+    if not undecided:
+        yield say("{}.", as_good)
+    elif len(undecided) == 1 or recommendation.leader in undecided:
+        yield say("{}, and {} could also be the best.", as_good, first_few(map(shown, undecided), 1))
+    else:
+        yield say("{}, and {:,} others could also be the best.", as_good, len(undecided))
+
+
+def _far_behind(
+    names: Names, recommendation: Recommendation, standings: Mapping[str, Verdict], gaps: pd.Series
+) -> Iterator[Markup]:
+    """The preferred measures that are far behind, or else any that are."""
+    if avoid := _with_standing(verdicts.AVOID, [*recommendation.avoid, *standings], standings):
+        listed = [say("{} ({} behind)", names.name(measure), _gap(gaps[measure])) for measure in avoid]
+        yield say("Avoid {}.", first_few(listed, _MOST_NAMED))
+    elif behind := _with_standing(verdicts.BEHIND, standings, standings):
         yield say(
-            "The intervals allow for {}s that share their {}, which leaves {:.1f} degrees of freedom{}.",
-            terms.item,
-            " or ".join(map(terms.way, described["ways"])),
-            described["df"],
-            f"; the typical design effect (the factor by which a difference's variance grows) is {effect:.1f}"
-            if len(self.advice.table) > 1
-            else "",
+            "{names} {are} behind, by {gap}{or_more}.",
+            names=names.names(behind, _MOST_NAMED),
+            are=verb(len(behind), "is", "are"),
+            gap=_gap(gaps[behind].min()),
+            or_more=verb(len(behind), "", " or more"),
         )
+
+
+def _slightly_behind(
+    names: Names, recommendation: Recommendation, standings: Mapping[str, Verdict]
+) -> Iterator[Markup]:
+    order = [*recommendation.slightly_behind, *standings]
+    if close := _with_standing(verdicts.SLIGHTLY_BEHIND, order, standings):
+        yield say("{} {} only slightly behind.", names.names(close, 2), verb(len(close), "is", "are"))
+
+
+def _with_standing(standing: Verdict, order: Iterable[str], standings: Mapping[str, Verdict]) -> list[str]:
+    return [measure for measure in dict.fromkeys(order) if standings[measure] == standing]
+
+
+def _gap(difference: float) -> str:
+    return f"{difference:.3f}" if difference >= 0.0005 else "less than 0.001"

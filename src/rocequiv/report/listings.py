@@ -6,94 +6,101 @@ import pandas as pd
 
 from rocequiv.equivalence.registry import TESTS
 from rocequiv.equivalence.result import STATUSES
-from rocequiv.measures.registry import REGISTRY
-from rocequiv.report import wording
+from rocequiv.measures.registry import COMMON_NAMES, REGISTRY
+from rocequiv.report import verdicts
 from rocequiv.report.overview import Overview
-from rocequiv.results.naming import SHORT_NAMES, well_known
-
-_IN_THE_PICTURE, _BEST_IN_THE_PICTURE = 12, 6
+from rocequiv.results.naming import SHORT_NAMES
 
 
 def measure_rows(run: Overview) -> list[dict[str, Any]]:
-    """In the order of the leading criterion, with its row of ranks.tsv."""
-    results, advice = run.results, run.advice
-    table = advice.table.join(
-        [results.measures, run.clusters, results.bundles.set_index("measure")[["bundle"]]]
-    )
-    versus, good = run.against_leader().to_dict("index"), set(advice.as_good(advice.criterion))
+    """Each measure with its row of ranks.tsv, in the order of the leading criterion."""
+    results = run.results
+    advice = run.advice
+    bundles = results.bundles.set_index("measure")[["bundle"]]
+    table = advice.table.join([results.measures, run.clusters, bundles])
+    curve_verdicts = verdicts.curve_verdicts(run.pairs[run.leading])
     rows = []
     for measure, row in table.to_dict("index").items():
-        pair = versus.get(measure)
+        is_built_in = run.described[measure]["kind"] != "column" and measure in REGISTRY
+        relatives = absent_relatives(measure, run.names) if is_built_in else []
+        curves = None
+        if measure != advice.reference:
+            curves = list(verdicts.CURVE_VERDICTS.values())[
+                curve_verdicts[run.pair_number(measure, advice.reference)]
+            ]
         more = {
             "id": measure,
-            "standing": _standing(run, measure, measure in good),
-            "verdict": pair and wording.standing(pair["status"], pair["rejected"], pair["equivalent"]),
-            "others": [ranks.loc[measure] for ranks in list(advice.tables.values())[1:]],
-            "search": "|".join(_known_as(run, measure)),
+            "standing": advice.standings[measure],
+            "relatives": [REGISTRY[relative].name for relative in relatives],
+            "curves": curves,
+            "by_criterion": [ranks.loc[measure] for ranks in advice.tables.values()],
+            "search": search_text(measure, results.name(measure), relatives if is_built_in else None),
         }
         rows.append(run.described[measure] | row | more)
     return rows
 
 
-def _standing(run: Overview, measure: str, is_as_good: bool) -> tuple[str, str]:
-    if measure == run.advice.leader:
-        return "good", "leads"
-    if is_as_good:
-        return "good", "as good"
-    return ("open", "could be best") if measure in run.advice.shortlist else ("plain", "behind")
+def absent_relatives(measure: str, present: list[str]) -> list[str]:
+    """The built-in measures that always rank as this one does, and that are not among those present."""
+    family = REGISTRY[measure].family
+    return [
+        other.id
+        for other in REGISTRY.values()
+        if family and other.family == family and other.id not in present
+    ]
 
 
-def _known_as(run: Overview, measure: str) -> list[str]:
-    described = run.described[measure]
-    names = [measure, run.results.name(measure), described["title"], SHORT_NAMES.get(described["title"], "")]
-    if described["kind"] != "column" and measure in REGISTRY:
-        names += [*REGISTRY[measure].aliases, *(name for _, name in REGISTRY[measure].other_names)]
-    return list(dict.fromkeys(filter(None, names)))
-
-
-def pictured(rows: list[dict[str, Any]]) -> list[dict[str, Any]]:
-    """The best and the well-known, filled up with the next best."""
-    ids = [row["id"] for row in rows]
-    chosen = list(dict.fromkeys([*ids[:_BEST_IN_THE_PICTURE], *well_known(ids), *ids]))[:_IN_THE_PICTURE]
-    return [row for row in rows if row["id"] in chosen]
+def search_text(measure: str, display_name: str, relatives: list[str] | None) -> str:
+    """Every name under which the page's search finds a measure. `relatives` is None for the user's own."""
+    names = [measure, display_name]
+    if relatives is not None:
+        for built_in in (REGISTRY[each] for each in (measure, *relatives)):
+            names += [built_in.id, built_in.name, SHORT_NAMES.get(built_in.name, "")]
+            names += [*built_in.aliases, *COMMON_NAMES.get(built_in.id, ())]
+            names += [other_name for _, other_name in built_in.other_names]
+    return "|".join(dict.fromkeys(filter(None, names)))
 
 
 def by_measure(table: pd.DataFrame, key: str, measures: list[str]) -> dict[str, dict[Any, pd.Series]]:
     """A long table's rows, by measure and then by the value of `key`."""
-    parts = table[table["measure"].isin(measures)].groupby("measure")
-    return (
-        {measure: dict(parts.get_group(measure).set_index(key).iterrows()) for measure in measures}
-        if len(table)
-        else {}
-    )
+    if table.empty:
+        return {}
+    return {
+        measure: dict(table[table["measure"] == measure].set_index(key).iterrows()) for measure in measures
+    }
 
 
 def groups(run: Overview) -> dict[int, list[dict[str, Any]]]:
+    """The classes within each group of the tree."""
     found: dict[int, list[dict[str, Any]]] = {}
     for members in run.classes:
-        first, auroc = run.clusters.loc[members[0]], run.results.measures.at[members[0], "auroc"]
-        entry = {"number": int(first["class"]), "members": members, "auroc": auroc}
-        found.setdefault(int(first["group"]), []).append(entry)
+        representative = run.clusters.loc[members[0]]
+        entry = {
+            "number": int(representative["class"]),
+            "members": members,
+            "auroc": run.results.measures.at[members[0], "auroc"],
+        }
+        found.setdefault(int(representative["group"]), []).append(entry)
     return {group: sorted(found[group], key=lambda entry: entry["number"]) for group in sorted(found)}
 
 
 def test_rows(run: Overview) -> list[dict[str, Any]]:
+    adapted = run.terms.adapted
     rows = []
     for test in run.tests:
         counts = run.pairs[test]["status"].value_counts()
-        # The advice for a small sample is a permutation test.
-        counts = counts.drop(
-            ["ok", "small_sample"] if TESTS[test].null == "permutation" else "ok", errors="ignore"
-        )
+        # A permutation test is the remedy for a small sample, so that status needs no remark there.
+        ordinary = ["ok", "small_sample"] if TESTS[test].null == "permutation" else ["ok"]
+        unusual = [status for status in STATUSES if status in counts and status not in ordinary]
         rows.append(
             {
                 "name": test,
-                "hypothesis": TESTS[test].hypothesis,
-                "note": TESTS[test].note,
+                "hypothesis": adapted(TESTS[test].hypothesis),
+                "note": adapted(TESTS[test].note),
                 "rejected": int(run.pairs[test]["rejected"].sum()),
                 "disagreement": run.disagreement(test),
                 "classes": len(run.results.clustering(test).representatives),
-                "statuses": [(int(counts[key]), STATUSES[key]) for key in STATUSES if key in counts],
+                "statuses": [(int(counts[status]), adapted(STATUSES[status])) for status in unusual],
             }
         )
     return rows

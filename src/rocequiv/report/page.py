@@ -1,28 +1,29 @@
-"""One run's page, arranged by its reader's five questions."""
+"""One run's page, arranged by its reader's questions."""
 
-import json
 from collections.abc import Mapping
 from functools import partial
 from pathlib import Path
 from typing import Any
 
-from markupsafe import Markup
-
+from rocequiv.choice.near_identical import LEAST_CORRELATION
 from rocequiv.figures.captions import full_caption
 from rocequiv.figures.catalogue import FIGURES
 from rocequiv.figures.options import FigureOptions
 from rocequiv.measures import notation
-from rocequiv.report import cases, listings, payload
-from rocequiv.report.cautions import cautions, remarks
-from rocequiv.report.conclusions import combining, sameness
-from rocequiv.report.document import TEMPLATES, Figure, assets, scripts, write_page
-from rocequiv.report.methods import methods
+from rocequiv.report import cases, combining, listings, payload, picture, verdicts
+from rocequiv.report.document import TEMPLATES, Figure, assets, embedded_json, scripts, write_page
+from rocequiv.report.methods import methods, tests_left_out
 from rocequiv.report.overview import Overview
+from rocequiv.report.practice import practice
+from rocequiv.report.remarks import remarks
+from rocequiv.report.sameness import sameness
 from rocequiv.report.terms import anchor, pair_address
+from rocequiv.report.wording import grouped
 from rocequiv.results import Results
+from rocequiv.results.cautions import cautions_of
 from rocequiv.results.naming import rule_text
 
-_SCRIPTS = ("address", "data", "table", "charts", "pair", "matrix", "top", "main")
+_SCRIPTS = ("data", "charts", "card", "numbers", "matrix", "lists", "main")
 
 
 def write_report(
@@ -33,49 +34,66 @@ def write_report(
     Parameters
     ----------
     figures : SVG files by their figures' names, such as "roc"; other keys are ignored
-    about : any of `inputs` (a list of `role`, `name` and `sha256`), `versions` (by name), `is_example`
-        and `figures`, the options that the figures were drawn with
+    about : any of `inputs` (a list of `role`, `name` and `sha256`), `versions` (by name), `is_example`,
+        `figures` (the options that the figures were drawn with) and, for one analysis of a study, `study`
+        (its `dataset`, its `varied` settings as pairs, and the relative address of the study's `report`)
     """
     run = Overview(results)
-    data, measures = payload.payload(run), listings.measure_rows(run)
-    pictured, options = listings.pictured(measures), FigureOptions.from_config(about.get("figures", {}))
-    featured = [row["id"] for row in pictured]
-    text, references = methods(run, about.get("versions", {}).get("rocequiv"))
-    colours = enumerate(data["groupColours"], start=1)
+    data = payload.payload(run)
+    version = about.get("versions", {}).get("rocequiv")
+    methods_text, references = methods(run, version, is_example=bool(about.get("is_example")))
+    colours = [f".group-{group} {{ --group: {ink}; }}\n" for group, ink in enumerate(data["groupColours"], 1)]
     write_page(
         path,
         TEMPLATES / "report.html",
-        style=assets(["explorer.css"]) + "".join(f".group-{i} {{ --group: {ink}; }}\n" for i, ink in colours),
+        style=assets(["run.css"]) + "".join(colours),
         script=scripts(_SCRIPTS),
+        data=embedded_json(data),
         run=run,
         terms=run.terms,
         advice=run.advice,
         about=about,
-        said=run.headline.parts(),
+        # Sentences
+        cautions=grouped(cautions_of(results)),
+        practice=practice(run.advice, run.terms),
         sameness=sameness(run),
-        combining=list(combining(run)),
-        cautions=cautions(results),
         remarks=remarks(run),
-        measures=measures,
-        pictured=pictured,
-        points=listings.by_measure(results.operating_points, "point", featured),
-        lists=listings.by_measure(results.n_best, "n", featured),
+        combining=combining.combining(run),
+        tests_left_out=tests_left_out(run),
+        methods=methods_text,
+        references=references,
+        # Tables and pictures
+        curves={measure: picture.curve_path(results.curve(measure)) for measure in run.featured},
+        measures=listings.measure_rows(run),
+        points=listings.by_measure(results.operating_points, "point", run.featured),
+        lists=listings.by_measure(results.n_best, "n", run.featured),
         groups=listings.groups(run),
         tests=listings.test_rows(run),
-        figures={
-            name: Figure.of(file, full_caption(name, results, options))
-            for name, file in figures.items()
-            if name.partition("-")[0] in FIGURES
-        },
-        methods=text,
-        references=references,
+        figures=_figures(results, figures, FigureOptions.from_config(about.get("figures", {}))),
+        # Fixed words, sizes and helpers
+        verdicts=verdicts,
         notation=notation,
+        least_correlation=LEAST_CORRELATION,
+        selections=combining.SELECTIONS,
+        learners=combining.LEARNERS,
+        plot={"width": picture.WIDTH, "height": picture.HEIGHT},
+        limits={
+            "detailed": payload.DETAILED,
+            "every_test": payload.EVERY_TEST,
+            "top": cases.TOP,
+            "parting": cases.parting_limit(len(results.labels)),
+        },
+        thinned=data["thinned"],
         anchor=anchor,
         pair_address=pair_address,
         rule=partial(rule_text, exact=True),
-        thinned=data["thinned"],
-        limits={"detailed": payload.DETAILED, "every_test": payload.EVERY_TEST, "top": cases.TOP}
-        | {"parting": cases.parting_limit(len(results.labels))},
-        # Without "<" nothing in the data can end its element.
-        data=Markup(json.dumps(data, separators=(",", ":"), allow_nan=False).replace("<", "\\u003c")),
     )
+
+
+def _figures(results: Results, files: Mapping[str, Path], options: FigureOptions) -> dict[str, Figure]:
+    """A figure that had nothing to show left an empty file."""
+    return {
+        name: Figure.of(file, full_caption(name, results, options))
+        for name, file in files.items()
+        if name.partition("-")[0] in FIGURES and Path(file).stat().st_size
+    }

@@ -13,6 +13,11 @@ _REFERENCES = {
     "DeLong et al. 1988": "DeLong, E. R., DeLong, D. M. and Clarke-Pearson, D. L. (1988). Comparing the "
     "areas under two or more correlated receiver operating characteristic curves: a nonparametric "
     "approach. Biometrics 44, 837–845.",
+    "Efron 1983": "Efron, B. (1983). Estimating the error rate of a prediction rule: improvement on "
+    "cross-validation. Journal of the American Statistical Association 78, 316–331.",
+    "Fellbaum 1998": "Fellbaum, C., editor (1998). WordNet: An Electronic Lexical Database. MIT Press.",
+    "Friedman 1937": "Friedman, M. (1937). The use of ranks to avoid the assumption of normality implicit in "
+    "the analysis of variance. Journal of the American Statistical Association 32, 675–701.",
     "Holm 1979": "Holm, S. (1979). A simple sequentially rejective multiple test procedure. Scandinavian "
     "Journal of Statistics 6, 65–70.",
     "Mogstad et al. 2024": "Mogstad, M., Romano, J. P., Shaikh, A. M. and Wilhelm, D. (2024). Inference for "
@@ -30,6 +35,7 @@ _REFERENCES = {
     "Venkatraman and Begg 1996": "Venkatraman, E. S. and Begg, C. B. (1996). A distribution-free procedure "
     "for comparing receiver operating characteristic curves from a paired experiment. Biometrika 83, "
     "835–848.",
+    "Youden 1950": "Youden, W. J. (1950). Index for rating diagnostic tests. Cancer 3, 32–35.",
 }
 
 

@@ -1,4 +1,4 @@
-"""Sentences with users' names in them, and the fixed words for tests, verdicts and models."""
+"""Sentences as safe HTML with users' names in them, and the same sentences as plain text."""
 
 import html
 import re
@@ -8,18 +8,9 @@ from typing import Any
 
 from markupsafe import Markup
 
+from rocequiv.results.cautions import Caution
+
 ADJUSTMENTS = {"holm": "Holm", "bh": "Benjamini-Hochberg"}
-SELECTIONS = {
-    "best_single": "the single one with the best AUROC",
-    "best_single_by_precision": "the single one with the best average precision",
-    "representatives": "the classes' representatives",
-    "groups": "the best of each group",
-    "bundles": "the best of each bundle",
-    "spearman": "the best of each cluster by Spearman's correlation",
-    "random": "as many as there are classes, at random",
-    "all": "all of them",
-}
-LEARNERS = {"logistic": "logistic regression", "network": "a neural network", "none": "none"}
 
 
 @dataclass(frozen=True)
@@ -34,6 +25,20 @@ def gathered(parts: Mapping[str, Iterable[Markup]]) -> list[Finding]:
     """A finding for each heading that has something to say."""
     found = [Finding(heading, list(sentences)) for heading, sentences in parts.items()]
     return [finding for finding in found if finding.sentences]
+
+
+def grouped(cautions: Iterable[Caution]) -> list[Finding]:
+    """A finding for each heading among the cautions."""
+    parts: dict[str, list[Markup]] = {}
+    for caution in cautions:
+        parts.setdefault(caution.heading, []).append(caution_text(caution.text))
+    return gathered(parts)
+
+
+def caution_text(text: str) -> Markup:
+    """A caution's plain text. An indented line is a command, and is set apart."""
+    lines = [command(line.strip()) if line.startswith(" ") else line for line in text.split("\n")]
+    return Markup("\n").join(lines)
 
 
 def say(template: str, *values: object, **named: object) -> Markup:
@@ -54,16 +59,30 @@ def code(text: str) -> Markup:
     return say("<code>{}</code>", text)
 
 
+def command(text: str) -> Markup:
+    """A line to paste. As plain text it is indented, which tells the console not to wrap it."""
+    return say('  <code class="command">{}</code>', text)
+
+
+def with_code(text: str) -> Markup:
+    """Our own text, whose backticks mark code."""
+    return Markup().join(code(part) if at % 2 else part for at, part in enumerate(text.split("`")))
+
+
 def joined(parts: Iterable[str], separator: str = ", ") -> Markup:
     """a, b and c."""
     *others, last = parts
     return say("{} and {}", Markup(separator).join(others), last) if others else say("{}", last)
 
 
-def apart(lists: list[Markup], most: int) -> Markup:
-    """The first few lists, parted by semicolons."""
-    rest = [f"and {len(lists) - most:,} more"] if len(lists) > most else []
-    return Markup("; ").join([*lists[:most], *rest])
+def first_few(parts: Iterable[str], most: int) -> Markup:
+    """At most `most` parts, and then how many more there are: "a, b and 3 more"."""
+    parts = list(parts)
+    shown = parts[:most]
+    has_comma = any("," in re.sub(r"\(.*?\)", "", plain(say("{}", part))) for part in shown)
+    if len(parts) > most:
+        shown.append(f"{len(parts) - most:,} more")
+    return joined(shown, "; " if has_comma else ", ")
 
 
 def verb(count: int, singular: str, plural: str) -> str:
@@ -71,21 +90,7 @@ def verb(count: int, singular: str, plural: str) -> str:
 
 
 def level(settings: Mapping[str, Any]) -> str:
-    """The level of every decision, with its adjustment."""
+    """The level of every decision about whole curves, with its adjustment."""
     adjust = settings["clustering"]["adjust"]
     how = f"{ADJUSTMENTS[adjust]}-adjusted" if adjust in ADJUSTMENTS else "unadjusted"
     return f"level {settings['alpha']:g}, {how}"
-
-
-def standing(status: str, rejected: bool, equivalent: bool) -> tuple[str, str]:
-    """A pair's verdict as a class of page.css and in words. Unlike pairs.tsv's, it keeps both facts."""
-    if status == "identical":
-        return "good", "same ranking"
-    if equivalent:
-        return ("near", "equivalent, yet differs") if rejected else ("good", "equivalent")
-    return ("plain", "differs") if rejected else ("open", "undecided")
-
-
-def with_code(text: str) -> Markup:
-    """Our own text, whose backticks mark code."""
-    return Markup().join(code(part) if at % 2 else part for at, part in enumerate(text.split("`")))

@@ -1,10 +1,12 @@
 """The one list of a run's cautions. The console, the run's page and a study's page all show it whole."""
 
+import shlex
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 import pandas as pd
 
+from rocequiv._base.questions import as_options
 from rocequiv._base.text import counted, joined
 from rocequiv.equivalence.registry import METHODS, TESTS
 from rocequiv.equivalence.result import SMALL_CLASS
@@ -86,9 +88,10 @@ def _directions(results: Results) -> Iterator[str]:
         sentences.append(f"Also below chance: {joined(map(results.name, others))}.")
     if columns := [measure for measure in named if kinds[measure] == "column"]:
         opposite = "higher" if results.directions[columns[0]] == "lower" else "lower"
+        option = shlex.join(as_options({"input.directions": {columns[0]: opposite}}))
         sentences.append(
             f"If {opposite} values of {results.name(columns[0])} mean positive, "
-            f"give it the direction {opposite} in input.directions and run again."
+            f"add this to your command and run it again:\n  {option}"
         )
     else:
         sentences.append("Try the reverse on other data before you use it.")
@@ -153,7 +156,9 @@ def _small_class(results: Results) -> Iterator[str]:
         f"There are only {sizes[smaller]} {smaller}. "
         f"With fewer than {SMALL_CLASS}, the asymptotic tests and the intervals are not reliable."
     )
-    if "pairs.tsv" in results.files and TESTS[results.tests[0]].null != "permutation":
+    has_tests = "pairs.tsv" in results.files
+    # The permutation test is not valid with sampling weights.
+    if has_tests and TESTS[results.tests[0]].null != "permutation" and results.weights is None:
         text += " Prefer the permutation test venkatraman: put it first in the setting tests."
     yield text
 

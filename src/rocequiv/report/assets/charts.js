@@ -1,17 +1,18 @@
 // A pair's two ROC curves, and their difference.
 
-const SIDES = ["first", "second"];
 const RATE_TICKS = [0, 0.2, 0.4, 0.6, 0.8, 1];
 const MARGIN = { left: 58, right: 10, top: 8, bottom: 36 };
 const KEY_STEP = 0.02;
 const tprName = (run) => (run.aboutWords ? "true positive rate" : "sensitivity");
 
 /** Clear a chart and draw its axes, with the untested false positive rates shaded. */
-function frame(run, svg, aspect, yTicks, yLabel, tested) {
+function drawAxes(run, svg, aspect, yTicks, yLabel, tested) {
   const width = Math.max(svg.clientWidth, 260);
   const height = Math.round(Math.max(Math.min(width, 520) * aspect, 140));
-  const [low, high] = [yTicks[0], yTicks.at(-1)];
-  const [right, bottom] = [width - MARGIN.right, height - MARGIN.bottom];
+  const low = yTicks[0];
+  const high = yTicks.at(-1);
+  const right = width - MARGIN.right;
+  const bottom = height - MARGIN.bottom;
   const x = (rate) => MARGIN.left + rate * (right - MARGIN.left);
   const y = (value) => bottom - ((value - low) / (high - low)) * (bottom - MARGIN.top);
   const path = (points) => "M" + points.map(([u, v]) => `${x(u).toFixed(1)} ${y(v).toFixed(1)}`).join("L");
@@ -37,16 +38,17 @@ function roundedUp(value) {
 
 function drawDifference(run, [first, second], tested) {
   // From the exact curves: thinned ones would show a gap of their own making.
-  const [one, other] = [run.onGrid(first), run.onGrid(second)];
+  const one = run.onGrid(first);
+  const other = run.onGrid(second);
   const gaps = run.grid.map((fpr, i) => [fpr, one[i] - other[i]]);
   const reach = roundedUp(Math.max(0.001, ...gaps.map(([, gap]) => Math.abs(gap))));
   const svg = byId("difference");
-  const { line } = frame(run, svg, 0.3, [-reach, 0, reach], "First − second", tested);
+  const { line } = drawAxes(run, svg, 0.3, [-reach, 0, reach], "First − second", tested);
   svg.append(line("guide", [0, 0], [1, 0]), line("gap", [0, 0], ...gaps, [1, 0]));
   fill(
     byId("difference-note"),
-    `The difference in ${tprName(run)} is taken at ${run.grid.length} points; its scale changes.`,
-    tested && ` The statistic of ${run.tests[0]} given below leaves out the shaded rates.`,
+    `The difference in ${tprName(run)} is taken at ${run.grid.length} points; its scale depends on the pair.`,
+    tested && ` The statistic of ${run.tests[0]} leaves out the shaded rates.`,
   );
 }
 
@@ -54,14 +56,17 @@ function drawDifference(run, [first, second], tested) {
 function ruleText(run, measure, point) {
   if (point.fp + point.tp === 0) return `no ${run.item} is called positive`;
   if (Number.isNaN(point.threshold)) return `every ${run.item}, even with a missing score`;
-  return `score ${run.measures[measure].lower ? "≤" : "≥"} ${String(point.threshold).replace("Infinity", "∞")}`;
+  return `score ${run.measures[measure].isLower ? "≤" : "≥"} ${String(point.threshold).replace("Infinity", "∞")}`;
 }
 
 function ratesText(run, { fp, tp, fpr, tpr }) {
-  const [rates, precision] = run.aboutWords
-    ? [`TPR ${tpr.toFixed(4)}, FPR ${fpr.toFixed(4)}`, "precision"]
-    : [`sensitivity ${tpr.toFixed(4)}, specificity ${(1 - fpr).toFixed(4)}`, "PPV"];
-  return fp + tp ? `${rates}, ${precision} ${(tp / (fp + tp)).toFixed(4)} (${whole(tp)} of ${whole(fp + tp)})` : rates;
+  const rates = run.aboutWords
+    ? `TPR ${tpr.toFixed(4)}, FPR ${fpr.toFixed(4)}`
+    : `sensitivity ${tpr.toFixed(4)}, specificity ${(1 - fpr).toFixed(4)}`;
+  const called = fp + tp;
+  if (called === 0) return rates;
+  const counts = `${run.isSample ? "about " : ""}${whole(tp)} of ${whole(called)}`;
+  return `${rates}, ${run.aboutWords ? "precision" : "PPV"} ${(tp / called).toFixed(4)} (${counts})`;
 }
 
 /** Returns a function that draws a pair. A place on the curves is given by FPR + TPR, from 0 to 2. */
@@ -73,7 +78,7 @@ function setUpCharts(run) {
   function mark() {
     const lines = curves.map((curve, side) => {
       const point = curve.reduce((a, b) => (Math.abs(b.along - along) < Math.abs(a.along - along) ? b : a));
-      filled(markers[side], { cx: scale.x(point.fpr), cy: scale.y(point.tpr) }, []);
+      setAttributes(markers[side], { cx: scale.x(point.fpr), cy: scale.y(point.tpr) });
       const rule = [named(run.name(chosen[side])), ": ", ruleText(run, chosen[side], point)];
       return element("p", { class: SIDES[side] }, element("span", { class: "key" }), rule, under(ratesText(run, point)));
     });
@@ -81,7 +86,7 @@ function setUpCharts(run) {
   }
 
   function draw() {
-    scale = frame(run, svg, 0.72, RATE_TICKS, capitalised(tprName(run)), tested);
+    scale = drawAxes(run, svg, 0.66, RATE_TICKS, capitalised(tprName(run)), tested);
     markers = SIDES.map((side) => shape("circle", { class: side, r: 4 }));
     const lines = curves.map((curve, side) =>
       shape("path", { class: `curve ${SIDES[side]}`, d: scale.path(curve.map(({ fpr, tpr }) => [fpr, tpr])) }),

@@ -1,7 +1,8 @@
 // Buttons that copy the text of the element that their data-copy names.
 
 for (const button of document.querySelectorAll("[data-copy]")) {
-  const [source, status] = [byId(button.dataset.copy), element("span", { role: "status" })];
+  const source = byId(button.dataset.copy);
+  const status = element("span", { class: "on-screen", role: "status" });
   button.hidden = false;
   button.after(status);
   button.addEventListener("click", async () => {
@@ -10,7 +11,7 @@ for (const button of document.querySelectorAll("[data-copy]")) {
       fill(status, " Copied.");
     } catch {
       getSelection().selectAllChildren(source);
-      fill(status, " The browser refused; the text is selected for you to copy.");
+      fill(status, " The browser did not allow it. The text is selected, so that you can copy it.");
     }
   });
 }

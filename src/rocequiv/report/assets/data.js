@@ -1,4 +1,4 @@
-// Reading what payload.py packed. Numbers arrive rounded, and are only spelt out here.
+// Reading what payload.py packed. Numbers arrive rounded, and are only turned into text here.
 
 const ARRAY_TYPES = {
   uint8: Uint8Array,
@@ -26,7 +26,8 @@ async function unpack([type, text]) {
   return new ARRAY_TYPES[type](bytes.buffer);
 }
 
-function spelt(mantissa, exponent) {
+/** A number from the mantissa and the exponent that digits.py gave it. */
+function numberText(mantissa, exponent) {
   if (mantissa === 0) return "0";
   const sign = mantissa < 0 ? "-" : "";
   if (Math.abs(mantissa) === INFINITE) return `${sign}∞`;
@@ -37,7 +38,12 @@ function spelt(mantissa, exponent) {
   return sign + digits.slice(0, exponent + 1) + (fraction && `.${fraction}`);
 }
 
-/** The run. Measures are numbers, by falling AUROC. */
+function negated(text) {
+  if (text === "0") return text;
+  return text.startsWith("-") ? text.slice(1) : `-${text}`;
+}
+
+/** The run. Measures are numbered by falling AUROC, and pairs as in overview.py. */
 class Run {
   static async load() {
     const run = Object.assign(new Run(), JSON.parse(byId("payload").textContent));
@@ -51,15 +57,39 @@ class Run {
   }
 
   pairIndex(one, other) {
-    const worse = Math.max(one, other);
-    return (worse * (worse - 1)) / 2 + Math.min(one, other);
+    const later = Math.max(one, other);
+    return (later * (later - 1)) / 2 + Math.min(one, other);
   }
 
-  /** A number of pairs.tsv as text; null if it is missing there or was left out of the page. */
+  /** The result tables give a pair in alphabetical order, as a and b. */
+  isAlphabetical(first, second) {
+    return this.measures[first].alphabetical < this.measures[second].alphabetical;
+  }
+
+  /** A number of pairs.tsv or differences.tsv as text; null if it is missing there or was left out of the page. */
   text(column, pair) {
     const mantissa = this.arrays[`${column}.mantissa`][pair];
     if (mantissa === undefined || mantissa === MISSING) return null;
-    return spelt(mantissa, this.arrays[`${column}.exponent`][pair]);
+    return numberText(mantissa, this.arrays[`${column}.exponent`][pair]);
+  }
+
+  /** A number that the tables give as a minus b, as the first minus the second. */
+  signed(column, first, second) {
+    const text = this.text(column, this.pairIndex(first, second));
+    return text === null || this.isAlphabetical(first, second) ? text : negated(text);
+  }
+
+  /** A criterion's difference with its limits, as texts; null if they were left out of the page. */
+  difference(criterion, first, second) {
+    const [value, ...limits] = ["difference", "low", "high"].map((column) =>
+      this.signed(`${criterion}.${column}`, first, second),
+    );
+    const [low, high] = this.isAlphabetical(first, second) ? limits : limits.toReversed();
+    return value === null ? null : { value, low, high };
+  }
+
+  curveVerdict(test, pair) {
+    return this.curveVerdicts[this.arrays[`${test}.verdict`][pair]];
   }
 
   /** A test's status and decisions for a pair; null if they were left out of the page. */
@@ -79,14 +109,22 @@ class Run {
     return text && this.outcome(test, pair)[bound] && Number(text) < 1 ? `at most ${text}` : text;
   }
 
+  pPhrase(test, column, pair) {
+    const text = this.p(test, column, pair);
+    return text.startsWith("at most") ? `p ${text}` : `p = ${text}`;
+  }
+
+  /** The points of a measure's curve. `along` runs from 0 to 2. */
   curve(measure) {
     const { ends, fp, tp, threshold } = this.arrays;
     const points = [];
-    let [negatives, positives] = [0, 0];
+    let negatives = 0;
+    let positives = 0;
     for (let i = ends[measure - 1] ?? 0; i < ends[measure]; i++) {
       negatives += fp[i];
       positives += tp[i];
-      const [fpr, tpr] = [negatives / this.negatives, positives / this.positives];
+      const fpr = negatives / this.negatives;
+      const tpr = positives / this.positives;
       points.push({ fp: negatives, tp: positives, fpr, tpr, along: fpr + tpr, threshold: threshold[i] });
     }
     return points;
@@ -96,17 +134,4 @@ class Run {
   onGrid(measure) {
     return this.arrays.gridTpr.subarray(measure * this.grid.length, (measure + 1) * this.grid.length);
   }
-}
-
-/** A measure's name, as a link to its row. The address is that of terms.anchor. */
-function linked(run, measure) {
-  const escaped = (sign) => `%${sign.charCodeAt(0).toString(16).toUpperCase()}`;
-  const id = encodeURIComponent(run.measures[measure].id).replace(/[!'()*]/g, escaped);
-  return element("a", { class: "name", href: `#measure-${id}` }, element("bdi", {}, run.name(measure)));
-}
-
-function standing({ status, rejected, equivalent }) {
-  if (status === "identical") return "identical";
-  if (equivalent) return rejected ? "close" : "equivalent";
-  return rejected ? "differ" : "undecided";
 }

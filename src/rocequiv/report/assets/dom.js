@@ -2,35 +2,52 @@
 
 const byId = (id) => document.getElementById(id);
 
-function filled(node, attributes, children) {
-  for (const [key, value] of Object.entries(attributes)) node.setAttribute(key, value);
-  return fill(node, children);
-}
-
-/** Replace a node's children. Arrays are flattened; false, null and undefined are passed over. */
+/** Replace a node's children. Arrays are flattened; false, null and undefined are skipped. */
 function fill(node, ...children) {
   node.replaceChildren(...children.flat(Infinity).filter((child) => child || child === 0));
   return node;
 }
 
+function setAttributes(node, attributes) {
+  for (const [key, value] of Object.entries(attributes)) node.setAttribute(key, value);
+  return node;
+}
+
 function element(tag, attributes = {}, ...children) {
-  return filled(document.createElement(tag), attributes, children);
+  return fill(setAttributes(document.createElement(tag), attributes), children);
 }
 
 function shape(tag, attributes = {}, ...children) {
-  return filled(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
+  const node = document.createElementNS("http://www.w3.org/2000/svg", tag);
+  return fill(setAttributes(node, attributes), children);
+}
+
+/** Fill the {fields} of a sentence that was written in Python. A field is a text or a node. */
+function sentence(template, fields) {
+  return template.split(/\{(\w+)\}/).map((part, at) => {
+    if (at % 2 === 0) return part;
+    return fields[part] instanceof Node ? fields[part].cloneNode(true) : fields[part];
+  });
 }
 
 const named = (text) => element("bdi", { class: "name" }, text);
 const under = (...children) => element("span", { class: "under" }, children);
-const whole = (number) => number.toLocaleString("en-US");
+const pill = ({ tone, words }) => element("span", { class: `pill ${tone}` }, words);
+const whole = (number) => Math.round(number).toLocaleString("en-US");
 const capitalised = (text) => text[0].toUpperCase() + text.slice(1);
 const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
 
-/** A head row from [text, class] entries. */
-function tableHead(columns) {
-  const cells = columns.map(([text, kind = ""]) => element("th", { scope: "col", class: kind }, text));
+/** A head row. The first `textColumns` columns hold text, and the others numbers. */
+function tableHead(titles, textColumns = 1) {
+  const cells = titles.map((title, at) =>
+    element("th", { scope: "col", class: at < textColumns ? "" : "number" }, title),
+  );
   return element("thead", {}, element("tr", {}, cells));
+}
+
+/** The frame in which a wide table scrolls, as the macro `table` of parts.html writes it. */
+function scrolling(label, table) {
+  return element("div", { class: "scroll", tabindex: 0, role: "region", "aria-label": label }, table);
 }
 
 function onResize(node, redraw) {
@@ -40,4 +57,10 @@ function onResize(node, redraw) {
     width = node.clientWidth;
     requestAnimationFrame(redraw);
   }).observe(node);
+}
+
+/** Show the parts of the page that need JavaScript, in place of the note that says so. */
+function showScriptedParts() {
+  for (const part of document.querySelectorAll(".scripted")) part.hidden = false;
+  byId("unscripted")?.remove();
 }

@@ -1,34 +1,35 @@
 // The proximity matrix, on a canvas: a million cells are too many for elements.
 
-// [the log10 p that a cell exceeds, colour, label]
+// A cell takes the first shade whose log10 p it exceeds.
 const P_SHADES = [
-  [Math.log10(0.5), "#08306b", "p above 0.5"],
-  [Math.log10(0.05), "#2171b5", "to 0.05"],
-  [-3, "#85bcdb", "to 0.001"],
-  [-10, "#c3daee", "to 1e-10"],
-  [-50, "#e1ecf6", "to 1e-50"],
-  [-Infinity, "#f7fafd", "less"],
+  { above: Math.log10(0.5), colour: "#08306b", words: "p above 0.5" },
+  { above: Math.log10(0.05), colour: "#2171b5", words: "to 0.05" },
+  { above: -3, colour: "#85bcdb", words: "to 0.001" },
+  { above: -10, colour: "#c3daee", words: "to 1e-10" },
+  { above: -50, colour: "#e1ecf6", words: "to 1e-50" },
+  { above: -Infinity, colour: "#f7fafd", words: "less" },
 ];
-const VERDICT_SHADES = {
-  identical: ["#08402a", "same ranking"],
-  equivalent: ["#17805a", "equivalent"],
-  close: ["#7db9e3", "equivalent, yet differ"],
-  undecided: ["#eeb03c", "undecided"],
-  differ: ["#eceff3", "differ"],
+const VERDICT_COLOURS = {
+  identical: "#08402a",
+  equivalent: "#17805a",
+  close: "#7db9e3",
+  undecided: "#eeb03c",
+  differ: "#eceff3",
 };
-const ABSENT = ["#b5b5b5", "not in this page"];
+const ABSENT = { colour: "#b5b5b5", words: "not in this page" };
+// In CSS pixels: the width of the strip in the groups' colours, and the least height of a row with a name.
 const STRIP = 9;
 const SMALLEST_LABELLED_CELL = 9;
 
 function shadeOf(run, test, mode, pair) {
   const mantissa = run.arrays[`${test}.p_value.mantissa`][pair];
-  if (mantissa === undefined) return ABSENT[0];
-  if (mode === "verdict") return VERDICT_SHADES[standing(run.outcome(test, pair))][0];
+  if (mantissa === undefined) return ABSENT.colour;
+  if (mode === "verdict") return VERDICT_COLOURS[run.curveVerdict(test, pair).key];
   const log10 = run.arrays[`${test}.p_value.exponent`][pair] + Math.log10(mantissa / 100);
-  return P_SHADES.find(([least]) => log10 > least + 1e-9)[1];
+  return P_SHADES.find(({ above }) => log10 > above + 1e-9).colour;
 }
 
-/** A canvas with one pixel a cell. */
+/** A canvas with one pixel for each cell. */
 function cellImage(run, test, mode) {
   const size = run.order.length;
   const image = new ImageData(size, size);
@@ -42,7 +43,7 @@ function cellImage(run, test, mode) {
     return known.get(colour);
   };
   for (let row = 0; row < size; row++) {
-    pixels[row * size + row] = pixel(mode === "verdict" ? VERDICT_SHADES.identical[0] : P_SHADES[0][1]);
+    pixels[row * size + row] = pixel(mode === "verdict" ? VERDICT_COLOURS.identical : P_SHADES[0].colour);
     for (let column = 0; column < row; column++) {
       const colour = shadeOf(run, test, mode, run.pairIndex(run.order[row], run.order[column]));
       pixels[row * size + column] = pixels[column * size + row] = pixel(colour);
@@ -54,12 +55,13 @@ function cellImage(run, test, mode) {
 }
 
 function drawLegend(run, test, mode) {
-  const shades = mode === "verdict" ? Object.values(VERDICT_SHADES) : P_SHADES.map((shade) => shade.slice(1));
+  const verdictShades = run.curveVerdicts.map(({ key, words }) => ({ colour: VERDICT_COLOURS[key], words }));
+  const shades = mode === "verdict" ? verdictShades : [...P_SHADES];
   if (!run.outcome(test, run.pairIndex(0, run.order.length - 1))) shades.push(ABSENT);
-  const entries = shades.map(([colour, label]) => {
+  const entries = shades.map(({ colour, words }) => {
     const swatch = element("span", { class: "swatch" });
     swatch.style.background = colour;
-    return element("li", {}, swatch, label);
+    return element("li", {}, swatch, words);
   });
   fill(byId("matrix-legend"), entries);
 }
@@ -73,7 +75,8 @@ function fitted(context, text, width) {
 
 /** Draw cells, group strips and, where there is room, names. Returns where the cells lie, in CSS pixels. */
 function drawMatrix(run, canvas, image, [row, column]) {
-  const [size, side] = [run.order.length, Math.max(canvas.clientWidth, 200)];
+  const size = run.order.length;
+  const side = Math.max(canvas.clientWidth, 200);
   const ratio = Math.max(devicePixelRatio, 2);
   canvas.width = canvas.height = Math.round(side * ratio);
   const context = canvas.getContext("2d");
@@ -104,7 +107,8 @@ function drawMatrix(run, canvas, image, [row, column]) {
   });
   const groups = run.order.map((measure) => run.measures[measure].group);
   for (const group of new Set(groups)) {
-    const [from, to] = [groups.indexOf(group), groups.lastIndexOf(group) + 1];
+    const from = groups.indexOf(group);
+    const to = groups.lastIndexOf(group) + 1;
     Object.assign(context, { strokeStyle: "#1b2430", lineWidth: 1 });
     context.strokeRect(start + from * cell, start + from * cell, (to - from) * cell, (to - from) * cell);
   }
@@ -120,19 +124,24 @@ function drawMatrix(run, canvas, image, [row, column]) {
   return { start, cell };
 }
 
-/** Returns a function that shows a view's `test` and `shade`, and marks a pair: the first measure is the row. */
-function setUpMatrix(run, choose, change) {
+/**
+ * Returns a function that shows a view's `test` and `shade`, and marks a pair: the first measure is the row.
+ * `onClick` and `onKey` are called with the pair that the user moves to, and `onMenu` with a change of the view.
+ */
+function setUpMatrix(run, { onClick, onKey, onMenu }) {
   const [canvas, test, mode] = ["matrix", "matrix-test", "matrix-mode"].map(byId);
   const last = run.order.length - 1;
   let image, layout, places, coloured;
 
   function describe([row, column]) {
-    const [one, other] = [run.order[row], run.order[column]];
+    const one = run.order[row];
+    const other = run.order[column];
     const pair = run.pairIndex(one, other);
-    const outcome = run.outcome(test.value, pair);
-    let words = ABSENT[1];
+    let words = ABSENT.words;
     if (one === other) words = `the same ${run.noun}`;
-    else if (outcome) words = `${pPhrase(run, test.value, "p_value", pair)}; ${VERDICT_SHADES[standing(outcome)][1]}`;
+    else if (run.outcome(test.value, pair)) {
+      words = `${run.pPhrase(test.value, "p_value", pair)}; whole curves: ${run.curveVerdict(test.value, pair).words}`;
+    }
     fill(byId("matrix-readout"), named(run.name(one)), " and ", named(run.name(other)), under(words));
   }
 
@@ -148,10 +157,10 @@ function setUpMatrix(run, choose, change) {
     return found.every((place) => place >= 0 && place <= last) ? found : null;
   }
 
-  const select = (cell) => choose(...cell.map((place) => run.order[clamp(place, 0, last)]));
+  const pairAt = (cell) => cell.map((place) => run.order[clamp(place, 0, last)]);
   canvas.addEventListener("pointermove", (event) => describe(placesAt(event) ?? places));
   canvas.addEventListener("pointerleave", () => describe(places));
-  canvas.addEventListener("click", (event) => select(placesAt(event) ?? places));
+  canvas.addEventListener("click", (event) => onClick(pairAt(placesAt(event) ?? places)));
   canvas.addEventListener("keydown", (event) => {
     const page = Math.ceil(last / 10);
     const move = {
@@ -166,11 +175,11 @@ function setUpMatrix(run, choose, change) {
     }[event.key];
     if (!move || event.altKey || event.metaKey) return;
     event.preventDefault();
-    select([places[0] + move[0], places[1] + move[1]]);
+    onKey(pairAt([places[0] + move[0], places[1] + move[1]]));
   });
   fill(test, run.tests.map((name) => new Option(name)));
-  test.addEventListener("change", () => change({ test: test.value }));
-  mode.addEventListener("change", () => change({ shade: mode.value }));
+  test.addEventListener("change", () => onMenu({ test: test.value }));
+  mode.addEventListener("change", () => onMenu({ shade: mode.value }));
   onResize(canvas.parentElement, draw);
   // The names are painted, and so do not follow a change of theme or paper by themselves.
   for (const medium of ["(prefers-color-scheme: dark)", "print"]) matchMedia(medium).addEventListener("change", draw);

@@ -1,54 +1,71 @@
-// Sorting and searching the table of measures.
+// Sorting and searching the table of measures, which the macros `search` and `sorting` of parts.html prepare.
 
 const COLLATOR = new Intl.Collator("en", { numeric: true });
-// So that "z-score" finds z_score, "G2" finds G² and "chi2" finds χ².
-const SPELLINGS = [[/\p{M}/gu, ""], [/χ/g, "chi"], [/[\s_.'’()-]/g, ""], [/squared?/g, "2"]];
+// So that "z-score" finds z_score, "G2" finds G², "chi2" finds χ² and "ΔP" finds Delta P.
+const SPELLINGS = [
+  [/\p{M}/gu, ""],
+  [/χ/g, "chi"],
+  [/[δ∆]/g, "delta"],
+  [/[\s_.'’()-]/g, ""],
+  [/squared?/g, "2"],
+];
 
-function folded(text) {
-  const plain = text.normalize("NFKD").toLowerCase();
-  return SPELLINGS.reduce((so, [pattern, into]) => so.replace(pattern, into), plain);
+function normalised(text) {
+  let result = text.normalize("NFKD").toLowerCase();
+  for (const [pattern, replacement] of SPELLINGS) result = result.replace(pattern, replacement);
+  return result;
 }
 
-/** Returns a function that shows a view's `search` and `sort`. A sort is a column's key, after "-" if reversed. */
+/**
+ * Returns a function that shows a view's `search` and `sort`. A sort is a column's key, with "-" before it
+ * if it is reversed. `change` is called with what the user asks for.
+ */
 function setUpTable(change) {
   const table = byId("measure-table");
   const rows = [...table.tBodies[0].rows];
-  const headings = [...table.tHead.rows[0].cells];
-  const texts = rows.map((row) => folded(row.dataset.search) + row.dataset.search.toLowerCase());
-  let sorted = "";
+  const headings = [...table.tHead.rows[0].cells].filter((cell) => cell.dataset.key);
+  const searched = rows.map((row) => normalised(row.dataset.search) + row.dataset.search.toLowerCase());
+  let currentSort = "";
+
+  function compare(column, one, other) {
+    if (column > 0) return one.cells[column].dataset.value - other.cells[column].dataset.value;
+    return COLLATOR.compare(one.querySelector(".name").textContent, other.querySelector(".name").textContent);
+  }
 
   function sort(order) {
-    const reversed = order.startsWith("-");
-    const keyed = (key) => headings.find((cell) => cell.dataset.key === key);
-    const heading = keyed(order.slice(Number(reversed))) ?? keyed("rank");
-    const ascending = (heading.dataset.first === "ascending") !== reversed;
-    const column = heading.cellIndex;
-    const compare = column
-      ? (one, other) => one.cells[column].dataset.value - other.cells[column].dataset.value
-      : (one, other) => COLLATOR.compare(...[one, other].map((row) => row.querySelector(".name").textContent));
-    table.tBodies[0].append(...rows.toSorted((one, other) => (ascending ? 1 : -1) * compare(one, other)));
+    const isReversed = order.startsWith("-");
+    const heading = headings.find((cell) => cell.dataset.key === order.replace(/^-/, ""));
+    currentSort = order;
     for (const other of headings) other.removeAttribute("aria-sort");
-    heading.setAttribute("aria-sort", ascending ? "ascending" : "descending");
-    sorted = (reversed ? "-" : "") + heading.dataset.key;
+    if (!heading) {
+      table.tBodies[0].append(...rows);
+      return;
+    }
+    const isAscending = (heading.dataset.first === "ascending") !== isReversed;
+    const sign = isAscending ? 1 : -1;
+    table.tBodies[0].append(...rows.toSorted((one, other) => sign * compare(heading.cellIndex, one, other)));
+    heading.setAttribute("aria-sort", isAscending ? "ascending" : "descending");
   }
 
   function search(query) {
-    const words = query.split(/\s+/).map(folded).filter(Boolean);
-    rows.forEach((row, at) => (row.hidden = !words.every((word) => texts[at].includes(word))));
+    const words = query.split(/\s+/).map(normalised).filter(Boolean);
+    rows.forEach((row, at) => (row.hidden = !words.every((word) => searched[at].includes(word))));
     const shown = rows.filter((row) => !row.hidden).length;
     fill(byId("search-count"), words.length > 0 && `${whole(shown)} of ${whole(rows.length)}`);
     if (byId("search").value !== query) byId("search").value = query;
+    if (words.length > 0) table.closest("details")?.setAttribute("open", "");
   }
 
   for (const heading of headings) {
-    const [button, key] = [element("button", { type: "button" }, heading.textContent), heading.dataset.key];
-    button.addEventListener("click", () => change({ sort: sorted === key ? `-${key}` : key }));
+    const key = heading.dataset.key;
+    const button = element("button", { type: "button" }, heading.textContent);
+    button.addEventListener("click", () => change({ sort: currentSort === key ? `-${key}` : key }));
     fill(heading, button);
   }
   byId("search").addEventListener("input", ({ target }) => change({ search: target.value }));
 
   return (view) => {
-    sort(view.sort);
+    if (view.sort !== currentSort) sort(view.sort);
     search(view.search);
   };
 }
