@@ -106,7 +106,7 @@ def test_an_edit_is_set_aside_and_a_failure_loses_nothing(study, copy):
     arguments = ["run", study.home / "007.tsv", one_class, *settings("seed=5"), "-o", copy]
     output = call("rocequiv", *arguments, status=2)
     assert output.count("Error") == 1 and "Data set 'ones'" in output and published(copy) == before
-    assert len(list(copy.glob("work/curve-*"))) == len(list(study.folder.glob("work/curve-*")))
+    assert len(list(copy.glob("work/curve-*/*.npz"))) == len(list(study.folder.glob("work/curve-*/*.npz")))
 
     edited.write_text("mine")
     assert "analyses/plain,f=ge1/ranks.tsv was edited" in again(study, copy)

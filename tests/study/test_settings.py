@@ -34,7 +34,7 @@ def test_every_combination_on_every_data_set_with_dotted_or_nested_keys():
     )
     assert [each.name for each in dotted.analyses] == [f"{d},seed={s},grid=16" for d in "ab" for s in (1, 2)]
     assert [plan.settings["seed"] for plan in dotted.plans] == [1, 2, 1, 2]
-    assert dotted.question() == nested.question() == plan_of(dotted.settings).question()
+    assert dotted.record() == nested.record() == plan_of(dotted.settings).record()
 
 
 @pytest.mark.parametrize(

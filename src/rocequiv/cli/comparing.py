@@ -1,6 +1,5 @@
 """Publish a study of runs that are already finished."""
 
-import tempfile
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -25,14 +24,12 @@ def compare_runs(folders: Sequence[Path], given: Mapping[str, Any], output: Path
     runs = FinishedRuns(folders, given)
     folder = ResultsFolder(output)
     folder.require_ours_or_empty()
-    with folder.locked(), tempfile.TemporaryDirectory(dir=folder.state) as scratch:
-        # A command that was killed while it published has left the folder without its record.
-        messages = folder.published.complete()
+    with folder.locked(), folder.scratch() as scratch:
         if folder.published.known() and "compared" not in read_json(folder.root / provenance.NAME):
             raise InputError(f"{output}: this folder holds a run's results. Choose another with -o.")
-        files = _write(runs, Path(scratch))
+        files = _write(runs, scratch)
         folder.require_free([*files, provenance.NAME], ())
-        return messages + folder.published.replace(files, _record(runs, folder), ())
+        return folder.published.replace(files, _record(runs, folder), ())
 
 
 def _write(runs: FinishedRuns, scratch: Path) -> dict[str, Path]:

@@ -60,7 +60,10 @@ class StudyPlan:
     def _plan(self, analysis: Analysis, how: dict[str, Any]) -> Plan:
         with blaming(f"Data set {analysis.dataset!r}", analysis.dataset):
             plan = Plan(
-                analysis.settings, analysis=analysis, presents=self.settings["study"]["reports"], **how
+                resolve(analysis.settings),
+                analysis=analysis,
+                presents=self.settings["study"]["reports"],
+                **how,
             )
             if not plan.is_labelled:
                 raise InputError("it has no labels. Give input.gold, or annotate it in a run of its own.")
@@ -89,7 +92,7 @@ class StudyPlan:
             for analysis, plan in zip(self.analyses, self.plans, strict=True)
         ]
 
-    def question(self) -> dict[str, Any]:
+    def record(self) -> dict[str, Any]:
         """All that decides the results, as provenance.json records it."""
         files = {(file["role"], file["path"]): file for plan in self.plans for file in plan.inputs.record()}
         asked = provenance.question(
@@ -99,3 +102,5 @@ class StudyPlan:
         return asked | {
             "order": {key: list(self.settings["study"][key] or ()) for key in ("datasets", "vary")}
         }
+
+    question = record

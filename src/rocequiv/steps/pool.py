@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from rocequiv.jobs import void
+from rocequiv.jobs import skipped
 from rocequiv.jobs.job import Job
 from rocequiv.results import Results
 from rocequiv.store.work import published_name
@@ -15,7 +15,7 @@ def run(job: Job) -> None:
     members, left_out = [], []
     for index, planned in enumerate(job.settings["analyses"]):
         paths = [of_each_analysis[index] for of_each_analysis in job.inputs.values()]
-        if reason := void.reason_in(paths):
+        if reason := skipped.reason_in(paths):
             left_out.append(LeftOut(planned["name"], planned["dataset"], reason))
             continue
         files = {published_name(path): path for path in paths}
