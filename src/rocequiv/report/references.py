@@ -36,6 +36,8 @@ _REFERENCES = {
     "for comparing receiver operating characteristic curves from a paired experiment. Biometrika 83, "
     "835–848.",
     "Youden 1950": "Youden, W. J. (1950). Index for rating diagnostic tests. Cancer 3, 32–35.",
+    "Zou and Donner 2008": "Zou, G. Y. and Donner, A. (2008). Construction of confidence limits about effect "
+    "measures: a general approach. Statistics in Medicine 27, 1693–1702.",
 }
 
 

@@ -10,6 +10,7 @@ from rocequiv._base.questions import as_options
 from rocequiv._base.text import counted, joined
 from rocequiv.equivalence.registry import METHODS, TESTS
 from rocequiv.equivalence.result import SMALL_CLASS
+from rocequiv.results.folds import reversal_by_pooling
 from rocequiv.results.pair_decisions import pair_decisions
 from rocequiv.results.run import Results
 from rocequiv.roc.units import FEW_DEGREES
@@ -39,6 +40,7 @@ def cautions_of(results: Results) -> list[Caution]:
         ("direction", "A direction", _fitted_directions(results)),
         ("input", "The input", results.summary["warnings"]),
         ("missing_scores", "Missing scores", _missing_scores(results)),
+        ("folds", "Folds", reversal_by_pooling(results)),
         ("small_class", "A small class", _small_class(results)),
         ("few_units", "Few units", _few_units(results)),
         ("dependence", "Dependence", _ignored_dependence(results)),
