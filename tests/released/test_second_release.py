@@ -77,3 +77,21 @@ def test_every_setting_keeps_its_name_and_only_the_announced_defaults_change(sec
         elif now[name] != value:
             changed.append(name)
     assert changed == ["input.missing"]
+
+
+def test_a_studys_recommendation_ranks_new_cases(second):
+    assert (
+        main(["apply", str(second / "study"), str(second / "table.csv"), "-o", str(second / "ranked.tsv")])
+        == 0
+    )
+    assert (
+        list(read(second / "ranked.tsv")["score"])
+        == sorted(pd.read_csv(second / "table.csv")["rising"])[::-1]
+    )
+
+
+def test_a_corpus_is_counted_as_the_runs_own_was(second):
+    for name, new in (("corpus.tsv", "corpus.txt"), ("table.tsv", "corpus/candidates.tsv")):
+        assert main(["apply", str(second / "corpus"), str(second / new), "-o", str(second / name)]) == 0
+    columns = ["w1", "w2", "f", "N", "log_odds"]
+    pd.testing.assert_frame_equal(read(second / "corpus.tsv")[columns], read(second / "table.tsv")[columns])

@@ -6,6 +6,7 @@ import pytest
 from running import read, run, settings
 
 from rocequiv.cli import main
+from rocequiv.results import Results
 
 
 def apply(*arguments):
@@ -41,3 +42,12 @@ def test_a_code_for_missing_means_what_it_meant_in_the_run(tmp_path):
     )
     ranked = read(tmp_path / "ranked.tsv")
     assert list(ranked["id"]) == ["c", "a", "b"] and list(ranked["selected"]) == [True, False, False]
+
+
+def test_without_a_model_or_a_measure_the_recommended_one_ranks(first_run, tmp_path):
+    recommended = Results.open(first_run.folder).recommendation().recommended
+    assert apply(first_run.folder, first_run.table, "-o", tmp_path / "default.tsv") == 0
+    assert (
+        apply(first_run.folder, first_run.table, "--measure", recommended, "-o", tmp_path / "named.tsv") == 0
+    )
+    assert (tmp_path / "default.tsv").read_bytes() == (tmp_path / "named.tsv").read_bytes()

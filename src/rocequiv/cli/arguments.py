@@ -88,9 +88,13 @@ def _compare(command: argparse.ArgumentParser) -> None:
 
 def _apply(command: argparse.ArgumentParser) -> None:
     _add_results(command)
-    command.add_argument("tables", nargs=1, metavar="TABLE", help="the new candidates; they need no labels")
+    command.add_argument(
+        "tables", nargs=1, metavar="TABLE", help="new candidates or a corpus, without labels"
+    )
     command.add_argument("-o", "--output", type=Path, metavar="FILE", help="default: standard output")
-    command.add_argument("--measure", metavar="ID", help="rank by this measure of the run alone")
+    command.add_argument(
+        "--measure", metavar="ID", help="default: the classifier, or else the recommended one"
+    )
     command.add_argument("--contexts", type=Path, metavar="FILE", help="the new candidates' contexts.npz")
     _add_settings(command)
 
@@ -128,7 +132,7 @@ _COMMANDS = {
     "run": ("run the whole analysis", _run),
     "check": ("show what is understood of the input, without a run", _check),
     "compare": ("pool finished runs into a study", _compare),
-    "apply": ("rank new candidates by a run's classifier, or by one of its measures", _apply),
+    "apply": ("rank new candidates by the recommended measure, or by a run's classifier", _apply),
     "draw": ("draw the figures, LaTeX and the report again from finished results", _draw),
     "verify": ("check a results folder, or compare two", _verify),
     "pack": ("write a deposit from which others can repeat the run", _pack),

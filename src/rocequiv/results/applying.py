@@ -46,11 +46,6 @@ class NewCandidates:
     contexts: Path | None
 
     def by_model(self) -> Applied:
-        if not (self.folder / MODEL).is_file():
-            raise InputError(
-                f"{self.folder}: there is no {MODEL} here. Run with --set combine.enabled=true first, "
-                "or rank by one measure with --measure."
-            )
         results = Results.open(self.folder) if (self.folder / "provenance.json").is_file() else None
         model = Model.load(results.file(MODEL) if results else self.folder / MODEL)
         try:
@@ -72,22 +67,23 @@ class NewCandidates:
         results = Results.open(self.folder)
         name = _in_run(wanted, results)
         described = {name: results.summary["measures"][name]}
-        found, scores = self._scored(described, results.settings["contexts"], len(results.labels))
+        weights = np.ones(len(results.labels)) if results.units.weights is None else results.units.weights
+        found, scores = self._scored(described, results.settings["contexts"], round(weights.sum()))
         values = scores[name].to_numpy()
         before = results.oriented(name)
         oriented = orient(values, results.directions[name])
         point = results.operating_points.set_index(["measure", "point"]).loc[name, "f1"]
         matched = _as_stored(oriented, before)
         selected = matched >= orient([point["threshold"]], results.directions[name])[0]
-        listed = _at_least(before, matched)
-        hits = _at_least(before[results.labels], matched)
+        listed = _at_least(before, weights, matched)
+        hits = _at_least(before, weights * results.labels, matched)
         table = _ranked(
             found,
             oriented,
             score=values,
             selected=selected,
             precision=hits / np.where(listed, listed, np.nan),
-            recall=hits / results.labels.sum(),
+            recall=hits / weights[results.labels].sum(),
         )
         selection = (
             f"In the run, {name} {point['rule']} {point['threshold']:.6g} gave the best F1: precision "
@@ -99,8 +95,15 @@ class NewCandidates:
             table, [*found.lines, selection, *(f"Warning: {text}" for text in found.warnings + warnings)]
         )
 
+    def by_definition(self, name: str, described: Mapping[str, Any], context_settings: Any) -> Applied:
+        """For a study. Its data sets have different scales, so no cut-off carries over."""
+        found, scores = self._scored({name: described}, context_settings, list_size=None)
+        values = scores[name].to_numpy()
+        table = _ranked(found, orient(values, described["direction"]), score=values)
+        return Applied(table, [*found.lines, *(f"Warning: {text}" for text in found.warnings)])
+
     def _scored(
-        self, needed: Mapping[str, Mapping[str, Any]], context_settings: Any, list_size: int
+        self, needed: Mapping[str, Mapping[str, Any]], context_settings: Any, list_size: int | None
     ) -> tuple[Intake, pd.DataFrame]:
         """The candidates, and the scores that are described, as their formulas give them."""
         columns = [name for name, measure in needed.items() if measure["kind"] == "column"]
@@ -173,10 +176,14 @@ def _as_stored(scores: np.ndarray, stored: np.ndarray) -> np.ndarray:
         return np.where(np.isclose(scores, nearest, rtol=SAME_SCORE, atol=0), nearest, scores)
 
 
-def _at_least(scores: np.ndarray, thresholds: np.ndarray) -> np.ndarray:
-    """How many of the scores reach each threshold. Missing ones rank last."""
-    present = np.sort(scores[~np.isnan(scores)])
-    return np.where(np.isnan(thresholds), len(scores), len(present) - np.searchsorted(present, thresholds))
+def _at_least(scores: np.ndarray, weights: np.ndarray, thresholds: np.ndarray) -> np.ndarray:
+    """The weight of the scores that reach each threshold. Missing ones rank last."""
+    present = np.flatnonzero(~np.isnan(scores))
+    order = present[np.argsort(scores[present])]
+    from_the_top = np.append(np.cumsum(weights[order][::-1])[::-1], 0)
+    return np.where(
+        np.isnan(thresholds), weights.sum(), from_the_top[np.searchsorted(scores[order], thresholds)]
+    )
 
 
 def _ranked(found: Intake, by: np.ndarray, **columns: Any) -> pd.DataFrame:
