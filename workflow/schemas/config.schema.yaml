@@ -53,7 +53,9 @@ $defs:
       sample: {anyOf: [{exclusiveMaximum: 9223372036854775808, minimum: 1, type: integer}, {type: 'null'}], description: The number of candidates drawn at random; by default all.}
       examples: {description: The concordance lines for each candidate., maximum: 20, minimum: 0, type: integer}
       annotators: {description: The number of label columns., exclusiveMaximum: 9223372036854775808, maximum: 20, minimum: 1, type: integer}
-      blind: {description: 'Whether the sheet is shuffled, and hides counts and scores.', type: boolean}
+      blind: {description: Whether the sheet hides counts and scores., type: boolean}
+      design: {description: Whether a sample favours the tops of the lists., enum: [even, top], type: string}
+      further: {description: 'Whether a list with some labels gets further rows to label, and no analysis.', type: boolean}
     title: annotation
     type: object
   clustering:
@@ -114,13 +116,14 @@ $defs:
       pos_patterns: {anyOf: [{type: string}, {items: {type: string}, type: array}, {type: 'null'}], description: 'Count only these pairs of tags, such as ADJ NOUN|PROPN.'}
       relations: {anyOf: [{type: string}, {items: {type: string}, type: array}, {type: 'null'}], description: Count only these dependency relations and their subtypes.}
       stop_words: {anyOf: [{type: string}, {items: {type: string}, type: array}, {type: 'null'}], description: Words that no candidate may contain.}
-      stop_list: {anyOf: [{minLength: 1, type: string}, {format: path, type: [string]}, {type: 'null'}], description: 'A file of such words, one a line.'}
+      stop_list: {anyOf: [{minLength: 1, type: string}, {format: path, type: [string]}, {type: 'null'}], description: 'A file of such words, one per line.'}
       keep_punctuation: {description: Whether punctuation can be part of a candidate., type: boolean}
       use_annotation: {description: Whether the corpus's own multiword units give the labels., type: boolean}
       marked_share: {description: The least share of marked occurrences in a positive., maximum: 1, minimum: 0, type: number}
       mwe_categories: {anyOf: [{type: string}, {items: {type: string}, type: array}, {type: 'null'}], description: The CUPT categories that count as marked; by default all.}
       other_categories: {description: What becomes of units outside mwe_categories., enum: [negative, left_out], type: string}
       whole_units: {description: Whether only units of exactly two words count as marked., type: boolean}
+      occurrences: {description: Whether each candidate's sentences are written to a file., type: boolean}
     title: extract
     type: object
   figures:
@@ -171,6 +174,7 @@ $defs:
       corpus: {anyOf: [{minLength: 1, type: string}, {items: {minLength: 1, type: string}, minItems: 1, type: array}, {type: 'null'}], description: Corpus files or globs.}
       gold: {anyOf: [{minLength: 1, type: string}, {type: 'null'}], description: A list of true collocations or of labelled candidates.}
       score_files: {anyOf: [{minLength: 1, type: string}, {items: {minLength: 1, type: string}, type: array}, {type: 'null'}], description: 'Files or globs of further scores, joined by words or id.'}
+      files_are: {description: 'Whether several files on the command line are models of the same cases, or data sets.', enum: [auto, models, datasets], type: string}
       columns: {$ref: '#/$defs/Columns', description: Columns by name or 1-based number; false for no id or label.}
       positive: {anyOf: [{type: string}, {type: integer}, {type: number}, {type: boolean}, {items: {type: [string, integer, number, boolean]}, type: array}, {type: 'null'}], description: 'The label value or values that mean positive, or a bound such as <2.5.'}
       scores: {anyOf: [{type: string}, {exclusiveMaximum: 9223372036854775808, minimum: 1, type: integer}, {items: {anyOf: [{type: string}, {exclusiveMaximum: 9223372036854775808, minimum: 1, type: integer}]}, type: array}, {additionalProperties: {anyOf: [{enum: [higher, lower], type: string}, {type: 'null'}]}, type: object}, {type: 'null'}], description: 'The table''s own score columns: a list, or a map to higher or lower.'}
@@ -188,6 +192,8 @@ $defs:
       missing_values: {anyOf: [{type: string}, {type: integer}, {type: number}, {type: boolean}, {items: {type: [string, integer, number, boolean]}, type: array}, {type: 'null'}], description: 'Further texts that mean missing, such as -999.'}
       weight: {anyOf: [{type: string}, {exclusiveMaximum: 9223372036854775808, minimum: 1, type: integer}, {type: 'null'}], description: A column that says how many cases a row stands for.}
       long: {anyOf: [{$ref: '#/$defs/Long'}, {type: 'null'}], description: The columns of a table with a row for each case and scorer.}
+      letter_case: {description: Whether words in a gold list or a score file must match in letter case., enum: [auto, exact, ignore], type: string}
+      inspect: {description: 'Look for copies of the label, grouping columns and other pitfalls, and ask about them.', type: boolean}
     title: input
     type: object
   report:
@@ -200,6 +206,7 @@ $defs:
     additionalProperties: false
     properties:
       datasets: {anyOf: [{additionalProperties: {anyOf: [{additionalProperties: true, type: object}, {minLength: 1, type: string}, {type: 'null'}]}, type: object}, {minLength: 1, type: string}, {type: 'null'}], description: 'Each data set''s own settings or file, by name; or the path of a sheet of them.'}
+      overrides: {additionalProperties: {additionalProperties: true, type: object}, description: 'Further settings for single data sets, by name, however those were given.', type: object}
       vary: {additionalProperties: true, description: Lists of values by dotted key; every combination is analysed., type: object}
       reports: {description: Whether each analysis gets figures and a report too., type: boolean}
     title: study
