@@ -8,6 +8,7 @@ from .equivalence import RocTestResult as RocTestResult
 from .equivalence import compare as compare
 from .equivalence import roc_test as roc_test
 from .equivalence import roc_test_unpaired as roc_test_unpaired
+from .inputs.words import word_units as word_units
 from .measures import score as score
 from .roc import Confusion as Confusion
 from .roc import RocCurve as RocCurve
