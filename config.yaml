@@ -61,7 +61,6 @@ input:
   where: {}
   # drop keeps only the rows that have all of your scores, and lowest ranks a missing score last.
   # null drops, and asks if that could mislead.
-  missing: null
   # Further values that mean missing, such as -999.
   missing_values: null
   # A column that says how many identical cases a row stands for.

@@ -14,7 +14,7 @@ from rocequiv.equivalence import TestOptions
 from rocequiv.figures.options import FigureOptions
 from rocequiv.locations import DEFAULTS, SCHEMA
 from rocequiv.measures import ContextSettings
-from rocequiv.plan import Plan
+from rocequiv.plan import Plan, plan_of
 from rocequiv.settings import from_assignment, from_file, from_preset, resolve
 from rocequiv.settings.definitions import SECTIONS, defined_defaults
 from rocequiv.settings.schema import schema
@@ -128,8 +128,8 @@ def test_assignments_and_presets():
 
 def test_a_provenance_record_refuses_an_input_that_has_changed(tmp_path):
     table = running.write(running.counts_table(), tmp_path / "table.tsv")
-    plan = Plan({"input": {"candidates": str(table)}, "alpha": 0.01})
-    record = json.dumps(plan.question())
+    plan = plan_of({"input": {"candidates": str(table)}, "alpha": 0.01})
+    record = json.dumps(plan.record())
     assert loaded(tmp_path, record) == plan.settings
     running.write(running.counts_table(seed=1), table)
     with pytest.raises(InputError, match="has changed"):
@@ -170,7 +170,7 @@ def test_a_damaged_configuration_gives_a_plan_or_a_clear_error(tmp_path):
             cut = rng.randrange(len(lines[at]))
             damaged[at] = lines[at][:cut] + rng.choice("\t:[{'\"&*!|%\0") + lines[at][cut + 1 :]
         try:
-            outcomes.add(type(Plan(loaded(tmp_path, "\n".join(damaged)))))
+            outcomes.add(type(plan_of(loaded(tmp_path, "\n".join(damaged)))))
         except InputError:
             outcomes.add(InputError)
     assert outcomes == {Plan, InputError}

@@ -7,14 +7,13 @@ from typing import Any
 
 from rocequiv._base.files import digest, read_json
 from rocequiv.store import migrations, paths, software
-from rocequiv.store.migrations import encodings_in as encodings_in
 
 FORMAT = 2
 NAME = "provenance.json"
 _ABOUT_RESULTS = ("files", "checksums", "digest")
 
 
-def question(
+def description_of(
     settings: Mapping[str, Any], inputs: list[dict[str, Any]], versions: Mapping[str, str]
 ) -> dict[str, Any]:
     """The part of the record that is known before the run, and that decides every result."""
@@ -23,7 +22,7 @@ def question(
 
 def as_text(description: Mapping[str, Any], checksums: Mapping[str, str]) -> str:
     """The whole record of a run, for publishing. `checksums` are those of its results."""
-    published = dict(description)
+    published = _without_absolute_paths(description)
     if published["rocequiv_provenance"] == FORMAT:  # `rocequiv draw` also publishes earlier records again
         published.setdefault("environment", software.installed() | software.commit())
     return _serialised(published, checksums)
@@ -49,7 +48,7 @@ def _without_absolute_paths(description: Mapping[str, Any]) -> dict[str, Any]:
 
 def matches(record: Mapping[str, Any], description: Mapping[str, Any]) -> bool:
     """Whether the record is that of a run with these settings, inputs and software."""
-    wanted = dict(description)
+    wanted = _without_absolute_paths(description)
     # A run under conda records more versions than the command that asks can know.
     same_software = wanted.pop("versions").items() <= record["versions"].items()
     return same_software and all(record.get(key) == value for key, value in wanted.items())
@@ -76,3 +75,6 @@ def ordered_settings(record: Mapping[str, Any]) -> dict[str, Any]:
         if names:
             settings["study"][key] = {name: settings["study"][key][name] for name in names}
     return settings
+
+
+question = description_of
