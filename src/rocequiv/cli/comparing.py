@@ -49,5 +49,5 @@ def _write(runs: FinishedRuns, scratch: Path) -> dict[str, Path]:
 def _record(runs: FinishedRuns, folder: ResultsFolder) -> dict[str, Any]:
     tables = [run.folder / name for run in runs.runs for name in ("candidates.tsv", "scores.tsv")]
     inputs = [{"role": "run", "path": str(path), "sha256": folder.checksum(path)} for path in tables]
-    record = provenance.question(runs.settings, inputs, software.versions())
+    record = provenance.description_of(runs.settings, inputs, software.versions())
     return record | {"compared": [str(run.folder) for run in runs.runs]}

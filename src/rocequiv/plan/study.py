@@ -95,7 +95,7 @@ class StudyPlan:
     def record(self) -> dict[str, Any]:
         """All that decides the results, as provenance.json records it."""
         files = {(file["role"], file["path"]): file for plan in self.plans for file in plan.inputs.record()}
-        asked = provenance.question(
+        asked = provenance.description_of(
             self.settings, list(files.values()), software.versions() | self.environment
         )
         # The record's maps are sorted, and these two decide the analyses' order and names.

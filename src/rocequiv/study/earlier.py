@@ -25,8 +25,18 @@ def current_facts(stored: Mapping[str, Any], study: ResultFiles) -> dict[str, An
         **stored,
         "analyses": analyses,
         "left_out": left_out,
+        "measures": _definitions(stored, study),
         "beats_chance": _beats_chance(stored, study),
     }
+
+
+def _definitions(stored: Mapping[str, Any], study: ResultFiles) -> dict[str, Any]:
+    found: dict[str, Any] = {}
+    for analysis in stored["analyses"]:
+        record = study.files.get(f"analyses/{analysis['name']}/provenance.json")
+        if record and record.is_file():
+            found = Results.open(record.parent).summary["measures"] | found
+    return {name: found.get(name, entry) for name, entry in stored["measures"].items()}
 
 
 def _cautions(analysis: Mapping[str, Any], study: ResultFiles) -> list[dict[str, str]]:

@@ -43,7 +43,7 @@ class Dataset:
         self.analyses.append(_described(member, results))
         self.has_fitted_directions |= bool(results.summary.get("directions_from_data"))
         for name, entry in results.summary["measures"].items():
-            self.measures.setdefault(self.spelling[name], {"title": entry["title"], "kind": entry["kind"]})
+            self.measures.setdefault(self.spelling[name], entry)
         if len(results.rows) > self.keys.size:
             self.keys = RowKeys.of(results, " ".join(member.sources))
 

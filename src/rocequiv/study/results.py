@@ -89,6 +89,16 @@ class Study(ResultFiles):
         except InputError:
             return None
 
+    def definition(self, measure: str) -> dict[str, Any]:
+        """The measure's entry in an analysis's summary.json, with its `kind`, `direction` and `formula`."""
+        entry = self.facts["measures"][measure]
+        if "direction" not in entry:
+            raise InputError(
+                f"This study is from an earlier release and does not say how {measure} is computed. "
+                "Use one of the runs that it was made from."
+            )
+        return entry
+
     @property
     def noun(self) -> str:
         return (

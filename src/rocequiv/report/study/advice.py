@@ -33,9 +33,7 @@ class StudyAdvice:
         return [said for part in parts if (said := list(part))]
 
     def sentences(self) -> list[str]:
-        """With the warnings, as plain text."""
-        said = [*self.paragraphs(), *(finding.sentences for finding in self.cautions())]
-        return [plain(sentence) for part in said for sentence in part]
+        return [plain(sentence) for part in self.paragraphs() for sentence in part]
 
     def _why_none(self) -> Markup:
         study = self.study
