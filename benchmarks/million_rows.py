@@ -68,7 +68,7 @@ def estimate(cost, scorers):
     table = SimpleNamespace(unpacked_size=lambda: (8 * cost.rows * scorers, cost.rows))
     files = {"candidates": [table], "corpus": [], "contexts": [], "score_files": []}
     resources = Resources(SETTINGS, SimpleNamespace(estimated_rows=lambda: cost.rows, files=files), scorers)
-    jobs = list(blocks(scorers, resources.automatic_block(), resources.scorers_held))
+    jobs = list(blocks(scorers, resources.block_on_a_cluster(), resources.scorers_held))
     preparing = cost.preparing * sum(len(block.scorers()) for block in jobs)
     total = preparing + scorers * cost.own + math.comb(scorers, 2) * cost.pair
     largest = max(jobs, key=lambda block: len(block.scorers()))

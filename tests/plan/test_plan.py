@@ -12,7 +12,7 @@ import running
 
 from rocequiv import InputError
 from rocequiv.jobs.job import run_step
-from rocequiv.plan import Plan
+from rocequiv.plan import plan_of
 from rocequiv.plan.blocks import blocks
 from rocequiv.plan.graph import Graph, Stage
 from rocequiv.plan.offer import for_ingest
@@ -29,11 +29,11 @@ def table(tmp_path):
 
 
 def plan_for(table, **settings):
-    return Plan({"input": {"candidates": str(table)}, "measures": running.MEASURES} | settings)
+    return plan_of({"input": {"candidates": str(table)}, "measures": running.MEASURES} | settings)
 
 
 def pair_jobs(*arguments, **how):
-    return Plan(*arguments, **how).pairs.jobs()
+    return plan_of(*arguments, **how).pairs.jobs()
 
 
 @pytest.mark.parametrize("size", [2, 3, 7, 100, 10**6])
@@ -51,7 +51,7 @@ def test_blocks_hold_every_pair_once_and_survive_an_appended_scorer(scorers, siz
 
 
 def test_an_appended_measure_runs_only_its_own_pairs_in_blocks(tmp_path):
-    before, after = (Plan({"pairs_per_job": 100, "measures": ["pecina", *more]}) for more in ([], ["lrc"]))
+    before, after = (plan_of({"pairs_per_job": 100, "measures": ["pecina", *more]}) for more in ([], ["lrc"]))
     (tmp_path / "block").mkdir()
     for job in before.pairs.jobs():
         (tmp_path / f"{job}.json").touch()
@@ -84,12 +84,12 @@ def job(stage, run, **wildcards):
     return {"digest": stage.folder(run).partition("-")[2], **wildcards}
 
 
-def test_analyses_share_a_stage_exactly_where_they_ask_it_the_same(table, tmp_path):
+def test_analyses_share_a_stage_exactly_where_they_need_the_same_from_it(table, tmp_path):
     moved = shutil.copy(table, tmp_path / "elsewhere.tsv")
     other = running.write(running.counts_table(seed=1), tmp_path / "other.tsv")
     base = plan_for(table)
     alike = [plan_for(moved), plan_for(table, alpha=0.01), plan_for(table, measures=["mi3"])]
-    reseeded, apart = plan_for(table, seed=1), [plan_for(other), Plan(base.settings, in_conda=True)]
+    reseeded, apart = plan_for(table, seed=1), [plan_for(other), plan_of(base.settings, in_conda=True)]
     ingest, curve, needs = graph_of(base, *alike, reseeded, *apart)
     assert {curve.folder(run) for run in alike} == {curve.folder(base)} != {curve.folder(reseeded)}
     assert ingest.folder(reseeded) == ingest.folder(base)
@@ -123,6 +123,7 @@ def test_sets_leave_out_what_the_input_cannot_support_and_names_do_not(table):
     [
         ({"measures": []}, "no measure"),
         ({"figures": {"pair": ["pmi", "mi3"]}}, "figures.pair: 'mi3' is not a measure of this run"),
+        ({"prefer": ["t_scroe"]}, "prefer: 't_scroe'"),
         ({"figures": {"draw": ["dendogram"]}}, "dendrogram"),
         ({"figures": {"font": "No Such Font"}}, "No Such Font"),
         ({"formulas": {"x": "__import__('os')"}}, "__import__"),
@@ -165,18 +166,25 @@ def test_an_input_that_changes_after_planning_is_not_filed_under_the_old_key(tab
 
 
 def test_a_cluster_gets_blocks_unless_told_otherwise():
-    assert len(pair_jobs({}, on_cluster=True)) == len(pair_jobs(Plan({}).settings, on_cluster=True)) == 1
+    assert len(pair_jobs({}, on_cluster=True)) == len(pair_jobs(plan_of({}).settings, on_cluster=True)) == 1
     assert len(pair_jobs({"pairs_per_job": 1}, on_cluster=True)) == 3655
     assert len(pair_jobs({"tests": ["venkatraman"]}, on_cluster=True)) in range(4, 20)
+
+
+@pytest.mark.parametrize("cores", [2, 16])
+def test_automatic_blocks_give_every_core_several(cores):
+    pairs = plan_of({"pairs_per_job": "auto"}, cores=cores).pairs
+    sizes = [len(pairs.work(*job.split("/"))["pairs"]) for job in pairs.jobs()]
+    assert sum(sizes) == 3655 and max(sizes) < 3655 / cores / 2 and len(sizes) < 100
 
 
 def test_resources_grow_with_the_input_and_on_a_retry_up_to_the_limits(table):
     small, large, again = (
         plan.resources.request("ingest", {}, attempt)
-        for plan, attempt in ((plan_for(table), 1), (Plan({}), 1), (Plan({}), 2))
+        for plan, attempt in ((plan_for(table), 1), (plan_of({}), 1), (plan_of({}), 2))
     )
     assert small["mem_mb"] < large["mem_mb"] < again["mem_mb"] and large["runtime"] < again["runtime"]
-    limited = Plan({"hpc": {"max_memory_mb": 700, "max_minutes": 7}}).resources
+    limited = plan_of({"hpc": {"max_memory_mb": 700, "max_minutes": 7}}).resources
     assert limited.request("ingest", {}, 3) == {"mem_mb": 700, "runtime": 7}
 
 
@@ -197,10 +205,12 @@ def test_no_step_of_a_huge_run_asks_for_more_than_16_gigabytes():
 def test_workers_are_bounded_by_work_cores_quota_and_memory(table, monkeypatch):
     monkeypatch.setattr("loky.cpu_count", lambda: 12)
     monkeypatch.setattr("rocequiv.plan.resources.available_bytes", lambda: 64e9)
-    example = [Plan({}).resources]
+    example = [plan_of({}).resources]
     assert (most_workers(example, 4), most_workers(example, 16)) == (4, 12)
     assert (
-        most_workers([Plan({"input": {"candidates": str(table)}, "measures": ["pmi", "dice"]}).resources], 16)
+        most_workers(
+            [plan_of({"input": {"candidates": str(table)}, "measures": ["pmi", "dice"]}).resources], 16
+        )
         == 0
     )
     monkeypatch.setattr("rocequiv.plan.resources.available_bytes", lambda: 16e9)
@@ -208,7 +218,7 @@ def test_workers_are_bounded_by_work_cores_quota_and_memory(table, monkeypatch):
 
 
 def test_a_released_local_run_is_repeated_in_blocks_on_a_cluster():
-    settings = {key: value for key, value in Plan({}).settings.items() if key != "dependence"}
+    settings = {key: value for key, value in plan_of({}).settings.items() if key != "dependence"}
     record = {
         "rocequiv_provenance": 1,
         "inputs": [],

@@ -29,7 +29,8 @@ def available_bytes() -> float:
 
 def _control_group_limits(membership: Path = Path("/proc/self/cgroup")) -> list[int]:
     limits = []
-    for line in membership.read_text().splitlines() if membership.exists() else ():
+    lines = membership.read_text().splitlines() if membership.exists() else []
+    for line in lines:
         _, kinds, group = line.split(":", 2)
         if kinds in ("", "memory"):  # version 2, and version 1
             own = Path(group.lstrip("/"))
@@ -47,7 +48,7 @@ def require_memory(needed: float, what: str, advice: str) -> None:
 
 
 def scratch(shape: tuple[int, ...], dtype: DTypeLike = np.float64) -> NDArray:
-    """As `np.empty`, but a large one lies in a nameless temporary file, which the system pages as it must."""
+    """As `np.empty`, but a large array lies in a temporary file, which the system pages in and out."""
     size = math.prod(shape) * np.dtype(dtype).itemsize
     if size < MAPPED_FROM_BYTES:
         return np.empty(shape, dtype)
@@ -70,7 +71,8 @@ class StoredColumns:
 
     def between(self, start: int, stop: int) -> list[np.ndarray]:
         """These rows of every column."""
-        count, parts = min(stop, self.rows) - start, []
+        count = min(stop, self.rows) - start
+        parts = []
         with self.path.open("rb", buffering=0) as file:
             for at in range(len(self.names)):
                 file.seek(8 * (self.rows * at + start))

@@ -19,14 +19,14 @@ _size_after_release = 1e8
 
 
 def scorer_megabytes(rows: int, grid: int, resamples: int) -> float:
-    """A prepared scorer, with some to spare."""
+    """The memory of a prepared scorer, with some to spare."""
     return (140 * rows + 130 * grid**2 + 1600 * resamples) / 1e6
 
 
 def kept(key: Hashable, megabytes: float, build: Callable[[], T]) -> T:
     """`build()`, or what an earlier job built under this key.
 
-    Room is made at random: jobs sweep over the scorers, so the one unused for longest is the next needed.
+    Entries are dropped at random. Jobs cycle through the scorers, so the oldest one is the next needed.
     """
     if key not in _kept:
         needed = megabytes + sum(size for _, size in _kept.values())

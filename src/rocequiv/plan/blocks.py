@@ -39,10 +39,12 @@ def blocks(
 
     A band ends early where a `finished` one ended, since scorers were then appended to it.
     """
-    side, start = min(held, math.isqrt(size)), 0
+    side = min(held, math.isqrt(size))
     top = min(held, (1 + math.isqrt(1 + 8 * size)) // 2)  # the first band is a triangle, and may be taller
+    start = 0
     while start < scorers:
-        end = min(scorers, top if start < top else start + side - (start - top) % side)
+        usual_end = top if start < top else start + side - (start - top) % side
+        end = min(scorers, usual_end)
         stop = next((stop for stop in range(end, start, -1) if finished(range(start, stop))), end)
         yield from band(range(start, stop), size)
         start = stop

@@ -1,8 +1,8 @@
 """The stages that the rules declare, and from them each job's paths, key and resources.
 
 A stage works in the folder work/NAME-DIGEST. The digest covers the settings that it reads, its code and the
-stages whose files it needs. So an old file can never answer a new question, and analyses that ask a stage
-the same question share its jobs.
+stages whose files it needs. So an old file is never used after a change, and analyses that need the same
+work from a stage share its jobs.
 """
 
 import json
@@ -29,6 +29,8 @@ Run = Any  # a Plan; in a stage of the whole, perhaps a StudyPlan
 
 @dataclass(frozen=True)
 class _Need:
+    """The arguments of one call of `Stage.needs`."""
+
     pattern: str
     stage: str
     when: Callable[[Run], bool]
@@ -37,7 +39,7 @@ class _Need:
 
 
 class Graph:
-    """`whole` is the study, or else the one analysis."""
+    """The stages of a workflow. `whole` is the study, or else the one analysis."""
 
     def __init__(
         self, plans: Sequence[Plan], study: StudyPlan | None = None, *, declares_resources: bool = True
@@ -53,7 +55,7 @@ class Graph:
         return {stage.folder(run) for stage in self.stages.values() for run in stage.runs}
 
     def with_context(self, key: str, output: str) -> str:
-        """A job's key, with which analysis of a study it serves. The cache must not see that."""
+        """A job's key, plus the data set that it serves in a study. The cache must not see that addition."""
         if not self.is_study:
             return key
         task = json.loads(key)
@@ -72,8 +74,8 @@ class Stage:
     Parameters
     ----------
     reads : the dotted keys of the settings that the step is given
-    facts : gives what else the step is told about the run
-    job : gives what one job is told, from the run and the job's wildcards; by default the wildcards
+    facts : gives further facts about the run, which the step finds among its settings
+    job : gives one job's details, from the run and the job's wildcards; by default the wildcards
     rules : the file that declares the rule
     whole : whether it serves a whole study at once. What it needs of other stages, it needs of each analysis
     """
@@ -89,14 +91,21 @@ class Stage:
         job: Callable[..., Details] | None = None,
         whole: bool = False,
     ) -> None:
-        self.is_whole, self.runs = whole, list[Run]([graph.whole] if whole else graph.plans)
-        self._graph, self.name, self._reads, self._facts, self._job = graph, name, reads, facts, job
+        self.name = name
+        self.is_whole = whole
+        self.runs: list[Run] = [graph.whole] if whole else list(graph.plans)
+        self._graph = graph
+        self._reads = reads
+        self._facts = facts
+        self._job = job
         self._code = digest(
             [software.code_of(f"rocequiv.steps.{name}"), _planning_code(), content_digest(rules)]
         )
         self._needs: list[_Need] = []
         self._roles: dict[str, Callable[[Run], bool]] = {}
-        self._identity, self.folder = cache(self._find_identity), cache(self._find_folder)
+        # Snakemake asks for these again and again.
+        self.folder = cache(self._find_folder)
+        self._identity = cache(self._find_identity)
         self._located = lru_cache(maxsize=1024)(self._locate)
         graph.stages[name] = self
 
@@ -123,24 +132,32 @@ class Stage:
     ) -> Callable[[Any], list[str]]:
         """An input function for the user's files. Their content is in the digest or the wildcard `file`."""
         self._roles[role] = when
-        return lambda wildcards: _paths_for(self._files(*self.locate(wildcards))[role], declared=True)
+
+        def paths(wildcards: Any) -> list[str]:
+            files = self._files(*self.locate(wildcards))[role]
+            return [str(file.path) for file in files] if _can_be_declared(files) else []
+
+        return paths
 
     def inputs(self, run: Run) -> list[str]:
         """All that a stage of one job needs from the stages of this analysis, or from those of the study."""
-        own = (n for n in self._needs if self._graph.stages[n.stage].is_whole == isinstance(run, StudyPlan))
-        return [path for need in own for path in self._paths_in(need, run, {})]
+        is_study = isinstance(run, StudyPlan)
+        needs = [need for need in self._needs if self._graph.stages[need.stage].is_whole == is_study]
+        return [path for need in needs for path in self._paths_in(need, run, {})]
 
     def runs_in(self, folder: str) -> list[Run]:
         return self._runs.get(folder, [])
 
     def key(self, wildcards: Any) -> str:
-        """The one parameter of a job. It is all that the step is told, and what Snakemake's cache hashes."""
+        """The one parameter of a job. It is all that the step is given, and what Snakemake's cache hashes."""
         run, details = self.locate(wildcards)
-        files = self._files(run, details)
-        job = details | {
-            "undeclared": {role: p for role in files if (p := _paths_for(files[role], declared=False))}
+        by_role = self._files(run, details)
+        undeclared = {
+            role: [str(file.path) for file in files]
+            for role, files in by_role.items()
+            if not _can_be_declared(files)
         }
-        job["files"] = {role: [file.identity for file in files[role]] for role in files}
+        job = details | {"undeclared": undeclared, "files": _identities(by_role)}
         return json.dumps({**self._identity(run), "job": job}, sort_keys=True)
 
     @property
@@ -161,7 +178,7 @@ class Stage:
         return {kind: declared(kind) for kind in ("mem_mb", "runtime")} | names
 
     def locate(self, wildcards: Any) -> tuple[Run, Details]:
-        """A run that has this job, and what the job is told."""
+        """A run that has this job, and the job's details."""
         return self._located(tuple(wildcards.items()))
 
     def _locate(self, wildcards: tuple[tuple[str, str], ...]) -> tuple[Run, Details]:
@@ -187,10 +204,12 @@ class Stage:
     def _find_identity(self, run: Run) -> Details:
         settings: Details = {}
         available = without_paths(run.settings)
-        for section, _, key in (dotted.partition(".") for dotted in self._reads):
-            settings[section] = (
-                settings.get(section, {}) | {key: available[section][key]} if key else available[section]
-            )
+        for dotted in self._reads:
+            section, _, key = dotted.partition(".")
+            if key:
+                settings[section] = settings.get(section, {}) | {key: available[section][key]}
+            else:
+                settings[section] = available[section]
         upstream = {
             self._graph.stages[need.stage].folder(each)
             for need in self._needs
@@ -201,17 +220,16 @@ class Stage:
         return {
             "step": self.name,
             "settings": settings | self._facts(run),
-            "files": {role: [file.identity for file in files[role]] for role in files},
+            "files": _identities(files),
             "upstream": sorted(upstream),
             "code": [self._code, run.environment],
         }
 
     def _files(self, run: Run, details: Details) -> dict[str, list[InputFile]]:
-        roles = self._roles.items()
-        files: Details = {role: run.inputs.files[role] if when(run) else [] for role, when in roles}
-        return (
-            {role: [run.inputs.by_token[details["file"]]] for role in files} if "file" in details else files
-        )
+        """The user's files that a job reads, by their role."""
+        if "file" in details:
+            return {role: [run.inputs.by_token[details["file"]]] for role in self._roles}
+        return {role: run.inputs.files[role] if when(run) else [] for role, when in self._roles.items()}
 
     def _served(self, need: _Need, run: Run) -> list[Run]:
         return self._graph.stages[need.stage].runs if self.is_whole else [run]
@@ -224,15 +242,20 @@ class Stage:
             return []
         pattern = need.pattern.replace(f"{need.stage}-*", self._graph.stages[need.stage].folder(run))
         names = re.findall(r"\{(\w+)\}", pattern)
-        values = (list(need.each[name](run)) if name in need.each else details[name] for name in names)
-        chosen = product(*(value if isinstance(value, list) else [value] for value in values))
-        return [pattern.format_map(dict(zip(names, choice, strict=True))) for choice in chosen]
+        choices = []
+        for name in names:
+            values = list(need.each[name](run)) if name in need.each else details[name]
+            choices.append(values if isinstance(values, list) else [values])
+        return [pattern.format_map(dict(zip(names, choice, strict=True))) for choice in product(*choices)]
 
 
-def _paths_for(files: list[InputFile], *, declared: bool) -> list[str]:
-    """In an input Snakemake would expand {x} and <x>, so a job gets such paths through its key."""
-    paths = [str(file.path) for file in files]
-    return paths if declared == set("{}<>").isdisjoint("".join(paths)) else []
+def _can_be_declared(files: list[InputFile]) -> bool:
+    """In an input, Snakemake would expand {x} and <x>. A job gets such paths through its key instead."""
+    return not any(set("{}<>") & set(str(file.path)) for file in files)
+
+
+def _identities(by_role: dict[str, list[InputFile]]) -> Details:
+    return {role: [file.identity for file in files] for role, files in by_role.items()}
 
 
 @cache

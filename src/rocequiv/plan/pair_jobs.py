@@ -1,4 +1,4 @@
-"""The jobs of the rule `pair`: a pair each, or a block each."""
+"""The jobs of the rule `pair`: one job per pair, or one per block of pairs."""
 
 from collections.abc import Sequence
 from itertools import combinations
@@ -20,7 +20,9 @@ class PairJobs:
     """
 
     def __init__(self, scores: Sequence[PlannedScore], pairs_per_job: int, held: int) -> None:
-        self._scores, self._size, self._held = scores, pairs_per_job, held
+        self._scores = scores
+        self._size = pairs_per_job
+        self._held = held
         self._by_token = {score.token: score for score in scores}
         self._listed: dict[Path | None, list[str]] = {}
 
@@ -33,7 +35,8 @@ class PairJobs:
     def work(self, a: str, b: str) -> dict[str, Any]:
         """The job's scorers, and its pairs as positions among them. LookupError if it is another run's."""
         if a != BLOCK:
-            scores, pairs = [self._by_token[a], self._by_token[b]], [(0, 1)]
+            scores = [self._by_token[a], self._by_token[b]]
+            pairs = [(0, 1)]
         else:
             top, bottom, left, right = map(int, b.split("-")[:4])
             block = Block(range(top, bottom), range(left, right))
@@ -42,12 +45,12 @@ class PairJobs:
             place = {number: i for i, number in enumerate(block.scorers())}
             scores = [self._scores[number] for number in place]
             pairs = [(place[i], place[j]) for i, j in block.pairs()]
-        return {"names": [s.name for s in scores], "measure": [s.token for s in scores], "pairs": pairs}
+        names = [score.name for score in scores]
+        return {"names": names, "measure": [score.token for score in scores], "pairs": pairs}
 
     def _single_pairs(self) -> list[str]:
-        return [
-            f"{a.token}/{b.token}" for a, b in combinations(sorted(self._scores, key=lambda s: s.name), 2)
-        ]
+        by_name = sorted(self._scores, key=lambda score: score.name)
+        return [f"{a.token}/{b.token}" for a, b in combinations(by_name, 2)]
 
     def _blocks(self, folder: Path | None) -> list[str]:
         made = {path.stem for path in (folder / BLOCK).glob("*.json")} if folder else set()

@@ -19,6 +19,7 @@ from rocequiv.jobs.engine import Engine, GraphJob
 from rocequiv.jobs.job import run_step
 from rocequiv.locations import CACHE_VARIABLE, PACKAGE, PIPELINE
 from rocequiv.plan.graph import Graph
+from rocequiv.plan.pair_jobs import BLOCK
 from rocequiv.plan.questions import ask_in_full
 from rocequiv.plan.resources import most_workers
 from rocequiv.plan.study import StudyPlan, plan_of
@@ -67,6 +68,7 @@ class Session:
             self.plan = plan_of(
                 from_snakemake(config, engine.config_files),
                 on_cluster=lambda: engine.submits_jobs,
+                cores=engine.cores,
                 in_conda=engine.uses_conda,
                 checksum=self.folder.checksum,
             )
@@ -172,7 +174,7 @@ class Session:
                 log.unlink(missing_ok=True)
 
     def _warn_of_many_jobs(self, pending: list[GraphJob]) -> None:
-        single_pairs = sum(job.stage == "pair" and job.wildcards["a"] != "block" for job in pending)
+        single_pairs = sum(job.stage == "pair" and job.wildcards["a"] != BLOCK for job in pending)
         if single_pairs > (_MANY_SUBMISSIONS if self._engine.submits_jobs else _MANY_LOCAL_JOBS):
             self._engine.warn(
                 f"There are {single_pairs:,} jobs of one pair each. "
