@@ -1,4 +1,4 @@
-PUBLISH = stage("publish", whole=True, facts=lambda whole: {"record": whole.question()}, job=layout)
+PUBLISH = stage("publish", whole=True, facts=lambda whole: {"record": whole.record()}, job=layout)
 
 
 rule publish:

@@ -25,7 +25,7 @@ def main(arguments: argparse.Namespace) -> int:
     folder = ResultsFolder(arguments.output)
     plan = plan_of(settings, checksum=folder.checksum)
     options = executor_options(arguments, plan.settings["hpc"])
-    was_up_to_date = folder.published.is_up_to_date(plan.question())
+    was_up_to_date = folder.published.is_up_to_date(plan.record())
     if was_up_to_date and not arguments.snakemake:
         print("Nothing to be done: the results are up to date.", file=sys.stderr)
         print(conclusion(plan, arguments.output))
@@ -40,7 +40,7 @@ def main(arguments: argparse.Namespace) -> int:
     if not _run(folder, settings, options, arguments.snakemake):
         print("Stopped early; finished work is kept. The same command finishes the run.", file=sys.stderr)
         return 1
-    if folder.published.is_up_to_date(plan.question()):
+    if folder.published.is_up_to_date(plan.record()):
         # What Snakemake was asked to print about a finished run, such as its graph, stands alone.
         print(conclusion(plan, arguments.output), file=sys.stderr if was_up_to_date else sys.stdout)
     return 0

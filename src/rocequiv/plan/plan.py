@@ -17,7 +17,7 @@ from rocequiv.plan.offer import offer
 from rocequiv.plan.pair_jobs import PairJobs
 from rocequiv.plan.resources import Resources
 from rocequiv.plan.scorers import check_display_names, id_in, names_in_run, plan_scores, supported
-from rocequiv.settings import Settings, resolve
+from rocequiv.settings import Settings
 from rocequiv.store import provenance, software
 
 
@@ -44,7 +44,7 @@ class Plan:
         analysis: Analysis | None = None,
         presents: bool = True,
     ) -> None:
-        settings = with_absolute_paths(resolve(settings), Path.cwd())
+        settings = with_absolute_paths(settings, Path.cwd())
         self.settings = settings
         self.analysis = analysis
         self._on_cluster = on_cluster
@@ -135,6 +135,4 @@ class Plan:
     def record(self) -> dict[str, Any]:
         """All that decides the results, as provenance.json records it."""
         versions = software.versions() | self.environment
-        return provenance.question(self.settings, self.inputs.record(), versions)
-
-    question = record
+        return provenance.description_of(self.settings, self.inputs.record(), versions)

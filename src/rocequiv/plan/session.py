@@ -96,7 +96,7 @@ class Session:
             if self.folder.is_ours() or self.folder.work.path.is_dir():
                 with suppress(InputError), self.folder.locked():  # unless it is in use, or read-only
                     self._prepare_folder()
-            record = self.plan.question()
+            record = self.plan.record()
             self.folder.require_free(results, [file["path"] for file in record["inputs"]])
             if not self._stamp.exists():
                 ask_in_full(self.plan)
@@ -113,7 +113,7 @@ class Session:
             self._engine.warn(
                 f"Removed {counted(damaged, 'damaged working file')}. What is needed is computed again."
             )
-        if self.folder.published.is_up_to_date(self.plan.question()):
+        if self.folder.published.is_up_to_date(self.plan.record()):
             self.folder.outdated.unlink(missing_ok=True)
             if not self._stamp.exists():
                 write_text(self._stamp, "")

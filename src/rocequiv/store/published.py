@@ -42,8 +42,6 @@ class Published:
             return False
         return all(self._is_in_place(name, {sha256}) for name, sha256 in record["checksums"].items())
 
-    answers = is_up_to_date
-
     def known(self) -> dict[str, set[str]]:
         """The names that runs published here. Each comes with its checksums, where those were recorded."""
         file = self._root / provenance.NAME

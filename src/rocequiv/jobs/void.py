@@ -1,1 +1,0 @@
-from rocequiv.jobs.skipped import reason_in as reason_in
