@@ -16,6 +16,7 @@ from saved_tables import WRITERS, save_table
 from rocequiv._base.errors import InputError
 from rocequiv.corpus import looks_like_corpus
 from rocequiv.tables import TableOptions, limits, peek, read_candidates
+from rocequiv.tables.formats.opening import stored_shape
 from rocequiv.tables.table import Table
 
 TABLE = pd.DataFrame(
@@ -155,6 +156,7 @@ def test_other_binary_files_are_refused_by_name(save):
     ]:
         with pytest.raises(InputError, match=message):
             read_candidates(save(content))
+        assert stored_shape(save(content)) is None
 
 
 @pytest.mark.parametrize("suffix", ["dta", "sav"])

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from pathlib import Path
 
+from rocequiv._base.errors import InputError
 from rocequiv.tables import limits
 from rocequiv.tables.formats import signatures
 from rocequiv.tables.formats.arrays import npy_shape, read_npy
@@ -46,7 +47,10 @@ def format_of(path: str | Path) -> str:
 
 def stored_shape(path: str | Path) -> tuple[int, int] | None:
     """The numbers of rows and columns, for a format that states them. None for any other file."""
-    found = format_of(path)
+    try:
+        found = format_of(path)
+    except InputError:  # it may be no table at all, such as contexts.npz
+        return None
     if found == "parquet":
         return parquet_shape(Path(path))
     return npy_shape(path) if found == "npy" else None
