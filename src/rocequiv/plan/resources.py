@@ -60,13 +60,13 @@ class Resources:
         self.settings = settings
         self.scorers = scorers
         self.rows = inputs.estimated_rows()
-        self._file_megabytes = {
-            role: [file.unpacked_size()[0] / 1e6 for file in files] for role, files in inputs.files.items()
-        }
+        self._files = inputs.files
 
     def megabytes_of(self, role: str) -> float:
         """The unpacked size of the user's files of one kind, such as "corpus"."""
-        return sum(self._file_megabytes[role])
+        if role == "contexts":
+            return sum(8 * file.path.stat().st_size for file in self._files[role]) / 1e6
+        return sum(file.unpacked_size()[0] for file in self._files[role]) / 1e6
 
     @property
     def cells(self) -> int:
@@ -147,7 +147,7 @@ class Resources:
         one_scorer_at_a_time = Need(300 + 1500 * rows + 8000 * pairs, 60 + 3 * cells + 300 * pairs)
         match step:
             case "index":
-                largest = max(self._file_megabytes["corpus"], default=0)
+                largest = max((file.unpacked_size()[0] / 1e6 for file in self._files["corpus"]), default=0)
                 return Need(10 * largest, largest)
             case "extract" | "occurrences":
                 return Need(50 * corpus, corpus)
