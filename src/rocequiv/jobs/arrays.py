@@ -8,14 +8,15 @@ from typing import Any
 
 import numpy as np
 
+from rocequiv._base.files import atomic, write_text
 from rocequiv.jobs.memory import kept
 from rocequiv.roc.units import INDEPENDENT, Units
-from rocequiv.store.work import SEAL_BYTES, sealed
 
 
-def save_arrays(path: Path, arrays: Mapping[str, Any]) -> None:
-    with sealed(path) as file:
-        np.savez(file, allow_pickle=False, **arrays)
+def save_arrays(path: Path, arrays: Mapping[str, Any], *, compressed: bool = False) -> None:
+    save = np.savez_compressed if compressed else np.savez
+    with atomic(path) as partial, partial.open("wb") as file:
+        save(file, allow_pickle=False, **arrays)
 
 
 def load_arrays(path: Path, *names: str) -> list[np.ndarray]:
@@ -24,16 +25,15 @@ def load_arrays(path: Path, *names: str) -> list[np.ndarray]:
 
 
 def save_rows(path: Path, rows: Any) -> None:
-    with sealed(path) as file:
-        file.write(json.dumps(rows).encode() + b"\n")
+    write_text(path, json.dumps(rows) + "\n")
 
 
 def load_rows(path: Path) -> Any:
-    return json.loads(path.read_bytes()[:-SEAL_BYTES])
+    return json.loads(path.read_bytes())
 
 
 def as_array(value: Any) -> np.ndarray:
-    """Plain data as bytes, to lie beside arrays."""
+    """JSON data as an array of bytes, so that it can be stored among other arrays."""
     return np.frombuffer(json.dumps(value).encode(), dtype=np.uint8)
 
 
@@ -49,7 +49,7 @@ def save_units(path: Path, labels: np.ndarray, units: Units, **others: Any) -> N
         "way_names": as_array(list(units.ways)),
         "weights": np.zeros(0) if units.weights is None else units.weights,
     }
-    save_arrays(path, arrays | others)
+    save_arrays(path, arrays | others, compressed=True)
 
 
 def load_units(path: Path) -> tuple[np.ndarray, Units]:
