@@ -8,7 +8,7 @@ import running
 
 from rocequiv.cli import main
 from rocequiv.cli.arguments import given_settings, parse_arguments
-from rocequiv.plan import Plan
+from rocequiv.plan import plan_of as plan_with
 
 LONG = "id,model,outcome,p\n" + "".join(
     f"c{n},{model},{'ill' if n % 3 == 0 else 'well'},{n / 7 + len(model)}\n"
@@ -34,7 +34,7 @@ def check(tmp_path, monkeypatch, capsys):
 def plan_of(line):
     program, *arguments = shlex.split(line)
     assert program == "rocequiv"
-    return Plan(given_settings(parse_arguments(arguments)))
+    return plan_with(given_settings(parse_arguments(arguments)))
 
 
 def test_a_table_of_counts_gets_a_short_account_and_its_command(check):

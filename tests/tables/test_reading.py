@@ -246,7 +246,8 @@ def test_order_depends_on_neither_row_order_nor_an_increasing_transform(read):
     def table(transform):
         shuffled = rng.sample(rows, len(rows))
         return read(
-            "label,u,v,id\n" + "".join(f"{y},{transform(u)},{v},{name}\n" for y, u, v, name in shuffled)
+            "label,u,v,id\n" + "".join(f"{y},{transform(u)},{v},{name}\n" for y, u, v, name in shuffled),
+            missing="lowest",
         )
 
     one, other = table(float), table(math.exp)
@@ -298,7 +299,7 @@ def test_limits(limit, refusal, monkeypatch):
 
 
 def test_a_long_table_is_read_whole_and_peek_reads_only_its_start(save, monkeypatch):
-    monkeypatch.setattr("rocequiv.tables.formats.source._HELD_BYTES", 1000)
+    monkeypatch.setattr("rocequiv.tables.formats.lines._HELD_BYTES", 1000)
     monkeypatch.setattr("rocequiv.tables.formats.grid._CELLS_PER_CHUNK", 1)
     text = "label,s\n" + "".join(f"{n % 2},{n}\n" for n in range(60_000))
     assert read_candidates(save(text + "1,0.5\n")).scores["s"].sum() == sum(range(60_000)) + 0.5
@@ -319,7 +320,7 @@ def test_krenn(reference_file):
 def test_asah_gives_the_areas_of_proc(reference_file):
     options = TableOptions(columns={"label": "outcome"}, positive="Poor")
     found = read_candidates(reference_file("aSAH.tsv"), options)
-    assert list(found.scores) == ["age", "gos6", "ndka", "s100b", "wfns"]
+    assert list(found.scores) == ["age", "ndka", "s100b", "wfns"]
     for name, marker in json.loads(reference_file("proc-asah.json").read_text())["markers"].items():
         assert roc_auc_score(found.frame["label"], found.scores[name]) == pytest.approx(
             marker["auc"], abs=1e-12
@@ -328,7 +329,8 @@ def test_asah_gives_the_areas_of_proc(reference_file):
 
 def test_titanic_keeps_its_identical_passengers(reference_file):
     found = read_candidates(
-        reference_file("titanic.tsv"), TableOptions(columns={"label": "survived"}, positive=True)
+        reference_file("titanic.tsv"),
+        TableOptions(columns={"label": "survived"}, positive=True, missing="lowest"),
     )
     assert (len(found.frame), found.summary.positives, list(found.scores)) == (1309, 500, ["age"])
     assert np.isnan(found.scores["age"]).sum() == found.summary.missing_scores["age"] == 263

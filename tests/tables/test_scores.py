@@ -8,7 +8,11 @@ from rocequiv.tables import TableOptions, read_candidates, write_candidates
 
 def column(read, *cells, separator="\t", **settings):
     """The cells as they are read, in the order given."""
-    found = read(f"label{separator}s\n" + "".join(f"1{separator}{cell}\n" for cell in cells), **settings)
+    found = read(
+        f"label{separator}s\n" + "".join(f"1{separator}{cell}\n" for cell in cells),
+        missing="lowest",
+        **settings,
+    )
     return found.scores["s"][found.origin.argsort()].tolist()
 
 

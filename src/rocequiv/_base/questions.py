@@ -157,10 +157,10 @@ def as_options(settings: Mapping[str, Any]) -> list[str]:
     """The command-line arguments that give these settings. They still need the shell's quoting."""
     words = []
     for key, value in settings.items():
-        if isinstance(value, Mapping) and value and all(map(_PLAIN_KEY.fullmatch, value)):
-            words += as_options({f"{key}.{name}": inner for name, inner in value.items()})
-        else:
-            words += ["--set", f"{key}={_as_yaml(value)}"]
+        while isinstance(value, Mapping) and len(value) == 1 and all(map(_PLAIN_KEY.fullmatch, value)):
+            ((name, value),) = value.items()
+            key = f"{key}.{name}"
+        words += ["--set", f"{key}={_as_yaml(value)}"]
     return words
 
 

@@ -1,139 +1,221 @@
-"""`rocequiv check`"""
+"""`rocequiv check`: what a run would understand of the input, and the command that runs it."""
 
 import argparse
 import json
-import shlex
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-import yaml
-
 from rocequiv._base.errors import InputError, TooFew
-from rocequiv._base.text import listing
-from rocequiv.cli.arguments import given_settings
+from rocequiv._base.questions import Ambiguous
+from rocequiv._base.text import counted, listing
+from rocequiv.cli.arguments import given_settings, parse_arguments
+from rocequiv.cli.questions import as_run, command_line, with_settings
+from rocequiv.inputs import dependence
 from rocequiv.inputs.intake import (
     Intake,
-    carried_columns,
+    layout_of,
     table_options,
     take_extracted,
     take_table,
-    unheeded,
+    unused_settings,
 )
+from rocequiv.inputs.score_files import ScoreFiles
+from rocequiv.locations import EXAMPLE_CONTEXTS, EXAMPLE_TABLE
+from rocequiv.plan.datasets import is_study
+from rocequiv.plan.questions import ask
 from rocequiv.plan.scorers import bigrams_in, plan_scores
+from rocequiv.plan.study import StudyPlan, plan_of
 from rocequiv.settings import Settings, defaults, resolve
-from rocequiv.store.access import ResultsFolder
 from rocequiv.tables import Layout
 from rocequiv.tables.formats.streams import is_pipe
 
-_MOST_TRIES = 6
-_NAMED = 10  # more measures than this are only counted
+_MOST_TRIES = 8
+_MOST_NAMED = 10  # more measures than this are only counted
+
+
+@dataclass(frozen=True)
+class _Reading:
+    intake: Intake
+    lines: list[str]  # the account of the file itself
+    bigrams: str | None  # the kind of bigram in its contexts
 
 
 def main(arguments: argparse.Namespace) -> int:
+    words = _as_words(arguments)
     try:
-        settings = resolve(given_settings(arguments))
-        found, lines = _look(settings, require_labels=False)
+        lines = _account(words)
+    except Ambiguous:
+        raise
     except InputError as error:
-        if mended := _mended(arguments, error):
+        if mended := _mended(words, error):
             raise InputError(f"{error}\n{mended}") from None
         raise
     print(*lines, sep="\n")
-    print(_next_step(arguments, settings, found))
     return 0
 
 
-def _look(settings: Settings, *, require_labels: bool) -> tuple[Intake, list[str]]:
+def _as_words(arguments: argparse.Namespace) -> list[str]:
+    """The arguments of `rocequiv run` with the same input and settings."""
+    words = ["check"]
+    for option in ("config", "preset", "set"):
+        for value in getattr(arguments, option):
+            words += [f"--{option}", str(value)]
+    return as_run([*words, "--", *arguments.tables])
+
+
+def _settings_of(words: Sequence[str]) -> Settings:
+    return resolve(given_settings(parse_arguments(words)))
+
+
+def _account(words: Sequence[str]) -> list[str]:
+    settings = _settings_of(words)
+    to_run = f"To run it:\n  {command_line(words)}"
+    if is_study(settings) or _has_classes(settings):
+        study = plan_of(settings)
+        assert isinstance(study, StudyPlan)
+        return [*_about_study(study), to_run]
+    reading = _read(settings, require_labels=False)
+    summary = reading.intake.candidates.summary
+    lines = [*reading.lines, *_about_rows(settings, reading), *_about_measures(settings, reading)]
+    if summary.positives is None:
+        return [*lines, _how_to_label(words, settings, reading.intake)]
+    if reason := summary.lack_of_a_class():
+        return [*lines, f"A run would stop, with {reason}"]
+    if not _is_from_pipe(settings):
+        plan_of(settings)  # checks the other settings
+    return [*lines, to_run]
+
+
+def _is_from_pipe(settings: Settings) -> bool:
+    return any(
+        map(is_pipe, settings["input"]["corpus"] or [settings["input"]["candidates"] or EXAMPLE_TABLE])
+    )
+
+
+def _has_classes(settings: Settings) -> bool:
     given = settings["input"]
-    options, others = table_options(given, carried_columns(settings)), given["score_files"] or ()
-    gold, contexts = (given[key] and Path(given[key]) for key in ("gold", "contexts"))
+    if not given["candidates"] or _is_from_pipe(settings):
+        return False
+    files = ScoreFiles(given["score_files"] or (), table_options(settings), table=Path(given["candidates"]))
+    return bool(layout_of(given["candidates"], files, bool(given["contexts"])).classes)
+
+
+def _read(settings: Settings, *, require_labels: bool) -> _Reading:
+    given = settings["input"]
+    options = table_options(settings)
+    others = given["score_files"] or ()
+    gold = Path(given["gold"]) if given["gold"] else None
     if given["corpus"]:
         from rocequiv.corpus import ExtractOptions, preview
 
-        extracted, spell = preview(settings), ExtractOptions.from_config(settings["extract"]).pair
+        extracted = preview(settings)
+        spell = ExtractOptions.from_config(settings["extract"]).pair
         found = take_extracted(
             extracted.candidates, options, gold, others, spell, require_labels=require_labels
         )
-        lines, bigrams = extracted.summary.lines(), extracted.summary.bigrams or None
-        lines += found.candidates.summary.left_out()
-    else:
-        found = take_table(
-            Path(given["candidates"]), options, gold, contexts, others, require_labels=require_labels
-        )
-        lines, bigrams = found.candidates.summary.details(), bigrams_in(contexts)
+        summary = found.candidates.summary
+        lines = [*extracted.summary.lines(), *summary.left_out(), *summary.notes]
+        return _Reading(found, lines, extracted.summary.bigrams or None)
+    table = Path(given["candidates"] or EXAMPLE_TABLE)
+    contexts = Path(given["contexts"]) if given["contexts"] else None
+    if not given["candidates"]:
+        contexts = contexts or EXAMPLE_CONTEXTS
+    found = take_table(table, options, gold, contexts, others, require_labels=require_labels)
+    return _Reading(found, found.candidates.summary.details(), bigrams_in(contexts))
+
+
+def _about_rows(settings: Settings, reading: _Reading) -> list[str]:
+    """The joined files, the dependence among the rows, and the warnings."""
+    found = reading.intake
     candidates = found.candidates
+    lines = list(found.lines)
+    if not candidates.summary.lack_of_a_class():
+        named = {name: candidates.scores[name] for name in found.options.carried if name in candidates.scores}
+        rows = candidates.frame.assign(**named)
+        described = dependence.describe(rows, settings["dependence"], candidates.summary.units)
+        lines += dependence.lines(described) or ["The rows are taken as independent."]
+    return lines + [f"Warning: {text}" for text in (*unused_settings(settings, defaults()), *found.warnings)]
+
+
+def _about_measures(settings: Settings, reading: _Reading) -> list[str]:
+    candidates = reading.intake.candidates
     layout = Layout("f" in candidates.frame, "label" in candidates.frame, candidates.directions)
-    scores, left_out = plan_scores(settings, layout, bigrams)
-    lines += [
-        *found.lines,
-        *(f"Warning: {text}" for text in (*unheeded(settings, defaults()), *found.warnings)),
-    ]
-    names = f": {listing((score.name for score in scores), _NAMED)}" if len(scores) <= _NAMED else " measures"
-    lines.append(f"A run would compare {len(scores)}{names}.")
-    lines += [
-        f"It would leave out {n}, as each {reason}." for reason, n in Counter(left_out.values()).items()
-    ]
-    return found, lines
+    scores, left_out = plan_scores(settings, layout, reading.bigrams)
+    if len(scores) <= _MOST_NAMED:
+        lines = [f"A run would compare {len(scores)}: {', '.join(score.name for score in scores)}."]
+    else:
+        lines = [f"A run would compare {len(scores)} measures."]
+    reasons = Counter(left_out.values())
+    return lines + [f"It would leave out {number}, as each {reason}." for reason, number in reasons.items()]
 
 
-def _next_step(arguments: argparse.Namespace, settings: Settings, found: Intake) -> str:
-    summary, frame = found.candidates.summary, found.candidates.frame
-    if summary.positives is not None:
-        why = summary.lack_of_a_class()
-        return f"A run would stop, with {why}" if why else f"To run it:\n  {_command(arguments)}"
-    if settings["input"]["corpus"]:
-        return f"There are no labels. Set input.gold, or draw a sample to label:\n  {_to_annotate(arguments)}"
-    lacking = "The table lacks labels, which a run needs. Set input.columns.label or input.gold."
-    if not is_pipe(arguments.tables[0]):
+def _about_study(study: StudyPlan) -> list[str]:
+    """A few lines for each analysis. Analyses that read the same rows share theirs."""
+    ask(study)
+    same_rows: dict[str, list[int]] = {}
+    for place, plan in enumerate(study.plans):
+        reading = [plan.settings[key] for key in ("input", "extract", "dependence", "breakdown")]
+        same_rows.setdefault(json.dumps(reading, sort_keys=True), []).append(place)
+    datasets = counted(len({analysis.dataset for analysis in study.analyses}), "data set")
+    lines = [f"A study of {datasets}, in {counted(len(study.plans), 'analysis', 'analyses')}."]
+    for places in same_rows.values():
+        names = listing((study.analyses[place].name for place in places), 3)
+        plan = study.plans[places[0]]
         try:
-            _look(settings, require_labels=True)
+            found = _read(plan.settings, require_labels=True)
+        except Ambiguous as error:
+            raise error.in_dataset(study.analyses[places[0]].dataset) from None
+        except TooFew as error:
+            lines.append(f"{names}: too little to compare. {error}")
+            continue
+        summary = found.intake.candidates.summary
+        lines.append(
+            f"{names}: {counted(summary.candidates, 'candidate')}, {summary.positives:,} positive; "
+            f"{counted(len(plan.scores), 'measure')}."
+        )
+        lines += [f"  {line}" for line in (*summary.left_out(), *_about_rows(plan.settings, found))]
+    return lines
+
+
+def _how_to_label(words: Sequence[str], settings: Settings, found: Intake) -> str:
+    to_annotate = command_line([*words, "--preset", "annotate"])
+    if settings["input"]["corpus"]:
+        return f"There are no labels. Set input.gold, or draw a sample to label:\n  {to_annotate}"
+    lacking = "The table lacks labels, which a run needs. Set input.columns.label or input.gold."
+    if not _is_from_pipe(settings):
+        try:
+            _read(settings, require_labels=True)
         except InputError as error:
-            if mended := _mended(arguments, error):
+            if mended := _mended(words, error):
                 return f"{lacking}\n{mended}"
-    can_be_drawn = "w1" in frame and "f" in frame
-    return lacking + f" Or draw a sample to label:\n  {_to_annotate(arguments)}" * can_be_drawn
+    frame = found.candidates.frame
+    if "w1" in frame and "f" in frame:
+        return f"{lacking} Or draw a sample to label:\n  {to_annotate}"
+    return lacking
 
 
-def _mended(arguments: argparse.Namespace, error: InputError) -> str | None:
+def _mended(words: Sequence[str], error: InputError) -> str | None:
     """A command with the settings that the errors suggest, once it has been seen to read the input."""
-    pending = [(arguments, remedy) for remedy in error.remedies if not is_pipe(arguments.tables[0])]
+    pending: list[list[Mapping[str, Any]]] = [[remedy] for remedy in error.remedies]
     for _ in range(_MOST_TRIES):
         if not pending:
             break
-        before, remedy = pending.pop(0)
-        trial = argparse.Namespace(**vars(before) | {"set": [*before.set, *_assignments(remedy)]})
+        remedies = pending.pop(0)
+        trial = with_settings(words, remedies)
         try:
-            _look(resolve(given_settings(trial)), require_labels=True)
-            return f"This would work, if its settings are what you mean:\n  {_command(trial)}"
-        except TooFew:
-            continue
+            settings = _settings_of(trial)
+            if _is_from_pipe(settings):
+                break
+            if is_study(settings):
+                ask(plan_of(settings))
+            else:
+                _read(settings, require_labels=True)
+            return f"This would work, if its settings are what you mean:\n  {command_line(trial)}"
+        except Ambiguous as further:
+            pending.append([*remedies, *(question.likeliest for question in further.questions)])
         except InputError as further:
-            pending += [(trial, remedy) for remedy in further.remedies]
+            pending += [[*remedies, remedy] for remedy in further.remedies]
     return None
-
-
-def _assignments(remedy: Mapping[str, Any]) -> Iterator[str]:
-    for key, value in remedy.items():
-        text = yaml.safe_dump([value], default_flow_style=True, allow_unicode=True, width=10**6).strip()[1:-1]
-        yield f"{key}={json.dumps(value) if chr(10) in text else text}"
-
-
-def _to_annotate(arguments: argparse.Namespace) -> str:
-    return _command(argparse.Namespace(**vars(arguments) | {"preset": "annotate"}))
-
-
-def _command(arguments: argparse.Namespace) -> str:
-    words = [
-        "rocequiv",
-        "run",
-        *(f"./{table}" if table.startswith("-") else table for table in arguments.tables),
-    ]
-    for option in ("config", "preset"):
-        words += [f"--{option}", str(getattr(arguments, option))] * bool(getattr(arguments, option))
-    words += [word for assignment in arguments.set for word in ("--set", assignment)]
-    try:
-        ResultsFolder("results").require_ours_or_empty()
-    except InputError:
-        words += ["-o", "rocequiv-results"]
-    return shlex.join(words)

@@ -1,46 +1,54 @@
-"""What the input offers, from its first rows."""
+"""What the input holds, as far as planning must know it."""
 
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from rocequiv._base.errors import InputError, TooFew
+from rocequiv.inputs.file_names import file_names
 from rocequiv.inputs.intake import (
     Intake,
-    carried_columns,
     files_for_a_corpus,
     layout_of,
     table_options,
     take_table,
-    unheeded,
+    unused_settings,
 )
 from rocequiv.inputs.score_files import ScoreFiles
 from rocequiv.plan.inputs import Inputs, without_paths
 from rocequiv.plan.scorers import bigrams_in
 from rocequiv.settings import Settings, defaults
-from rocequiv.tables import Layout
-from rocequiv.tables.gold import annotators_in
+from rocequiv.tables import Layout, TableOptions, names
+from rocequiv.tables.directions import with_declared
+from rocequiv.tables.drawn import FilledSheet
+from rocequiv.tables.gold import annotators_in, read_gold_for
+from rocequiv.tables.reading import distinct_values
+from rocequiv.tables.table import Table
 
 
 def offer(settings: Settings, inputs: Inputs) -> tuple[Layout, str | None]:
-    """What the input offers, and the kind of bigram in its contexts if it has any."""
-    options = table_options(settings["input"], carried_columns(settings))
-    gold, contexts, others = map(inputs.paths, ("gold", "contexts", "score_files"))
+    """What the input holds, and the kind of bigram in its contexts if it has any."""
+    options = table_options(settings)
+    gold = inputs.paths("gold")
     bigrams: str | None
     if inputs.files["corpus"]:
         from rocequiv.corpus import ExtractOptions, peek_corpus
 
         found = peek_corpus(inputs.paths("corpus"), ExtractOptions.from_config(settings["extract"]))
-        scores = files_for_a_corpus(others, options).beside({})
-        layout, bigrams = Layout(True, found.has_annotation, scores, has_words=True), found.bigrams
+        scores = files_for_a_corpus(inputs.paths("score_files"), options).beside({})
+        layout = Layout(True, found.has_annotation, with_declared(scores, options), has_words=True)
+        bigrams = found.bigrams
     else:
-        table, bigrams = inputs.files["candidates"][0].path, bigrams_in(*contexts)
-        layout = layout_of(table, ScoreFiles(others, options), bool(contexts))
-        if not (layout.has_labels or gold or to_annotate(settings, layout)):
-            # Reading it raises the error that says how to give labels.
-            take_table(table, options, None, Path(contexts[0]) if contexts else None, others)
+        bigrams = bigrams_in(*inputs.paths("contexts"))
+        layout = _layout_of_table(settings, inputs)
     if gold:
-        voters = annotators_in(gold[0], options, layout.any_length)
-        layout = replace(layout, has_labels=True, annotators=voters)
+        layout = replace(
+            layout,
+            has_labels=True,
+            annotators=annotators_in(gold[0], options, layout.any_length, layout.has_words),
+            has_sampling_weights=layout.has_sampling_weights or _is_sample(gold[0], options, layout),
+        )
     return layout, bigrams
 
 
@@ -50,12 +58,22 @@ def read_table(settings: Settings, inputs: Inputs, *, require_labels: bool = Tru
     contexts = inputs.paths("contexts")
     return take_table(
         inputs.files["candidates"][0].path,
-        table_options(settings["input"], carried_columns(settings)),
+        table_options(settings),
         Path(gold[0]) if gold else None,
         Path(contexts[0]) if contexts else None,
         inputs.paths("score_files"),
         require_labels=require_labels,
     )
+
+
+def parts_of(settings: Settings, columns: list[str]) -> list[dict[str, str]]:
+    """The combinations of values that these columns of the table have, for `study.split`."""
+    reading = settings["input"]
+    if not reading["candidates"]:
+        raise InputError("study.split needs a table, given as input.candidates.")
+    files = ScoreFiles(reading["score_files"] or (), table_options(settings), table=reading["candidates"])
+    options = replace(files.table_options, own_scores="optional")
+    return distinct_values(reading["candidates"], options, columns)
 
 
 def to_annotate(settings: Settings, layout: Layout) -> bool:
@@ -64,12 +82,47 @@ def to_annotate(settings: Settings, layout: Layout) -> bool:
 
 
 def for_ingest(settings: Settings, labelled: bool) -> dict[str, Any]:
-    """What the step `ingest` is told beside the settings of `input`."""
+    """What the step `ingest` is given beside the settings of `input`."""
+    reading = settings["input"]
+    files = reading["score_files"] or []
+    if files and reading["candidates"]:
+        files = [reading["candidates"], *files]
+    options = table_options(settings)
     return {
-        "carried": carried_columns(settings),
+        # Only as much of these two as reading depends on, so that changing them reruns little.
+        "carried": options.carried,
+        "finds_units": options.finds_units,
         "labelled": labelled,
-        "extract": without_paths(settings)["extract"] if settings["input"]["corpus"] else None,
-        "warnings": unheeded(settings, defaults()),
-        # Scores may be named after their files.
-        "score_files": [Path(path).name for path in settings["input"]["score_files"] or ()],
+        "extract": without_paths(settings)["extract"] if reading["corpus"] else None,
+        "warnings": unused_settings(settings, defaults()),
+        "score_files": file_names(files),  # scorers may be named after their files
     }
+
+
+def _layout_of_table(settings: Settings, inputs: Inputs) -> Layout:
+    options = table_options(settings)
+    table = inputs.files["candidates"][0].path
+    others = inputs.paths("score_files")
+    has_gold = bool(inputs.paths("gold"))
+    layout = layout_of(table, ScoreFiles(others, options, table=table), bool(inputs.paths("contexts")))
+    if not (layout.has_labels or has_gold or to_annotate(settings, layout)):
+        read_table(settings, inputs)  # raises the error that says how to give labels
+    fits_directions = options.directions == "from_data" and (has_gold or others)
+    if (fits_directions or (has_gold and layout.depends_on_labels)) and not layout.classes:
+        with suppress(TooFew):
+            layout = replace(layout, scores=read_table(settings, inputs).candidates.directions)
+    return layout
+
+
+def _is_sample(gold: str, options: TableOptions, layout: Layout) -> bool:
+    """Whether the gold list is an annotation sheet that gives its rows sampling weights."""
+    if options.sampling_weight is False or not options.inspect:
+        return False
+    try:
+        is_sheet = bool(Table.open(gold, options.for_gold(), head_only=True).matching(names.DRAWN))
+    except InputError:  # a plain list of words need not be a regular table
+        is_sheet = False
+    if not is_sheet:
+        return False
+    cells = read_gold_for(gold, options, layout.has_words, layout.any_length).drawn
+    return FilledSheet(cells).weights(gaps_are_random=True) is not None

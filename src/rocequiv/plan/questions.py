@@ -1,6 +1,7 @@
 """Reading all tables before the long work, so that every question comes in one message."""
 
 import json
+import math
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -9,8 +10,9 @@ from operator import getitem
 from typing import Any
 
 from rocequiv._base.errors import InputError, TooFew
-from rocequiv._base.questions import Ambiguous, Question, followed_up, nested
-from rocequiv.inputs.intake import carried_columns
+from rocequiv._base.questions import Ambiguous, Answer, Question, followed_up, nested
+from rocequiv._base.text import joined
+from rocequiv.inputs.pitfalls import clear_distance, direction_question
 from rocequiv.plan.offer import read_table
 from rocequiv.plan.plan import Plan
 from rocequiv.plan.study import StudyPlan, plan_of
@@ -19,7 +21,8 @@ from rocequiv.settings import merged
 # A larger table may not fit the memory of a login node. The job that reads it asks instead.
 _MOST_CELLS = 50_000_000
 
-_without_questions: set[str] = set()
+_Distances = dict[str, float]  # of each score without a declared direction from chance, in standard errors
+_already_read: dict[str, _Distances] = {}
 
 
 def ask(plan: Plan | StudyPlan) -> None:
@@ -28,16 +31,19 @@ def ask(plan: Plan | StudyPlan) -> None:
         _read(plan)
         return
     questions: list[Question] = []
+    distances: dict[str, _Distances] = {}
     for analysis, own in zip(plan.analyses, plan.plans, strict=True):
         try:
             with suppress(TooFew):  # the study lists such an analysis, and goes on
-                _read(own)
+                distances[analysis.dataset] = _read(own)
         except Ambiguous as error:
             questions += error.in_dataset(analysis.dataset).questions
         except InputError as error:
             raise InputError(f"Data set {analysis.dataset!r}: {error}") from None
-    if questions:
-        raise Ambiguous([_shared_if_possible(question, plan) for question in _combined(questions)])
+    questions = [_heeding_the_others(question, distances) for question in _combined(questions)]
+    questions = [_shared_if_possible(question, plan) for question in questions]
+    if questions := questions or _about_common_directions(plan, distances):
+        raise Ambiguous(questions)
 
 
 def ask_in_full(plan: Plan | StudyPlan) -> None:
@@ -52,17 +58,55 @@ def ask_in_full(plan: Plan | StudyPlan) -> None:
         raise followed_up(error, attempt) from None
 
 
-def _read(plan: Plan) -> None:
+def _read(plan: Plan) -> _Distances:
     if plan.has_corpus or plan.inputs.is_example or not plan.is_labelled:
-        return
+        return {}
     if plan.resources.cells > _MOST_CELLS:
-        return
-    settings = plan.settings
-    reading = [plan.inputs.record(), settings["input"], settings["dependence"], carried_columns(settings)]
+        return {}
+    reading = [plan.inputs.record(), *(plan.settings[key] for key in ("input", "dependence", "breakdown"))]
     identity = json.dumps(reading, sort_keys=True)
-    if identity not in _without_questions:
-        read_table(settings, plan.inputs)
-        _without_questions.add(identity)
+    if identity not in _already_read:
+        _already_read[identity] = read_table(plan.settings, plan.inputs).distances
+    return _already_read[identity]
+
+
+def _about_common_directions(study: StudyPlan, distances: Mapping[str, _Distances]) -> list[Question]:
+    """A score has one direction in all data sets, and small data sets may show it only together."""
+    by_score: dict[str, list[float]] = {}
+    for own in distances.values():
+        for name, distance in own.items():
+            by_score.setdefault(name, []).append(distance)
+    together = {name: sum(each) / math.sqrt(len(each)) for name, each in sorted(by_score.items())}
+    if study.settings["input"]["directions"] != "from_data":
+        below = [name for name in together if together[name] < -clear_distance(len(together))]
+        finding = f"In the data sets together, the AUROC is clearly below 0.5 for {joined(map(repr, below))}."
+        return [direction_question(below, finding)] if below else []
+    mixed = [name for name, each in by_score.items() if min(each) < 0 <= max(each)]
+    if not mixed:
+        return []
+    best = {name: "lower" if distance < 0 else "higher" for name, distance in together.items()}
+    cause = f"The data would give {joined(map(repr, mixed))} different directions in different data sets."
+    answer = Answer("each score has the direction that fits all data sets best", {"input.directions": best})
+    return [Question(cause, [answer], shared=True)]
+
+
+def _heeding_the_others(question: Question, distances: Mapping[str, _Distances]) -> Question:
+    """A score that is clearly above chance in some data sets does not simply run the other way."""
+    turned = question.answers[0].settings.get("input.directions")
+    if not (question.shared and turned):
+        return question
+    above = [
+        dataset
+        for dataset, own in distances.items()
+        if own and all(own.get(name, 0) > clear_distance(len(own)) for name in turned)
+    ]
+    if not above:
+        return question
+    cause = (
+        f"{question.cause} In {joined(map(repr, above))} it is clearly above 0.5. "
+        "If the files follow different conventions, negate the column where lower means positive."
+    )
+    return replace(question, cause=cause, answers=question.answers[::-1])
 
 
 def _combined(questions: Sequence[Question]) -> list[Question]:

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from rocequiv._base.errors import InputError, did_you_mean
 from rocequiv._base.files import digest
+from rocequiv._base.text import listing
 from rocequiv.corpus.archive import open_archive
 from rocequiv.corpus.contexts import VERSION
 from rocequiv.measures import REGISTRY, SETS, Measure, formula_measures, get_measure, select
@@ -14,6 +15,7 @@ from rocequiv.measures.registry import YIELDING
 from rocequiv.settings import Settings, defaults
 from rocequiv.tables import Layout
 from rocequiv.tables.limits import MAX_MEASURES
+from rocequiv.tables.names import matches
 
 _OFFSETS = ("mean_offset", "variance_offset")
 
@@ -59,9 +61,8 @@ def plan_scores(
     selection = select(
         names, has_counts=layout.has_counts, has_contexts=bigrams is not None, formulas=formulas
     )
-    measures = [
-        m for m in selection.measures if not (_is_built_in(m) and m.id in YIELDING & {*layout.scores})
-    ]
+    replaced = YIELDING & set(layout.scores)  # the user's column takes the built-in measure's place
+    measures = [each for each in selection.measures if not (_is_built_in(each) and each.id in replaced)]
     for measure in measures:
         if measure.id in layout.scores:
             raise InputError(
@@ -88,10 +89,12 @@ def _is_built_in(measure: Measure) -> bool:
 
 
 def _planned(measure: Measure, settings: Settings) -> PlannedScore:
-    kind, token = str(measure.needs), measure.id
+    kind = str(measure.needs)
+    token = measure.id
     if not _is_built_in(measure):
         definition = [measure.id, measure.formula, measure.direction, measure.uses, measure.parts]
-        kind, token = "formula", f"formula-{digest(definition)}"
+        kind = "formula"
+        token = f"formula-{digest(definition)}"
     if measure.needs == "contexts":
         token = f"{token}-{digest(settings['contexts'])[:8]}"
     return PlannedScore(
@@ -144,7 +147,23 @@ def names_in_run(wanted: Sequence[str], scores: Sequence[PlannedScore], key: str
 
 
 def check_display_names(settings: Settings, scores: Sequence[PlannedScore]) -> None:
-    """One file of names may serve many runs, so any id of the catalogue passes."""
+    """Refuse unknown names in `names` and `input.directions`.
+
+    One file of names may serve many runs, so any id of the catalogue passes there.
+    """
     known = {*REGISTRY, *(score.name for score in scores)}
     for name in settings["names"].keys() - known:
         raise InputError(f"names: {name!r} is not the id of a measure.{did_you_mean(name, known)}")
+    _check_directions(settings, scores)
+
+
+def _check_directions(settings: Settings, scores: Sequence[PlannedScore]) -> None:
+    declared = settings["input"]["directions"]
+    own = [score.name for score in scores if score.kind == "column"]
+    for pattern in declared if isinstance(declared, dict) else ():
+        if not any(matches(pattern, name) for name in own):
+            raise InputError(
+                f"input.directions: {pattern!r} is none of your scores, which are "
+                f"{listing(map(repr, own)) or 'none'}.{did_you_mean(pattern, own)} "
+                "To add a column as a score, list it in input.scores."
+            )

@@ -6,19 +6,21 @@ from pathlib import Path
 import numpy as np
 
 from rocequiv._base.errors import TooFew
-from rocequiv._base.files import write_text
+from rocequiv._base.files import atomic, write_text
 from rocequiv._base.memory import StoredColumns
 from rocequiv.jobs.job import Job
 from rocequiv.measures.registry import left_out_lines
-from rocequiv.store.work import sealed
 from rocequiv.tables.tsv import write_blocks
 
 
 def run(job: Job) -> None:
     planned = zip(job.settings["measures"], job.inputs["scores"], strict=True)
-    described, files, constant = {}, [], []
+    described = {}
+    files = []
+    constant = []
     for measure, file in sorted(planned, key=lambda item: item[0]["name"]):
-        name, values = measure["name"], np.load(file)
+        name = measure["name"]
+        values = np.load(file)
         if (values == values[0]).all() or np.isnan(values).all():
             constant.append(name)
         else:
@@ -38,6 +40,6 @@ def run(job: Job) -> None:
 
 
 def _join(files: list[Path], path: Path) -> None:
-    with sealed(path) as joined:
+    with atomic(path) as partial, partial.open("wb") as joined:
         for file in files:
             joined.write(np.load(file).astype("<f8").tobytes())

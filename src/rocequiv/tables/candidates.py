@@ -2,8 +2,8 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from functools import reduce
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -13,8 +13,10 @@ from rocequiv._base.errors import TooFew
 from rocequiv._base.options import Direction
 from rocequiv.tables import names
 from rocequiv.tables.cells import Cells
+from rocequiv.tables.directions import settle_directions
 from rocequiv.tables.gold_match import GoldMatch
 from rocequiv.tables.labels import agreement
+from rocequiv.tables.missing import blank_out_codes, drop_incomplete, gaps_by_score
 from rocequiv.tables.options import TableOptions
 from rocequiv.tables.ordering import in_file_order, sort_rows
 from rocequiv.tables.roles import CELLS, SCORE_MARK, SIGNATURE, is_special
@@ -31,8 +33,8 @@ class Candidates:
 
     Attributes
     ----------
-    frame : any of w1 and w2 or expression, f, f1, f2, N, label (0 or 1), pos, relation and id;
-        then, as text, any that mark units, levels of a breakdown, or tell rows apart
+    frame : any of w1 and w2 or expression, f, f1, f2, N, label (0 or 1), pos, relation, id and
+        sampling_weight; and, as text, grouping columns, breakdown columns and those that tell rows apart
     scores : the user's own scores for the same rows, by name, as given; NaN where missing
     directions : for each own score, whether "higher" or "lower" means positive
     summary : what was understood
@@ -60,55 +62,69 @@ class Candidates:
         rows = Rows.of(frame)
         for name, column in () if scores is None else scores.items():
             rows.scores[name] = column.to_numpy(np.float64, na_value=np.nan)[rows.lines] + 0.0
-        rows.directions, rows.facts["gold"] = dict(directions or {}), gold
-        return cls.from_rows(rows, TableOptions())
+        rows.directions = dict(directions or {})
+        rows.facts["gold"] = gold
+        return cls.from_rows(rows, TableOptions(missing="lowest"))
 
     @classmethod
     def from_rows(cls, rows: Rows, options: TableOptions, *, two_classes: bool = False) -> "Candidates":
         """The last step of reading. It uses up `rows`, so that the scores are never held twice."""
-        facts = rows.facts
-        if options.missing == "drop" and rows.scores:
-            facts["incomplete"] = rows.keep(~reduce(np.logical_or, map(np.isnan, rows.scores.values())))
-            if not len(rows.lines):
-                raise TooFew(f"{rows.place}: no row has every score, as {options.key('missing')} asks.")
+        blank_out_codes(rows, options)
+        settle_directions(rows, options)
+        if options.missing == "drop" or (options.missing is None and "label" in rows.frame):
+            drop_incomplete(rows, options)
         rows.keep(sort_rows(rows.frame, rows.scores))
-        if "label" in rows.frame:
-            positives = int(rows.frame["label"].sum())
-            facts |= {"positives": positives, "negatives": len(rows.lines) - positives}
-        if len(rows.votes) > 1:
-            facts["agreement"] = agreement(
-                np.array([*rows.votes.values()]), [*rows.votes], options.annotators
-            )
-        own = dict(sorted(rows.scores.items()))
-        missing = {name: gaps for name in own if (gaps := int(np.isnan(own[name]).sum()))}
-        summary = Summary(len(rows.lines), missing_scores=missing, **facts)
-        if two_classes and (why := summary.lack_of_a_class()):
-            raise TooFew(f"{rows.place}: {why}")
-        columns = {name: rows.frame[name] for name in in_file_order(rows.frame)}
-        texts = {name: cells for name, cells in columns.items() if isinstance(cells, Cells)}
-        columns |= {name: pd.array(cells.values, str).take(cells.codes) for name, cells in texts.items()}
+        summary = _summary_of(rows, options)
+        if two_classes and (reason := summary.lack_of_a_class()):
+            raise TooFew(f"{rows.place}: {reason}")
+        columns = {name: _for_pandas(rows.frame[name]) for name in in_file_order(rows.frame)}
+        scores = dict(sorted(rows.scores.items()))
         index = pd.RangeIndex(len(rows.lines))
-        frame, scores, votes = (pd.DataFrame(part, index, copy=False) for part in (columns, own, rows.votes))
-        directions = {name: rows.directions.get(name, "higher") for name in own}
-        return cls(frame, scores, directions, summary, rows.lines, votes)
+        return cls(
+            frame=pd.DataFrame(columns, index, copy=False),
+            scores=pd.DataFrame(scores, index, copy=False),
+            directions={name: rows.directions[name] for name in scores},
+            summary=summary,
+            origin=rows.lines,
+            votes=pd.DataFrame(rows.votes, index, copy=False),
+        )
 
     @property
     def score_headers(self) -> dict[str, str]:
         """Each own score's heading in candidates.tsv: its name, marked if that suggests another role."""
-        whole = [name for name in self.scores if names.key(name) in _COUNT_NAMES and self._is_whole(name)]
+        like_counts = [
+            name for name in self.scores if names.key(name) in _COUNT_NAMES and self._is_whole(name)
+        ]
 
         def needs_mark(name: str) -> bool:
             key = names.key(name)
             if key in _COUNT_NAMES:
-                taken = "f" in self.frame and key in ("f", "f1", "f2", "n")
-                return taken or (name in whole and len(whole) > 2)
-            return "label" not in self.frame if key in names.LABEL_LIKE else is_special(name)
+                is_taken = "f" in self.frame and key in ("f", "f1", "f2", "n")
+                return is_taken or (name in like_counts and len(like_counts) > 2)
+            if key in names.LABEL_LIKE:
+                return "label" not in self.frame
+            return is_special(name)
 
-        return {name: name + SCORE_MARK * needs_mark(name) for name in self.scores}
+        return {name: name + SCORE_MARK if needs_mark(name) else name for name in self.scores}
 
     def _is_whole(self, name: str) -> bool:
         values = self.scores[name].to_numpy()
         return bool(np.any(np.isfinite(values) & (values == np.floor(values))))
+
+
+def _summary_of(rows: Rows, options: TableOptions) -> Summary:
+    facts = dict(rows.facts)
+    if "label" in rows.frame:
+        facts["positives"] = int(rows.frame["label"].sum())
+        facts["negatives"] = len(rows.lines) - facts["positives"]
+    if len(rows.votes) > 1:
+        votes = np.array(list(rows.votes.values()))
+        facts["agreement"] = agreement(votes, list(rows.votes), options.annotators)
+    return Summary(len(rows.lines), missing_scores=gaps_by_score(rows), **facts)
+
+
+def _for_pandas(column: Any) -> Any:
+    return pd.array(column.values, str).take(column.codes) if isinstance(column, Cells) else column
 
 
 def write_candidates(candidates: Candidates, path: str | Path) -> None:

@@ -1,11 +1,13 @@
 """The column names and label values that are recognised without settings."""
 
+import fnmatch
 import re
 import unicodedata
 
 EXPRESSIONS = ("expression", "collocation", "ngram", "phrase", "mwe")  # of any length
 COLLOCATES = ("collocate", "word", "lemma")  # these count only where a gold list must give the labels
-# For each role, in order of preference: ours, then those of UCS, association-measures and R's corpora.
+# The names for each role, in order of preference: ours, then those of UCS,
+# association-measures and R's package corpora.
 ALIASES = {
     "w1": ("w1", "l1", "word1", "lemma1", "form1", "token1", "firstword"),
     "w2": ("w2", "l2", "word2", "lemma2", "form2", "token2", "secondword"),
@@ -21,6 +23,9 @@ ALIASES = {
     "pos": ("pos", "pospattern"),
     "relation": ("relation", "deprel"),
 }
+# R's text2vec. These names mean words and counts only when all of them are there.
+TEXT2VEC = {"w1": "prefix", "w2": "suffix", "f": "nij", "f1": "ni", "f2": "nj"}
+SAMPLING_WEIGHT = "sampling_weight"
 COPY = "case (copy)"  # in candidates.tsv, tells apart the cases that one weighted row stood for
 DRAWN = "drawn"  # in an annotation sheet, says how its sample was drawn
 WORD_PAIRS = (("pp", "verb"), ("node", "collocate"))  # names that mean words only side by side
@@ -40,6 +45,13 @@ _ROW_NUMBER = re.compile(
 )
 _ID = re.compile(r"(?i:(.*[ _.-])?id|id[ _.-].*|uuid|uid|identifier)|.*[a-z](Id|ID)")
 _ID_WORDS = frozenset({"item", "patient", "subject", "participant", "sample", "case", "name", "no", "nr"})
+# Things that several rows may belong to.
+_GROUP_WORDS = frozenset(
+    {"patient", "subject", "participant", "person", "individual", "donor", "user", "speaker", "author"}
+    | {"writer", "animal", "mouse", "rat", "litter", "family", "household", "cluster", "gene"}
+    | {"document", "doc", "article", "query", "qid", "hash"}
+)
+_NO_ID = frozenset({"", "?", ".", "-", "na", "n/a", "#n/a", "<na>", "nan"})
 _KNOWN = LABEL_LIKE.union(*ALIASES.values(), LABEL, ("id", "collocate"))
 
 
@@ -57,12 +69,33 @@ def is_known(name: str) -> bool:
     return len(name) < 30 and (key(name) in _KNOWN or bool(ANNOTATOR.fullmatch(key(name))))
 
 
+def matches(pattern: str, name: str) -> bool:
+    """Whether a setting means this column: by its name in any letter case, or by a glob such as prob_*."""
+    return fold(pattern) == fold(name) or (
+        is_glob(pattern) and fnmatch.fnmatchcase(fold(name), fold(pattern))
+    )
+
+
+def is_glob(pattern: object) -> bool:
+    return isinstance(pattern, str) and ("*" in pattern or "?" in pattern)
+
+
 def is_row_number(name: str) -> bool:
     return bool(_ROW_NUMBER.fullmatch(fold(name)))
 
 
 def is_id(name: str) -> bool:
     return bool(_ID.fullmatch(name)) or fold(name).rstrip(".") in _ID_WORDS
+
+
+def is_group(name: str) -> bool:
+    """Whether the name is one such as "animal" or "Patient no.", whose values several rows may share."""
+    return re.sub(r"(no\.?|nr\.?|num|number|code|name)$", "", key(name)) in _GROUP_WORDS
+
+
+def id_value(text: str) -> str:
+    """An id without padding. A placeholder such as ? or NA becomes empty."""
+    return "" if text.strip().lower() in _NO_ID else word(text)
 
 
 def label_value(text: str) -> str:
@@ -73,7 +106,8 @@ def label_value(text: str) -> str:
 
 
 def is_yes_or_no(text: str) -> bool:
-    return (value := label_value(text)) in TRUE or value in FALSE
+    value = label_value(text)
+    return value in TRUE or value in FALSE
 
 
 def word(text: str) -> str:

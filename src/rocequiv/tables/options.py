@@ -21,7 +21,7 @@ COLUMN_KEYS = ("w1", "w2", "bigram", "f", "f1", "f2", "N", "a", "b", "c", "d", "
 SEPARATORS = {"tab": "\t", "semicolon": ";", "comma": ",", "pipe": "|", "space": " "}
 
 _ROLES: dict[str, Any] = dict.fromkeys(COLUMN_KEYS, Reference | None)
-_ROLES["id"] = Reference | Literal[False] | None
+_ROLES["id"] = Reference | list[Reference] | Literal[False] | None
 _ROLES["label"] = Reference | list[Reference] | Literal[False] | None
 if TYPE_CHECKING:
     Columns = Mapping[str, Any]
@@ -53,7 +53,7 @@ class TableOptions(Options):
     columns: Columns = setting(dict, "Columns by name or 1-based number; false for no id or label.")
     positive: Labels = setting(None, "The label value or values that mean positive, or a bound such as <2.5.")
     scores: Reference | list[Reference] | dict[Reference, Direction | None] | None = setting(
-        None, "The table's own score columns: a list, or a map to higher or lower."
+        None, "The table's own score columns, by name or glob: a list, or a map to higher or lower."
     )
     annotators: Literal["unanimous", "majority", "any"] = setting(
         "unanimous", "How several labels become one."
@@ -68,10 +68,30 @@ class TableOptions(Options):
     prefix: str = "input"  # how messages name these settings
     negative: Labels = setting(None, "The labels that mean negative; rows with any other are left out.")
     where: dict[str, Labels] = setting(dict, "Keep rows with a value, one of a list, or fit a bound.")
-    missing: Literal["lowest", "drop"] = setting("lowest", "Rank a missing score last, or drop its row.")
-    missing_values: Labels = setting(None, "Further texts that mean missing, such as -999.")
+    missing: Literal["lowest", "drop"] | None = setting(
+        None, "Drop a row that lacks a score, or rank it lowest. null drops, and asks if that would mislead."
+    )
+    missing_values: Labels | dict[str, Labels] = setting(
+        None, "Further values that mean missing, such as -999; or a map from a score to such numbers."
+    )
     weight: Reference | None = setting(None, "A column that says how many cases a row stands for.")
     long: Long | None = setting(None, "The columns of a table with a row for each case and scorer.")
+    directions: dict[str, Direction] | Literal["higher", "from_data"] | None = setting(
+        None, "Whether higher or lower means positive, by score. null asks if one is clearly below chance."
+    )
+    not_missing: Labels = setting(None, "Numbers that look like a code for missing, and are real scores.")
+    levels: dict[str, list[str | int | float | bool]] = setting(
+        dict, "The values of each score that is text, lowest first."
+    )
+    class_columns: str | Literal[False] | None = setting(
+        None, "How columns of class scores are named, such as {scorer}_{class}; false if there are none."
+    )
+    sampling_weight: Reference | Literal[False] | None = setting(
+        None, "A column with 1 / the row's chance of being in the sample; false for none."
+    )
+    unlabelled: Literal["left_out", "negative"] | None = setting(
+        None, "What rows without a label are. null leaves them out, and asks if only the tops have labels."
+    )
     letter_case: Literal["auto", "exact", "ignore"] = setting(
         "auto", "Whether words in a gold list or a score file must match in letter case."
     )
@@ -79,6 +99,7 @@ class TableOptions(Options):
         True, "Look for copies of the label, grouping columns and other pitfalls, and ask about them."
     )
     carried: dict[str, str] = field(default_factory=dict)  # columns to keep, each with the setting that asks
+    finds_units: bool = True  # whether to look for grouping columns, as `dependence: auto` does
     own_scores: Literal["needed", "optional", "none"] = "needed"  # other files may give the scores
 
     @property
@@ -98,6 +119,10 @@ class TableOptions(Options):
         if self.encoding is not None:
             check_encoding(self.encoding, self.key("encoding"))
         self._expect(self.N is None or self.sample_size is not None, "N", "a positive whole number")
+        if self.class_columns:
+            self._expect(
+                self.class_columns.count("{class}") == 1, "class_columns", "a name with {class} once"
+            )
 
     def key(self, name: str) -> str:
         """A setting's full name, for messages."""
@@ -132,17 +157,32 @@ class TableOptions(Options):
             return [(name, direction or "higher") for name, direction in self.scores.items()] or None
         return [(name, "higher") for name in as_list(self.scores)] or None
 
+    @property
+    def declared_scores(self) -> list[Reference]:
+        """The entries of `scores` that come with a direction."""
+        if isinstance(self.scores, Mapping):
+            return [name for name, direction in self.scores.items() if direction]
+        return []
+
     @cached_property
     def missing_texts(self) -> frozenset[str]:
-        return frozenset(names.label_value(str(value)) for value in as_list(self.missing_values))
+        """The further values that mean missing in every column."""
+        values = [] if isinstance(self.missing_values, Mapping) else as_list(self.missing_values)
+        return frozenset(names.label_value(str(value)) for value in values)
+
+    @cached_property
+    def missing_numbers(self) -> list[float]:
+        return [numbers.value_of(text) for text in self.missing_texts if numbers.is_number(text)]
 
     def is_missing(self, text: str) -> bool:
-        further = self.missing_texts
-        return numbers.is_missing(text) or bool(further and names.label_value(text) in further)
+        if numbers.is_missing(text):
+            return True
+        return bool(self.missing_texts) and names.label_value(text) in self.missing_texts
 
     def for_gold(self) -> "TableOptions":
         """The options for a gold list: `gold_format`, and this table's way of reading labels."""
-        shared = {key: getattr(self, key) for key in ("positive", "negative", "missing_values", "annotators")}
+        keys = ("positive", "negative", "missing_values", "annotators", "unlabelled")
+        shared = {key: getattr(self, key) for key in keys}
         return TableOptions(prefix=self.key("gold_format"), **shared | given(self.gold_format))
 
     def _expect(self, holds: bool, key: str, expected: str) -> None:
@@ -152,4 +192,6 @@ class TableOptions(Options):
 
 def as_list(value: Any) -> list[Any]:
     """A setting that may be absent, one value or several, as a list."""
-    return list(value) if isinstance(value, list | tuple) else [value] * (value is not None)
+    if isinstance(value, list | tuple):
+        return list(value)
+    return [] if value is None else [value]

@@ -1,19 +1,23 @@
-"""Deciding what each column is, from the header, the first rows and the settings."""
+"""The role of each column, from the header, the first rows and the settings.
+
+This module finds the words, the labels and the ids. count_columns.py and score_columns.py find the
+numbers, and layout.py calls them all in order.
+"""
 
 from dataclasses import dataclass, field
-from typing import Any
 
 from rocequiv._base.options import Direction
-from rocequiv._base.text import listing
-from rocequiv.tables import hints, limits, names, numbers
+from rocequiv.tables import hints, limits, names
+from rocequiv.tables.classes import find_class_columns
 from rocequiv.tables.labels import positive_values
-from rocequiv.tables.options import as_list
+from rocequiv.tables.options import Reference, as_list
 from rocequiv.tables.problems import show
 from rocequiv.tables.table import Table
 
 SIGNATURE = ("f", "f1", "f2", "N")
 CELLS = ("a", "b", "c", "d")
 SCORE_MARK = " (score)"  # candidates.tsv adds it to a score whose name would give it another role
+_MOST_WORDS = 9
 
 
 @dataclass
@@ -21,48 +25,70 @@ class Roles:
     """Column indices by role."""
 
     words: dict[str, int] = field(default_factory=dict)  # w1 and w2, or bigram, or expression
+    further_words: list[int] = field(default_factory=list)  # of an expression that has a column per word
     tags: dict[str, list[int]] = field(default_factory=dict)  # pos, relation
     counts: dict[str, int] = field(default_factory=dict)
     labels: list[int] = field(default_factory=list)
-    identifier: int | None = None
-    carried: dict[str, int] = field(default_factory=dict)  # text that travels with the candidates
-    others: dict[str, int] = field(default_factory=dict)  # weight; scorer and score in a long table
+    identifiers: list[int] = field(default_factory=list)  # together they are the id
+    carried: dict[str, int] = field(default_factory=dict)  # text that is kept with the candidates
+    others: dict[str, int] = field(default_factory=dict)  # the weights; scorer and score in a long table
     scores: dict[str, int] = field(default_factory=dict)
     directions: dict[str, Direction] = field(default_factory=dict)
+    unlisted: bool = False  # whether the scores were found, and not listed in the settings
+    classes: tuple[str, ...] = ()  # if each has its own scores, and none is chosen as positive
     unused: dict[int, str] = field(default_factory=dict)  # with the reason
     undecided: list[int] = field(default_factory=list)  # scores, unless empty to the end
     textual: list[int] = field(default_factory=list)  # would be scores if they held numbers
     warnings: list[str] = field(default_factory=list)
 
+    @property
+    def identifier(self) -> int | None:
+        """The first column of the id."""
+        return self.identifiers[0] if self.identifiers else None
+
     def other(self, role: str) -> list[int]:
         return as_list(self.others.get(role))
 
     def unused_as(self, *reasons: str) -> list[int]:
-        return [column for column, why in self.unused.items() if why in reasons]
+        return [column for column, reason in self.unused.items() if reason in reasons]
 
     def by_column(self) -> dict[int, str]:
-        """Each column's role in words."""
-        roles = {column: f"not used ({why})" for column, why in self.unused.items()}
+        """Each column's role, as the summary shows it."""
+        roles = {column: f"not used ({reason})" for column, reason in self.unused.items()}
         roles |= dict.fromkeys(self.carried.values(), "kept")
         roles |= {column: role for role, column in (self.words | self.counts | self.others).items()}
+        roles |= dict.fromkeys(self.further_words, "expression")
         roles |= {column: role for role, columns in self.tags.items() for column in columns}
-        roles |= dict.fromkeys(self.labels, "label") | dict.fromkeys(as_list(self.identifier), "id")
+        roles |= dict.fromkeys(self.labels, "label")
+        roles |= dict.fromkeys(self.identifiers, "id")
         for name, column in self.scores.items():
             also = f"{roles[column]} and " if column in roles else ""
             roles[column] = f"{also}score ({self.directions[name]} means positive)"
         return dict(sorted(roles.items()))
 
-    def add_score(self, table: Table, column: int, direction: Direction = "higher") -> None:
-        name, key = unmarked(table.name(column)), table.options.key("scores")
+    def add_score(self, table: Table, column: int, direction: Direction = "higher", name: str = "") -> None:
+        """The score is named after its column, unless `name` is given."""
+        name = name or unmarked(table.name(column))
+        key = table.options.key("scores")
         if self.scores.get(name, column) != column:
             numeric = [*self.scores.values(), *filter(table.is_numeric, table.columns[column:])]
-            unique = [c for c in numeric if table.keys.count(table.keys[c]) == 1]
-            choices = [table.name(c) for c in unique if not table.holds_counts(c)], [*map(table.name, unique)]
-            why = f"two score columns are named {show(name)}. Rename one, or list the scores in {key}."
-            raise table.error(why, *({"scores": some} for some in choices if len(some) > 1))
-        if len(self.scores) == (most := limits.MAX_MEASURES):
-            raise table.error(f"more than the limit of {most:,} score columns. Choose some with {key}.")
-        self.scores[name], self.directions[name] = column, direction
+            unique = [each for each in numeric if table.keys.count(table.keys[each]) == 1]
+            fractional = [each for each in unique if not table.holds_counts(each)]
+            choices = [list(map(table.name, columns)) for columns in (fractional, unique) if len(columns) > 1]
+            raise table.error(
+                f"two score columns are named {show(name)}. Rename one, or list the scores in {key}.",
+                *({"scores": choice} for choice in choices),
+            )
+        if len(self.scores) == limits.MAX_MEASURES:
+            raise table.error(
+                f"more than the limit of {limits.MAX_MEASURES:,} score columns. Choose some with {key}."
+            )
+        self.scores[name] = column
+        self.directions[name] = direction
+
+    def remove_score(self, name: str, reason: str) -> None:
+        self.unused[self.scores.pop(name)] = reason
+        del self.directions[name]
 
 
 def is_special(name: str) -> bool:
@@ -70,7 +96,7 @@ def is_special(name: str) -> bool:
     while name.endswith(SCORE_MARK):
         name = name.removesuffix(SCORE_MARK)
     has_role = names.is_known(name) or names.is_id(name) or names.is_row_number(name)
-    return has_role or bool(hints.BOOKKEEPING.fullmatch(names.key(name)))
+    return has_role or name == names.SAMPLING_WEIGHT or hints.is_bookkeeping(name)
 
 
 def unmarked(name: str) -> str:
@@ -78,259 +104,249 @@ def unmarked(name: str) -> str:
 
 
 class RoleFinder:
-    """Gives out roles one kind after another; settings come before names."""
+    """Gives out roles, one kind after another. What the settings say comes before what names suggest."""
 
     def __init__(self, table: Table, *, ignore_labels: bool = False) -> None:
-        self.table, self.options, self.roles = table, table.options, Roles()
-        self.given: dict[str, list[int]] = {}
-        owners: dict[int, str] = {}
-        for role, value in self.options.columns.items():
-            for reference in as_list(None if value is False else value):
-                absent = isinstance(reference, str) and not table.matching(reference)
-                if role == "label" and ignore_labels and absent:
-                    continue
-                column = table.locate(reference, f"columns.{role}")
-                if column in owners:
-                    twice = f"{self.options.key('columns')}: as {owners[column]} and as {role}"
-                    raise table.error(f"column {table.title(column)} is given twice in {twice}.")
-                owners[column] = role
-                self.given.setdefault(role, []).append(column)
-        named: dict[str, Any] = {"weight": self.options.weight, **(self.options.long or {})}
-        for role in filter(named.get, named):
-            self.roles.others[role] = table.locate(named[role], role if role == "weight" else f"long.{role}")
-        for reference, direction in [] if self.options.long else self.options.score_directions or []:
-            marked = table.matching(f"{reference}{SCORE_MARK}") if is_special(str(reference)) else []
-            self.roles.add_score(table, marked[0] if marked else table.locate(reference, "scores"), direction)
-        self._taken = {*owners, *self.roles.others.values()}
+        self.table = table
+        self.options = table.options
+        self.roles = Roles()
+        self.given: dict[str, list[int]] = {}  # the columns that `input.columns` names
+        self.unresolved: dict[str, Direction] = {}  # entries of `input.scores` that name no column
+        self._owners: dict[int, str] = {}
+        self._take_given_columns(ignore_labels)
+        self._take_listed_scores()
+        self.taken = set(self._owners)
 
     def free(self) -> list[int]:
-        used = self._taken | set(self.roles.scores.values())
+        used = self.taken | set(self.roles.scores.values())
         return [column for column in self.table.columns if column not in used]
 
+    def columns_for(self, role: str, free: list[int]) -> list[int]:
+        """The columns that the settings give the role, or else the free ones that are named for it."""
+        if role in self.given:
+            return self.given[role]
+        aliases = names.ALIASES[role]
+        if role in names.TEXT2VEC and self.is_from_text2vec:
+            aliases = (*aliases, names.TEXT2VEC[role])
+        return self.table.by_alias(aliases, free)
+
+    @property
+    def is_from_text2vec(self) -> bool:
+        return self.options.inspect and set(names.TEXT2VEC.values()) <= set(self.table.keys)
+
     def find_words(self, *, numerals_are_words: bool) -> None:
-        table, free = self.table, self.free()
-        found = {role: self._columns(role, free) for role in ("w1", "w2")}
-        for pair in names.WORD_PAIRS:
-            if not any(found.values()) and all(name in table.keys for name in pair):
-                found = {role: table.by_alias([name], free) for role, name in zip(found, pair, strict=True)}
-        asked = "w1" in self.given or "w2" in self.given
+        table = self.table
+        free = self.free()
+        found = {role: self.columns_for(role, free) for role in ("w1", "w2")}
+        for first, second in names.WORD_PAIRS:
+            if not any(found.values()) and first in table.keys and second in table.keys:
+                found = {"w1": table.by_alias([first], free), "w2": table.by_alias([second], free)}
+        is_given = "w1" in self.given or "w2" in self.given
         if all(found.values()) and "bigram" not in self.given:
             # Two classifiers may well be called l1 and l2.
-            scores = all(table.is_numeric(at) and table.keys[at][0] != "w" for at, *_ in found.values())
-            if asked or numerals_are_words or not scores:
+            firsts = [columns[0] for columns in found.values()]
+            are_scores = all(table.is_numeric(at) and not table.keys[at].startswith("w") for at in firsts)
+            if is_given or numerals_are_words or not are_scores:
                 self.roles.words = {role: table.single(columns, role) for role, columns in found.items()}
-        elif asked and "bigram" not in self.given:
+        elif is_given and "bigram" not in self.given:
             lacking = "w2" if found["w1"] else "w1"
             raise table.error(f"no column for {lacking}. Set {self.options.key('columns.' + lacking)}.")
-        elif bigram := self._columns("bigram", [column for column in free if self._may_hold_bigrams(column)]):
+        elif bigram := self.columns_for("bigram", list(filter(self._may_hold_bigrams, free))):
             self.roles.words = {"bigram": table.single(bigram, "bigram")}
-        self._taken |= set(self.roles.words.values())
+        self.taken |= set(self.roles.words.values())
+
+    def find_further_words(self) -> None:
+        """With w3 beside w1 and w2, the candidates are longer expressions."""
+        table = self.table
+        roles = self.roles
+        if "w1" not in roles.words or "w1" in self.given or not self.options.inspect:
+            return
+        second = table.keys[roles.words["w2"]]
+        further = []
+        for place in range(3, _MOST_WORDS + 1):
+            found = table.by_alias([second.replace("2", str(place))], self.free())
+            if not found or table.is_numeric(found[0]) is not False:
+                break
+            further.append(found[0])
+        if further:
+            roles.further_words = [roles.words["w2"], *further]
+            roles.words = {"expression": roles.words["w1"]}
+            self.taken |= set(further)
 
     def find_expression(self) -> None:
-        """Beside scores an expression may have any length, and a list of collocates has one word a row."""
-        table, roles = self.table, self.roles
-        if roles.counts or "w1" in roles.words:
+        """Beside scores, an expression may have any length. A list of collocates has one word per row."""
+        table = self.table
+        roles = self.roles
+        if "w1" in roles.words or (roles.counts and (roles.words or roles.labels)):
             return
-        aliases = (*names.EXPRESSIONS, *(() if roles.labels else names.COLLOCATES))
         texts = [column for column in self.free() if table.is_numeric(column) is False]
-        for column in [*roles.words.values(), *table.by_alias(aliases, texts)][:1]:
-            roles.words = {"expression": column}
-            self._taken.add(column)
-
-    def find_carried(self) -> None:
-        """Columns that settings name, unless they are ours already."""
-        table, roles = self.table, self.roles
-        ours = {*roles.tags, *("w1", "w2", "expression") * bool(roles.words), *SIGNATURE * bool(roles.counts)}
-        always = names.COPY, *["category"] * bool(roles.words)
-        for name, setting in (dict.fromkeys(always, "") | self.options.carried).items():
-            spare = [at for at in table.columns if table.names[at] == name and at != roles.identifier]
-            wanted = setting or len(spare) == 1  # without a setting, only if it is there
-            if wanted and name not in (*ours, "label") and (name != "id" or roles.identifier is None):
-                roles.carried[name] = table.locate(name, setting)
-        self._taken |= set(roles.carried.values())
+        found = [] if roles.counts else [*roles.words.values(), *table.by_alias(names.EXPRESSIONS, texts)]
+        if not roles.labels and (self.options.inspect or not roles.counts):
+            found += table.by_alias(names.COLLOCATES, texts)
+        if not roles.labels and self.options.inspect:  # such as "Lemma (tagger)"
+            found += [at for at in texts if table.keys[at].partition("(")[0].strip() in names.COLLOCATES]
+        if found:
+            roles.words = {"expression": found[0]}
+            self.taken.add(found[0])
 
     def find_tags(self) -> None:
+        table = self.table
         free = self.free()
         for role in ("pos", "relation"):
-            found = self.table.by_alias(names.ALIASES[role], free)[:1]
-            sides = [column for side in "12" for column in self.table.by_alias([role + side], free)[:1]]
-            found = found or (sides if len(sides) == 2 else [])
-            if found and not all(map(self.table.is_numeric, found)):
+            found = table.by_alias(names.ALIASES[role], free)[:1]
+            sides = [column for side in "12" for column in table.by_alias([role + side], free)[:1]]
+            if not found and len(sides) == 2:
+                found = sides
+            if found and not all(map(table.is_numeric, found)):
                 self.roles.tags[role] = found
-                self._taken |= set(found)
+                self.taken |= set(found)
 
     def find_labels(self) -> None:
-        table, free = self.table, self.free()
-        if self.options.column("label") is not None:
-            self.roles.labels = self.given.get("label", [])
-        elif named := table.by_alias(names.LABEL, free):
-            self.roles.labels = [table.single(named, "label")]
-        elif likely := self._label_like(free):
-            self.roles.labels = [table.single(likely, "label")]
-        votes = [column for column in free if names.ANNOTATOR.fullmatch(table.keys[column])]
-        votes = [column for column in votes if len(table.label_values(column)) <= 4]
-        if self.options.column("label") is None and not self.roles.labels:
-            self.roles.labels = votes
-        elif self.roles.labels:  # beside the truth raters are scorers, unless they are votes beside scores
-            numeric = [c for c in free if table.is_numeric(c) and c not in (*self.roles.labels, *votes)]
-            raters = [c for c in numeric if names.ANNOTATOR.fullmatch(table.keys[c])]
-            if raters or all(names.is_id(n) or names.is_row_number(n) for n in map(table.name, numeric)):
-                votes = [column for column in votes if not table.is_numeric(column)]
-        self.roles.unused |= dict.fromkeys(set(votes) - set(self.roles.labels), "other labels")
-        self._taken |= {*self.roles.labels, *votes}
+        table = self.table
+        roles = self.roles
+        free = self.free()
+        is_given = self.options.column("label") is not None
+        if is_given:
+            roles.labels = self.given.get("label", [])
+        elif found := table.by_alias(names.LABEL, free) or self._label_like(free):
+            roles.labels = [table.single(found, "label")]
+        annotators = [column for column in free if names.ANNOTATOR.fullmatch(table.keys[column])]
+        votes = [column for column in annotators if len(table.label_values(column)) <= 4]
+        if not is_given and not roles.labels:
+            roles.labels = votes
+        elif roles.labels and self._raters_are_scorers(free, votes):
+            votes = [column for column in votes if not table.is_numeric(column)]
+        roles.unused |= dict.fromkeys(set(votes) - set(roles.labels), "other labels")
+        self.taken |= {*roles.labels, *votes}
 
-    def find_counts(self) -> None:
-        table, free = self.table, [column for column in self.table.columns if column not in self._taken]
-        has_size = bool(self.options.sample_size or table.source.sample_size)
-        forms = [form for form in (SIGNATURE, CELLS) if self.given.keys() & set(form) - {"N"}]
-        shortfalls = []
-        for form in forms or (SIGNATURE, CELLS):
-            found = {role: columns for role in form if (columns := self._columns(role, free))}
-            if form is CELLS and "d" not in found and (size := self._columns("N", free)):
-                found["N"] = size
-            lacking = [role for role in form[:3] if role not in found]
-            lacking += [form[3]] * (not has_size and not found.keys() - form[:3])
-            if forms or self._are_counts(found, form, complete=not lacking):
-                if not lacking:
-                    self.roles.counts = {role: table.single(columns, role) for role, columns in found.items()}
-                    self._taken |= set(self.roles.counts.values())
-                    return
-                if forms or len(lacking) == 1:
-                    shortfalls.append(lacking)
-        if shortfalls and (forms or not self.roles.scores):
-            lacking = shortfalls[0]
-            or_size = f", or give the sample size as {self.options.key('N')}" * (lacking[-1] in "Nd")
-            raise table.error(
-                f"no column for the count {' and '.join(lacking)}; "
-                f"the columns are {table.titles(table.columns)}. "
-                f"Name it in {self.options.key('columns.' + lacking[0])}{or_size}. "
-                f"If the columns are scores, list them in {self.options.key('scores')}."
-            )
+    def find_sampling_weight(self) -> None:
+        if self.options.sampling_weight is None and self.options.inspect:
+            found = self.table.by_alias(("samplingweight", "sampleweight"), self.free())
+            if found:
+                self.roles.others[names.SAMPLING_WEIGHT] = found[0]
+                self.taken.add(found[0])
 
     def find_identifier(self) -> None:
-        table, ids = self.table, []
+        table = self.table
+        roles = self.roles
+        ids = []
         for column in self.free():
             name = table.names[column]
-            if unmarked(name) != name or (table.is_numeric(column) and not table.holds_counts(column)):
+            is_numeric = table.is_numeric(column)
+            if unmarked(name) != name or (is_numeric and not table.holds_counts(column)):
                 continue  # a score, whatever its name
-            row_names = column == 0 and table.has_header and not name
-            if names.is_row_number(name) or (row_names and table.is_numeric(column)):
-                self.roles.unused[column] = "row numbers"
-            elif self._holds_ids(column) or (row_names and table.sample(column)):
-                self.roles.unused[column] = "ids"
+            is_row_name = column == 0 and table.has_header and not name
+            is_row_index = self.options.inspect and table.keys[column] in ("rowindex", "rowidx")
+            if names.is_row_number(name) or is_row_index or (is_row_name and is_numeric):
+                roles.unused[column] = "row numbers"
+            elif self._holds_ids(column) or (is_row_name and table.sample(column)):
+                roles.unused[column] = "ids"
                 ids.append(column)
-        self._taken |= self.roles.unused.keys()
+            elif self.options.inspect and names.is_group(name):
+                roles.unused[column] = "ids"
+        self.taken |= roles.unused.keys()
+        has_bigrams = bool(roles.words.keys() - {"expression"})
         if "id" in self.given:
-            self.roles.identifier = self.given["id"][0]
-        elif ids and not self.roles.words.keys() - {"expression"} and self.options.column("id") is not False:
-            self.roles.identifier = min(ids, key=lambda column: table.keys[column] != "id")
+            roles.identifiers = self.given["id"]
+        elif ids and not has_bigrams and self.options.column("id") is not False:
+            roles.identifiers = [min(ids, key=lambda column: table.keys[column] != "id")]
 
-    def find_scores(self) -> None:
-        table, roles = self.table, self.roles
-        automatic, listed = not (roles.counts or roles.scores or self.options.long), bool(roles.words)
-        automatic &= self.options.own_scores != "none"
-        kinds = {column: table.is_numeric(column) for column in self.free()}
-        numeric = [column for column in kinds if kinds[column]]
-        positive = positive_values(self.options) or names.TRUE
-        mirrored, passed_over = hints.complements(table, numeric, positive) if automatic else {}, []
-        for column, kind in kinds.items():
-            if not automatic or (table.has_header and not table.names[column]):
-                roles.unused[column] = {True: "numbers", False: "text", None: "empty"}[kind]
-                if automatic and kind:
-                    roles.warnings += [f"Column {column + 1} holds numbers but no name, so it is no score."]
-            elif kind is None:
-                roles.undecided.append(column)
-            elif not kind:
-                roles.unused[column] = "text"
-                roles.textual.append(column)
-            elif len(numeric) > 1 and (why := mirrored.get(column) or hints.no_score(table, column, listed)):
-                roles.unused[column] = why
-                passed_over.append(f"{table.title(column)} ({why})")
+    def find_carried(self) -> None:
+        """The columns that other settings name, unless they are kept under another role anyway."""
+        table = self.table
+        roles = self.roles
+        kept = {"label", *roles.tags}
+        wanted = {names.COPY: ""}  # without a setting, a column is only kept if it is there
+        if roles.words:
+            kept |= {"w1", "w2", "expression"}
+            wanted["category"] = ""
+        if roles.counts:
+            kept |= set(SIGNATURE)
+        if roles.identifiers:
+            kept.add("id")
+        for name, setting in (wanted | self.options.carried).items():
+            present = [at for at in table.columns if table.names[at] == name and at != roles.identifier]
+            if name not in kept and (setting or len(present) == 1):
+                roles.carried[name] = table.locate(name, setting)
+        if len(roles.identifiers) > 1:
+            roles.carried |= {table.name(at): at for at in roles.identifiers if table.name(at) not in kept}
+        self.taken |= set(roles.carried.values())
+
+    def _take_given_columns(self, ignore_labels: bool) -> None:
+        options = self.options
+        for role, value in options.columns.items():
+            for reference in as_list(None if value is False else value):
+                is_absent = isinstance(reference, str) and not self.table.matching(reference)
+                if not (role == "label" and ignore_labels and is_absent):
+                    self.given.setdefault(role, []).append(self._claim(reference, f"columns.{role}"))
+        for role, reference in (options.long or {}).items():
+            self.roles.others[role] = self._claim(reference, f"long.{role}")  # type: ignore[arg-type]
+        if options.weight:
+            # A count such as f may serve as the weight too.
+            is_count = self.table.locate(options.weight, "weight") in self.given.get("f", [])
+            claim = self.table.locate if is_count else self._claim
+            self.roles.others["weight"] = claim(options.weight, "weight")
+        if options.sampling_weight:
+            self.roles.others[names.SAMPLING_WEIGHT] = self._claim(options.sampling_weight, "sampling_weight")
+
+    def _claim(self, reference: Reference, setting: str) -> int:
+        """The column that a setting names. No two settings may name the same one."""
+        column = self.table.locate(reference, setting)
+        if column in self._owners:
+            first = self.options.key(self._owners[column])
+            raise self.table.error(
+                f"column {self.table.title(column)} is given twice: "
+                f"in {first} and in {self.options.key(setting)}."
+            )
+        self._owners[column] = setting
+        return column
+
+    def _take_listed_scores(self) -> None:
+        if self.options.long:  # there, the list names values of the scorers' column
+            return
+        table = self.table
+        for reference, direction in self.options.score_directions or []:
+            marked = table.matching(f"{reference}{SCORE_MARK}") if is_special(str(reference)) else []
+            if marked:
+                self.roles.add_score(table, marked[0], direction)
+            elif isinstance(reference, str) and not table.matching(reference):
+                self.unresolved[reference] = direction
             else:
-                roles.add_score(table, column)
-                if table.keys[column] in hints.WEIGHTS and table.holds_counts(column) and not roles.words:
-                    roles.warnings.append(
-                        f"Column {table.title(column)} is taken for a score. If it says how many cases a row "
-                        f"stands for, set {self.options.key('weight')}."
-                    )
-        if passed_over:
-            passed_over += [f"{table.title(c)} (row numbers)" for c in roles.unused_as("row numbers")]
-            advice = f"To choose, list the scores in {self.options.key('scores')}."
-            roles.warnings.append(f"Not taken for scores: {listing(passed_over)}. {advice}")
-
-    def _columns(self, role: str, free: list[int]) -> list[int]:
-        return self.given.get(role) or self.table.by_alias(names.ALIASES[role], free)
+                self.roles.add_score(table, table.locate(reference, "scores"), direction)
 
     def _may_hold_bigrams(self, column: int) -> bool:
         key = self.table.keys[column]
-        if key not in names.ALIASES["bigram"]:
+        if key not in names.ALIASES["bigram"] or self.table.is_numeric(column):
             return False
         cells = self.table.sample(column)
         pairs = sum(names.split_bigram(cell) is not None for cell in cells)
-        return not self.table.is_numeric(column) and (key == "bigram" or 2 * pairs > len(cells))
+        return key == "bigram" or 2 * pairs > len(cells)
 
     def _label_like(self, columns: list[int]) -> list[int]:
-        named = [at for at in columns if self.table.keys[at] in (*names.LABEL_LIKE, "collocation")]
-        few = {at: values for at in named if len(values := self.table.label_values(at)) <= 3}
-        positive, usual = positive_values(self.options) or set(), names.TRUE | names.FALSE
-        return [at for at in few if few[at] & positive or (few[at] and few[at] <= usual)] or list(few)
+        """The columns with a name such as "outcome" or "y_true" whose values could be labels."""
+        table = self.table
+        named = [column for column in columns if table.keys[column] in (*names.LABEL_LIKE, "collocation")]
+        values = {column: table.label_values(column) for column in named}
+        few = [column for column in named if len(values[column]) <= 3]
+        positive = positive_values(self.options) or set()
+        usual = names.TRUE | names.FALSE
+        likely = [at for at in few if values[at] & positive or (values[at] and values[at] <= usual)]
+        return likely or few or [at for at in named if find_class_columns(table, at, columns)]
 
-    def _are_counts(self, found: dict[str, list[int]], form: tuple[str, ...], *, complete: bool) -> bool:
-        """Whether columns with the names of counts are counts, and not scores called a, b, c and d."""
-        table, columns = self.table, [column for column, *_ in found.values()]
-        if set(columns) <= set(self.roles.scores.values()):
-            return False
-        if complete and self.roles.words and form is SIGNATURE:
+    def _raters_are_scorers(self, free: list[int], votes: list[int]) -> bool:
+        """Beside the true label, raters are scorers. Beside other scores, they are further votes."""
+        table = self.table
+        numeric = [at for at in free if table.is_numeric(at) and at not in (*self.roles.labels, *votes)]
+        if any(names.ANNOTATOR.fullmatch(table.keys[column]) for column in numeric):
             return True
-        if not all(map(table.holds_counts, columns)):
-            return False
-        if form is SIGNATURE or self.roles.words or any(len(table.keys[column]) > 1 for column in columns):
-            return True
-        if "d" not in found:
-            return complete
-        rows = [[numbers.parse(row[column], ".") or 0 for column in columns] for row in table.rows]
-        likely = len(set(map(sum, rows))) == 1 or sum(row[-1] == max(row) for row in rows) >= 0.9 * len(rows)
-        if complete and not likely and not self.roles.scores:
-            self.roles.warnings.append(
-                "The columns a, b, c and d are taken for scores, since their sum varies and d is not the "
-                f"largest. If they are counts, set {self.options.key('columns.a')}."
-            )
-        return complete and likely
+        return all(names.is_id(name) or names.is_row_number(name) for name in map(table.name, numeric))
 
     def _holds_ids(self, column: int) -> bool:
-        name, cells = self.table.names[column], self.table.sample(column)
+        name = self.table.names[column]
         if not names.is_id(name):
             return False
-        # Numbers under a vaguer name, such as "sample", have to look the part.
-        return "id" in name.lower() or not self.table.is_numeric(column) or 2 * len(set(cells)) > len(cells)
-
-
-def find_roles(table: Table, *, ignore_labels: bool = False) -> Roles:
-    """The roles in a candidate table."""
-    options = table.options
-    if not table.has_header and not any(options.columns.values()) and not options.score_directions:
-        first = table.first_row_text
-        raise table.error(
-            f"found no header; the table seems to start with {show(first)}. Give the columns' numbers in "
-            f"{options.key('columns')}, or set {options.key('header')} or {options.key('separator')}."
-        )
-    finder = RoleFinder(table, ignore_labels=ignore_labels)
-    finder.find_words(numerals_are_words=all(key in table.keys for key in SIGNATURE[:3]))
-    roles = finder.roles
-    if roles.words:
-        finder.find_tags()
-    finder.find_labels()
-    finder.find_counts()
-    finder.find_expression()
-    finder.find_identifier()
-    finder.find_carried()
-    finder.find_scores()
-    if both := set(roles.labels) & set(roles.scores.values()):
-        raise table.error(f"column {table.titles(both)} is both the label and in {options.key('scores')}.")
-    texts = list(map(table.title, roles.unused_as("text")))
-    if roles.counts and not roles.words and (len(texts) >= 2 or {"w1", "w2"} & set(table.keys)):
-        roles.warnings.append(
-            f"No columns of words were recognised. If they are among {listing(texts)}, "
-            f"set {options.key('columns.w1')} and {options.key('columns.w2')}."
-        )
-    return roles
+        if "id" in name.lower() or not self.table.is_numeric(column):
+            return True
+        # Under a vaguer name, such as "sample", numbers are ids only if most of them differ.
+        cells = self.table.sample(column)
+        return 2 * len(set(cells)) > len(cells)

@@ -25,7 +25,7 @@ class Summary:
     candidates: int
     positives: int | None = None  # None without labels
     negatives: int | None = None
-    format: str | None = None  # text, xlsx, parquet or nsp
+    format: str | None = None  # a key of FORMAT_NAMES; None for a corpus
     sheet: str | None = None
     encoding: str | None = None
     encoding_guessed: bool = False
@@ -44,29 +44,43 @@ class Summary:
     filtered: int = 0  # rows left out by input.where
     other_labels: int = 0  # rows left out by input.negative
     incomplete: int = 0  # rows left out by input.missing
+    incomplete_by_score: dict[str, int] = field(default_factory=dict)  # how many of those each score lacked
     unit: str | None = None  # the column of an id that repeats
+    units: list[str] = field(default_factory=list)  # the grouping columns that were found
+    fold: str | None = None  # the column of cross-validation folds
+    not_scores: dict[str, str] = field(default_factory=dict)  # columns that are copies, with the reason
+    notes: list[str] = field(default_factory=list)
 
     def lines(self) -> list[str]:
         """The few lines that a run prints. The warnings are not among them."""
         used = [column for column in self.columns if not column.role.startswith("not used")]
         scores = [show(column.name) for column in used if "score (" in column.role]
         roles = [_role(column) for column in used if not column.role.startswith("score (")]
-        unused = [show(column.name) for column in self.columns if column not in used and column.name]
+        unused = [show(c.name) for c in self.columns if c.name and c.role.startswith("not used")]
         parts = {"": listing(roles, 20), "scores ": listing(scores), "not used ": listing(unused, 5)}
-        columns = "; ".join(name + part for name, part in parts.items() if part)
-        return [*self._form(), *[f"Columns: {columns}."] * bool(columns), *self._findings()]
+        lines = self._format_lines()
+        if self.columns:
+            lines.append(f"Columns: {'; '.join(name + part for name, part in parts.items() if part)}.")
+        return lines + self._findings()
 
     def details(self) -> list[str]:
         """The fuller account of `rocequiv check`. The warnings are not in it."""
-        header = f"header on {'row' if self.sheet else 'line'} {self.header_line}"
-        lines = [*self._form(), f"Columns ({header if self.header_line else 'no header'}):"]
+        lines = self._format_lines()
+        if self.header_line:
+            lines.append(f"Columns (header on {'row' if self.sheet else 'line'} {self.header_line}):")
+        else:
+            lines.append(
+                "Columns:" if any(column.name for column in self.columns) else "Columns (no header):"
+            )
         by_role: dict[str, list[str]] = {}
         for column in self.columns:
             name = show(column.name) if column.name else f"column {column.number}"
             by_role.setdefault(column.role, []).append(name)
         lines += [f"  {role}: {listing(shown, 12)}" for role, shown in by_role.items()]
         classes = [f"{name} {listing(map(show, each))}" for name, each in self.label_values.items() if each]
-        lines += [f"Labels: {'; '.join(classes)}."] * bool(classes) + self._findings()
+        if classes:
+            lines.append(f"Labels: {'; '.join(classes)}.")
+        lines += self._findings()
         for pair in self.agreement.cohen if self.agreement else []:
             both = f"{show(pair.first)} and {show(pair.second)}"
             lines.append(f"  Cohen's kappa of {both}: {_kappa(pair.kappa)} on {counted(pair.rows, 'row')}")
@@ -80,11 +94,12 @@ class Summary:
             return None
         cause = "too few in a class" if self.positives and self.negatives else "only one class"
         sizes = f"{self.positives or 0:,} positive and {self.negatives or 0:,} negative"
+        reason = f"{cause}: the candidates are {sizes}, and ROC curves need at least 2 of each."
         advice = f"Check the labels and input.{'gold' if self.gold else 'positive'}."
-        why = f"{cause}: the candidates are {sizes}, and ROC curves need at least 2 of each."
-        return " ".join([why, *self.left_out(), advice])
+        return " ".join([reason, *self.left_out(), advice])
 
     def left_out(self) -> list[str]:
+        """A line on the rows that were left out, if there are any."""
         sizes = {
             f"{counted(self.unlabelled, 'row')} with no label": self.unlabelled,
             f"{counted(self.other_labels, 'row')} with another label": self.other_labels,
@@ -93,38 +108,47 @@ class Summary:
             counted(self.repeats, "repeated row"): self.repeats,
             counted(self.comments, "comment line"): self.comments,
         }
-        return [f"Left out: {', '.join(filter(sizes.get, sizes))}."] * any(sizes.values())
+        parts = [text for text, size in sizes.items() if size]
+        return [f"Left out: {', '.join(parts)}."] if parts else []
 
     def to_dict(self) -> dict[str, Any]:
         """Every field, ready for JSON."""
         return asdict(self)
 
-    def _form(self) -> list[str]:
+    def _format_lines(self) -> list[str]:
         if self.format is None:
             return []
-        kind = f"{self.separator}-separated" if self.separator else FORMAT_NAMES[self.format]
+        parts = [f"{self.separator}-separated" if self.separator else FORMAT_NAMES[self.format]]
         if self.sheet:
-            return [f"Format: {kind}, sheet {show(self.sheet)}."]
-        if not self.encoding:
-            return [f"Format: {kind}."]
-        encoding = f"{self.encoding}{' (guessed)' * self.encoding_guessed}"
-        return [f"Format: {kind}, encoding {encoding}{', decimal comma' * (self.decimal == ',')}."]
+            parts.append(f"sheet {show(self.sheet)}")
+        elif self.encoding:
+            parts.append(f"encoding {self.encoding}{' (guessed)' if self.encoding_guessed else ''}")
+            if self.decimal == ",":
+                parts.append("decimal comma")
+        return [f"Format: {', '.join(parts)}."]
 
     def _findings(self) -> list[str]:
-        classes = f"{self.positives or 0:,} positive, {self.negatives or 0:,} negative"
-        classes = "no labels" if self.positives is None else classes
+        classes = "no labels"
+        if self.positives is not None:
+            classes = f"{self.positives:,} positive, {self.negatives or 0:,} negative"
         lines = [f"{counted(self.candidates, 'candidate')}: {classes}.", *self.left_out()]
+        if self.incomplete_by_score:
+            lines.append(f"Missing scores, whose rows are left out: {_gaps(self.incomplete_by_score)}.")
         if self.missing_scores:
-            missing = listing(f"{number:,} in {show(name)}" for name, number in self.missing_scores.items())
-            lines.append(f"Missing scores, which rank lowest: {missing}.")
+            lines.append(f"Missing scores, which rank lowest: {_gaps(self.missing_scores)}.")
+        lines += self.notes
         if votes := self.agreement:
-            cohen = f"Cohen's kappa {_kappa(votes.cohen[0].kappa)}, " * (len(votes.cohen) == 1)
+            cohen = f"Cohen's kappa {_kappa(votes.cohen[0].kappa)}, " if len(votes.cohen) == 1 else ""
             lines.append(
                 f"{len(votes.annotators)} annotators, rule {votes.rule}: "
                 f"{cohen}Fleiss's kappa {_kappa(votes.fleiss)}; "
                 f"{counted(votes.disputed_rows, 'row')} disputed, {votes.partial_rows:,} not labelled by all."
             )
         return lines + (self.gold.lines() if self.gold else [])
+
+
+def _gaps(by_score: dict[str, int]) -> str:
+    return listing(f"{number:,} in {show(name)}" for name, number in by_score.items())
 
 
 def separator_name(mark: str) -> str:

@@ -1,4 +1,7 @@
-"""Columns of cells into words, counts and scores, each fault noted with its line."""
+"""The third step of reading: cells become words, counts, scores and weights.
+
+Each fault is noted with its line.
+"""
 
 import math
 import re
@@ -16,6 +19,8 @@ from rocequiv.tables.table import Table
 
 _SCORE = "expected a number, or an empty cell or NA for a missing score"
 Counts = dict[str, NDArray[np.int64]]
+_COUNT = "expected a count: a whole number from 0 to 10^15"
+_WIDEST_WEIGHTS = 1e9  # the ratio of the largest sampling weight to the smallest
 _Outcome = float | str  # a cell's number, or what is wrong with it
 
 
@@ -23,8 +28,11 @@ def decimal_mark(table: Table, columns: Iterable[int]) -> str | None:
     """The decimal mark that the settings give, or that the first cells of these columns prove."""
     if table.options.decimal_mark:
         return table.options.decimal_mark
-    marks = numbers.proven_marks(cell for column in list(columns)[:50] for cell in table.sample(column))
-    return marks.pop() if len(marks) == 1 else None
+    return _only(numbers.proven_marks(cell for column in list(columns)[:50] for cell in table.sample(column)))
+
+
+def _only(marks: set[str]) -> str | None:
+    return next(iter(marks)) if len(marks) == 1 else None
 
 
 def may_be_grouped(texts: list[str]) -> bool:
@@ -48,52 +56,66 @@ def word_pairs(columns: dict[str, Cells]) -> dict[str, Cells]:
 
 
 def two_columns(cells: Cells, pairs: list[tuple[str, str]]) -> dict[str, Cells]:
-    return {f"w{at + 1}": Cells(cells.codes, [pair[at] for pair in pairs]).sorted(str) for at in (0, 1)}
+    return {
+        "w1": Cells(cells.codes, [first for first, _ in pairs]).sorted(str),
+        "w2": Cells(cells.codes, [second for _, second in pairs]).sorted(str),
+    }
+
+
+def side_by_side(columns: list[Cells], separator: str) -> Cells:
+    """The cells of each row, joined into one."""
+    texts = columns[0].texts()
+    for cells in columns[1:]:
+        texts = texts + separator + cells.texts()
+    return Cells.of(texts)
 
 
 class Converter:
     """Converts the columns of one table, collecting what is wrong in `.problems`."""
 
     def __init__(self, table: Table, lines: NDArray[np.intp], decimal: str | None) -> None:
-        self.table, self.lines, self.decimal = table, lines, decimal
+        self.table = table
+        self.lines = lines
+        self.decimal = decimal
         self.problems = table.source.problems()
         self.notes: list[str] = []
 
     def check_words(self, words: dict[str, Cells], roles: dict[str, int], columns: dict[int, Any]) -> None:
         for role, column in roles.items():
-            expected = "two words, separated by a space" if role == "bigram" else "a word"
-            empty = (words.get(role) or words["w1"]).map(lambda word: not word and role != "expression")  # noqa: B023
-            self._note_cells(column, columns[column], empty, f"expected {expected}")
+            if role == "bigram":
+                empty = ~words["w1"].map(bool)
+                self._note_cells(column, columns[column], empty, "expected two words, separated by a space")
+            elif role != "expression":
+                self._note_cells(column, columns[column], ~words[role].map(bool), "expected a word")
 
     def scores(self, column: int, cells: Any) -> NDArray[np.float64]:
         """NaN where a score is missing."""
-        if not isinstance(cells, Cells):
+        if isinstance(cells, Cells):
+            scores = self._scores_from_text(column, cells)
+        else:
             scores = cells.astype(np.float64, copy=False)
-            scores += 0.0  # -0.0 ties with 0.0, so row order could pick the sign
-            scores[np.isin(scores, list(map(numbers.value_of, self.table.options.missing_texts)))] = np.nan
-            return scores
-        limited = {text: found for text in cells.values if (found := numbers.bound(text))}
-        mark = self._score_mark(column, [limited.get(text, ("", text))[1] for text in cells.values])
-        if some := listing(map(show, sorted(limited)), 3):
-            self.notes += [f"In column {self.table.title(column)}, {some} rank just beyond their numbers."]
+        scores += 0.0  # -0.0 ties with 0.0, so the order of the rows could pick the sign
+        scores[np.isin(scores, self.table.options.missing_numbers)] = np.nan
+        return scores
+
+    def ordinal_scores(self, column: int, cells: Cells, levels: list[str]) -> NDArray[np.float64]:
+        """Each cell's place among the levels, from 1."""
+        places = {names.label_value(level): float(place) for place, level in enumerate(levels, start=1)}
+        expected = f"expected one of {listing(map(show, levels))} ({self.table.options.key('levels')})"
 
         def convert(text: str) -> _Outcome:
-            if self.table.options.is_missing(text):
-                return math.nan
-            side, number = limited.get(text, ("", text))
-            value = self._number(number, mark, _SCORE)
-            beyond = math.inf if side.startswith((">", "≥")) else -math.inf
-            return math.nextafter(value, beyond) if side and not isinstance(value, str) else value
+            if names.label_value(text) in places:
+                return places[names.label_value(text)]
+            return math.nan if self.table.options.is_missing(text) else expected
 
-        return self._convert(column, cells, convert) + 0.0
+        return self._convert(column, cells, convert)
 
-    def counts(self, roles: dict[str, int], columns: dict[int, Any]) -> Counts:
+    def counts(self, roles: dict[str, int], columns: dict[int, Any], expected: str = _COUNT) -> Counts:
         cells = {role: columns[column] for role, column in roles.items()}
         mark = self._count_mark(cells)
-        expected = "expected a count: a whole number from 0 to 10^15"
 
         def convert(text: str) -> _Outcome:
-            value = self._number(text, mark, expected) if "%" not in text else expected
+            value = expected if "%" in text else self._number(text, mark, expected)
             fits = isinstance(value, str) or (numbers.is_whole(value) and value <= limits.MAX_COUNT)
             return value if fits else expected
 
@@ -107,38 +129,89 @@ class Converter:
             counts[role] = values
         return counts
 
+    def case_weights(self, column: int, columns: dict[int, Any]) -> NDArray[np.int64]:
+        """How many cases each row stands for."""
+        key = self.table.options.key
+        expected = (
+            f"expected a whole number of cases ({key('weight')}). If the rows are a sample, and this is "
+            f"1 / a row's chance of being in it, set {key('sampling_weight')} instead"
+        )
+        return self.counts({"weight": column}, columns, expected)["weight"]
+
+    def sampling_weights(self, column: int, cells: Any) -> NDArray[np.float64]:
+        weights = self.scores(column, cells)
+        usable = np.isfinite(weights) & (weights > 0)
+        self._note_cells(column, cells, ~usable, "expected a sampling weight: a number above 0")
+        if usable.any():
+            too_small = usable & (weights < weights[usable].max() / _WIDEST_WEIGHTS)
+            self._note_cells(column, cells, too_small, "the largest weight is over 10^9 times this one")
+        return weights
+
     def signature(self, counts: Counts, roles: dict[str, int]) -> Counts:
-        """f, f1, f2 and N, from either form of counts, checked to make a 2x2 table."""
+        """f, f1, f2 and N, from either form of counts. They must make a 2x2 table."""
         options = self.table.options
         size = options.sample_size or self.table.source.sample_size
-        total = counts.get("N", np.full(len(self.lines), size or 0, np.int64))
+        n = counts.get("N", np.full(len(self.lines), size or 0, np.int64))
         if "a" in counts:
-            a, b, c = counts["a"], counts["b"], counts["c"]
-            total = a + b + c + counts["d"] if "d" in counts else total
-            counts = {"f": a, "f1": a + b, "f2": a + c}
-        f, f1, f2, n = counts["f"], counts["f1"], counts["f2"], total
+            f = counts["a"]
+            f1 = f + counts["b"]
+            f2 = f + counts["c"]
+            if "d" in counts:
+                n = f1 + counts["c"] + counts["d"]
+        else:
+            f, f1, f2 = counts["f"], counts["f1"], counts["f2"]
 
         def note(bad: NDArray[np.bool_], role: str, describe: Callable[[int], str]) -> None:
             column = self.table.title(roles[role]) if role in roles else ""
             self.problems.add_rows(self.lines, bad, describe, column)
 
-        why = "a pair cannot be more frequent than one of its words."
-        note(f > f1, "f", lambda row: f"f exceeds f1 ({f[row]} > {f1[row]}); {why}")
-        note((f > f2) & (f <= f1), "f", lambda row: f"f exceeds f2 ({f[row]} > {f2[row]}); {why}")
-        sums = "f1 + f2 - f exceeds N ({} + {} - {} > {}), which makes the cell d negative. "
-        sums += "The margins and N must all count bigram tokens."
-        note(f1 + f2 - f > n, "N", lambda row: sums.format(f1[row], f2[row], f[row], n[row]))
+        def too_large(row: int) -> str:
+            return (
+                f"f1 + f2 - f exceeds N ({f1[row]} + {f2[row]} - {f[row]} > {n[row]}), which makes the "
+                "cell d negative. The margins and N must all count bigram tokens."
+            )
+
+        reason = "a pair cannot be more frequent than one of its words."
+        note(f > f1, "f", lambda row: f"f exceeds f1 ({f[row]} > {f1[row]}); {reason}")
+        note((f > f2) & (f <= f1), "f", lambda row: f"f exceeds f2 ({f[row]} > {f2[row]}); {reason}")
+        note(f1 + f2 - f > n, "N", too_large)
         note((n == 0) & (f1 + f2 == 0), "N", lambda row: "N is 0; expected a positive sample size.")
         if options.sample_size:
             note(n != size, "N", lambda row: f"N is {n[row]}, but {options.key('N')} is {size}.")
         return {"f": f, "f1": f1, "f2": f2, "N": n}
 
+    def _scores_from_text(self, column: int, cells: Cells) -> NDArray[np.float64]:
+        bounds = {text: bound for text in cells.values if (bound := numbers.bound(text))}
+        mark = self._score_mark(
+            column, [bounds[text][1] if text in bounds else text for text in cells.values]
+        )
+        if bounds:
+            examples = listing(map(show, sorted(bounds)), 3)
+            self.notes.append(
+                f"In column {self.table.title(column)}, {examples} rank just beyond their numbers."
+            )
+
+        def convert(text: str) -> _Outcome:
+            if self.table.options.is_missing(text):
+                return math.nan
+            comparison, number = bounds.get(text, ("", text))
+            value = self._number(number, mark, _SCORE)
+            if not comparison or isinstance(value, str):
+                return value
+            return math.nextafter(value, math.inf if comparison.startswith((">", "≥")) else -math.inf)
+
+        return self._convert(column, cells, convert)
+
     def _score_mark(self, column: int, texts: list[str]) -> str | None:
         """The decimal mark of a score column; None if each cell has to show its own."""
-        options, separator = self.table.options, self.table.source.separator
-        own = numbers.proven_marks(texts)
-        if options.decimal_mark or own or self.decimal:
-            return options.decimal_mark or (own.pop() if len(own) == 1 else None if own else self.decimal)
+        options = self.table.options
+        separator = self.table.source.separator
+        if options.decimal_mark:
+            return options.decimal_mark
+        if proven := numbers.proven_marks(texts):
+            return _only(proven)
+        if self.decimal:
+            return self.decimal
         if any("," in text for text in texts):
             return {";": ",", ",": "."}.get(separator or "")
         if may_be_grouped(texts):
@@ -154,9 +227,10 @@ class Converter:
         """The decimal mark of the counts, which tells whether 1.000 is one or a thousand."""
         texts = {role: cells.values for role, cells in columns.items() if isinstance(cells, Cells)}
         every = [text.strip() for values in texts.values() for text in values]
-        own = numbers.proven_marks(every)
-        if self.table.options.decimal_mark or own:
-            return self.table.options.decimal_mark or (own.pop() if len(own) == 1 else None)
+        if self.table.options.decimal_mark:
+            return self.table.options.decimal_mark
+        if proven := numbers.proven_marks(every):
+            return _only(proven)
         used = {mark for text in every for mark in ".," if mark in text and numbers.is_number(text)}
         if self.decimal or len(used) != 1:
             return self.decimal
@@ -189,8 +263,8 @@ class Converter:
         self._note_cells(column, cells, bad, outcomes[cells.codes[bad.argmax()]] if len(bad) else "")
         return np.array([0 if isinstance(each, str) else each for each in outcomes], float)[cells.codes]
 
-    def _note_cells(self, column: int, cells: Any, bad: NDArray[np.bool_], why: object) -> None:
+    def _note_cells(self, column: int, cells: Any, bad: NDArray[np.bool_], reason: object) -> None:
         if bad.any():
             first = str(cells[bad.argmax()])
             found = show(first) if first.strip() else "an empty cell"
-            self.problems.add_rows(self.lines, bad, f"found {found}; {why}.", self.table.title(column))
+            self.problems.add_rows(self.lines, bad, f"found {found}; {reason}.", self.table.title(column))
