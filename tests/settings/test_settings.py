@@ -143,7 +143,7 @@ def test_a_damaged_configuration_gives_a_plan_or_a_clear_error(tmp_path):
         for line in DEFAULTS.read_text().splitlines()
         if line.strip(" ")[:1] not in "#"
     ]
-    lines[1] = f"  candidates: {table}"
+    lines[lines.index("  candidates: null")] = f"  candidates: {table}"
     values = [
         "[]",
         "{}",
