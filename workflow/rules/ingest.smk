@@ -1,6 +1,10 @@
 from rocequiv.plan.offer import for_ingest
 
-INGEST = stage("ingest", reads=["input"], facts=lambda run: for_ingest(run.settings, run.is_labelled))
+INGEST = stage(
+    "ingest",
+    reads=["input"],
+    facts=lambda run: for_ingest(run.settings, run.is_labelled, run.tests_left_out.values()),
+)
 
 
 rule ingest:

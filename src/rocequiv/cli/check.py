@@ -25,6 +25,7 @@ from rocequiv.inputs.intake import (
 from rocequiv.inputs.score_files import ScoreFiles
 from rocequiv.locations import EXAMPLE_CONTEXTS, EXAMPLE_TABLE
 from rocequiv.plan.datasets import is_study
+from rocequiv.plan.plan import Plan
 from rocequiv.plan.questions import ask
 from rocequiv.plan.scorers import bigrams_in, plan_scores
 from rocequiv.plan.study import StudyPlan, plan_of
@@ -77,6 +78,10 @@ def _account(words: Sequence[str]) -> list[str]:
         study = plan_of(settings)
         assert isinstance(study, StudyPlan)
         return [*_about_study(study), to_run]
+    if settings["annotation"]["further"] and not _is_from_pipe(settings):
+        plan = plan_of(settings)
+        if isinstance(plan, Plan) and not plan.is_labelled:
+            return ["A run would draw a sample to label.", to_run]
     reading = _read(settings, require_labels=False)
     summary = reading.intake.candidates.summary
     lines = [*reading.lines, *_about_rows(settings, reading), *_about_measures(settings, reading)]
@@ -192,7 +197,7 @@ def _how_to_label(words: Sequence[str], settings: Settings, found: Intake) -> st
             if mended := _mended(words, error):
                 return f"{lacking}\n{mended}"
     frame = found.candidates.frame
-    if "w1" in frame and "f" in frame:
+    if any(name in frame for name in ("w1", "expression", "id")):
         return f"{lacking} Or draw a sample to label:\n  {to_annotate}"
     return lacking
 

@@ -43,6 +43,12 @@ def question_about_tops(whole: Candidates, labelled: NDArray[np.bool_]) -> Quest
         f"Only {labelled.sum():,} of the {len(labelled):,} rows have a label, and they are the tops of the "
         f"lists by {joined(map(show, tops))}. Curves on such rows alone can reverse the scorers' order."
     )
+    more = {
+        "annotation.further": True,
+        "annotation.sample": min(_FURTHER_LABELS, math.ceil((~labelled).sum() / 2)),
+        "annotation.design": "top",
+        "annotation.blind": True,
+    }
     exact = {"input.unlabelled": "negative", "criteria": [f"precision_at_{depth}"]}
     answers = [
         Answer(
@@ -50,6 +56,8 @@ def question_about_tops(whole: Candidates, labelled: NDArray[np.bool_]) -> Quest
         ),
         Answer("the labelled rows alone are to be compared", {"input.unlabelled": "left_out"}),
     ]
+    if any(name in whole.frame for name in ("w1", "expression", "id")):
+        answers.insert(0, Answer("a sample of the other rows is to be labelled first", more))
     return Question(cause, answers)
 
 

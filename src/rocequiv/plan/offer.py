@@ -1,5 +1,6 @@
 """What the input holds, as far as planning must know it."""
 
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -23,7 +24,7 @@ from rocequiv.tables import Layout, TableOptions, names
 from rocequiv.tables.directions import with_declared
 from rocequiv.tables.drawn import FilledSheet
 from rocequiv.tables.gold import annotators_in, read_gold_for
-from rocequiv.tables.reading import distinct_values
+from rocequiv.tables.reading import distinct_values, read_rows
 from rocequiv.tables.table import Table
 
 
@@ -42,7 +43,11 @@ def offer(settings: Settings, inputs: Inputs) -> tuple[Layout, str | None]:
     else:
         bigrams = bigrams_in(*inputs.paths("contexts"))
         layout = _layout_of_table(settings, inputs)
-    if gold:
+    if settings["annotation"]["further"] and _has_earlier_labels(options, inputs, layout):
+        layout = replace(layout, has_labels=False, has_sampling_weights=False, has_earlier_labels=True)
+    elif settings["annotation"]["further"] and to_annotate(settings, layout) and inputs.files["candidates"]:
+        layout = replace(layout, has_labels=False)  # its label column, if it has one, is still empty
+    elif gold:
         layout = replace(
             layout,
             has_labels=True,
@@ -78,10 +83,11 @@ def parts_of(settings: Settings, columns: list[str]) -> list[dict[str, str]]:
 
 def to_annotate(settings: Settings, layout: Layout) -> bool:
     """Whether a table without labels is to become a sheet."""
-    return layout.has_words and layout.has_counts and bool(settings["annotation"]["sample"])
+    can_be_drawn = (layout.has_words or layout.has_ids) and (layout.has_counts or bool(layout.scores))
+    return can_be_drawn and bool(settings["annotation"]["sample"])
 
 
-def for_ingest(settings: Settings, labelled: bool) -> dict[str, Any]:
+def for_ingest(settings: Settings, labelled: bool, warnings: Iterable[str] = ()) -> dict[str, Any]:
     """What the step `ingest` is given beside the settings of `input`."""
     reading = settings["input"]
     files = reading["score_files"] or []
@@ -93,8 +99,9 @@ def for_ingest(settings: Settings, labelled: bool) -> dict[str, Any]:
         "carried": options.carried,
         "finds_units": options.finds_units,
         "labelled": labelled,
+        "ignores_labels": settings["annotation"]["further"] and not labelled,
         "extract": without_paths(settings)["extract"] if reading["corpus"] else None,
-        "warnings": unused_settings(settings, defaults()),
+        "warnings": [*unused_settings(settings, defaults()), *warnings],
         "score_files": file_names(files),  # scorers may be named after their files
     }
 
@@ -107,11 +114,24 @@ def _layout_of_table(settings: Settings, inputs: Inputs) -> Layout:
     layout = layout_of(table, ScoreFiles(others, options, table=table), bool(inputs.paths("contexts")))
     if not (layout.has_labels or has_gold or to_annotate(settings, layout)):
         read_table(settings, inputs)  # raises the error that says how to give labels
+    if settings["annotation"]["further"]:
+        return layout
     fits_directions = options.directions == "from_data" and (has_gold or others)
     if (fits_directions or (has_gold and layout.depends_on_labels)) and not layout.classes:
         with suppress(TooFew):
             layout = replace(layout, scores=read_table(settings, inputs).candidates.directions)
     return layout
+
+
+def _has_earlier_labels(options: TableOptions, inputs: Inputs, layout: Layout) -> bool:
+    """Whether some rows were labelled by hand. A corpus's own annotation does not count."""
+    if inputs.files["gold"]:
+        return True
+    if inputs.files["corpus"] or not layout.has_labels:
+        return False
+    plain = replace(options, scores=None, own_scores="optional", inspect=False, unlabelled=None)
+    table = inputs.files["candidates"][0].path
+    return "label" in read_rows(table, plain, gold=None, require_labels=False, ignore_labels=False).frame
 
 
 def _is_sample(gold: str, options: TableOptions, layout: Layout) -> bool:

@@ -40,6 +40,7 @@ def ask(plan: Plan | StudyPlan) -> None:
             questions += error.in_dataset(analysis.dataset).questions
         except InputError as error:
             raise InputError(f"Data set {analysis.dataset!r}: {error}") from None
+    questions = [_without_sheet(question) for question in questions]
     questions = [_heeding_the_others(question, distances) for question in _combined(questions)]
     questions = [_shared_if_possible(question, plan) for question in questions]
     if questions := questions or _about_common_directions(plan, distances):
@@ -88,6 +89,12 @@ def _about_common_directions(study: StudyPlan, distances: Mapping[str, _Distance
     cause = f"The data would give {joined(map(repr, mixed))} different directions in different data sets."
     answer = Answer("each score has the direction that fits all data sets best", {"input.directions": best})
     return [Question(cause, [answer], shared=True)]
+
+
+def _without_sheet(question: Question) -> Question:
+    """A study cannot draw a sample to label."""
+    answers = [answer for answer in question.answers if "annotation.further" not in answer.settings]
+    return replace(question, answers=answers)
 
 
 def _heeding_the_others(question: Question, distances: Mapping[str, _Distances]) -> Question:

@@ -48,10 +48,11 @@ def _from_table(job: Job) -> Intake:
     return take_table(
         job.input("candidates"),
         _options(job),
-        job.optional_input("gold"),
+        None if job.settings["ignores_labels"] else job.optional_input("gold"),
         job.optional_input("contexts"),
         job.inputs.get("score_files", ()),
         require_labels=job.settings["labelled"],
+        ignore_labels=job.settings["ignores_labels"],
     )
 
 
@@ -64,6 +65,7 @@ def _from_corpus(job: Job) -> Intake:
         job.optional_input("gold"),
         job.inputs.get("score_files", ()),
         ExtractOptions.from_config(job.settings["extract"]).pair,
+        ignore_labels=job.settings["ignores_labels"],
     )
 
 

@@ -30,6 +30,7 @@ class Layout:
     has_words: bool = False
     annotators: int = 0  # columns of labels
     any_length: bool = False  # whether its candidates are expressions, which need not be two words
+    has_ids: bool = False
     classes: tuple[str, ...] = ()  # if each has its own scores, and none is chosen as positive
     has_sampling_weights: bool = False
     has_earlier_labels: bool = False  # which `annotation.further` adds to; `has_labels` is then false

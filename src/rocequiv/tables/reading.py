@@ -90,6 +90,7 @@ def peek(path: str | Path, options: TableOptions | None = None) -> Layout:
         has_words=bool(roles.words),
         annotators=len(roles.labels),
         any_length="expression" in roles.words,
+        has_ids=bool(roles.identifiers),
         classes=roles.classes,
         has_sampling_weights=has_weights,
         depends_on_labels=bool(few_valued_scores(table, roles)),
