@@ -42,6 +42,9 @@ input:
   # Your own score columns: a list, which may hold globs, or a map to higher or lower. null takes none
   # from a table with counts, and from any other table the numeric columns that are not labels or ids.
   scores: null
+  # Which end of a score means positive, such as {p_value: lower}. Also higher for all, or from_data.
+  # null assumes higher, and asks if a score is clearly below chance.
+  directions: null
 
   # ====================================================================================================
   # Everything from here on is needed less often
@@ -55,18 +58,30 @@ input:
   files_are: auto
   # The labels that mean negative. Rows with any other label are left out. null: all but the positive ones.
   negative: null
+  # What a row without a label is: left_out or negative. null leaves it out, and asks if only the tops
+  # of the lists are labelled.
+  unlabelled: null
   # With several label columns, a candidate is positive if they agree: unanimous, majority or any.
   annotators: unanimous
   # Keep only the rows that hold a value, one of a list, or meet a bound: {pos: ADJ NOUN, f: ">=10"}
   where: {}
   # drop keeps only the rows that have all of your scores, and lowest ranks a missing score last.
   # null drops, and asks if that could mislead.
+  missing: null
   # Further values that mean missing, such as -999.
   missing_values: null
+  # Numbers such as 9999 that look like a code for missing, but are real scores.
+  not_missing: null
+  # The order of a score that is text, lowest first: {risk: [low, medium, high]}
+  levels: {}
   # A column that says how many identical cases a row stands for.
   weight: null
+  # A column with 1 / the row's chance of being in the sample. An annotation sheet carries its own.
+  sampling_weight: null
   # For a table with one row for each case and scorer: {scorer: COLUMN, score: COLUMN}
   long: null
+  # How the columns of class scores are named, such as "{scorer}_{class}".
+  class_columns: null
   # For the words of a gold list or a score file: exact, ignore, or auto, which ignores letter case
   # where that is unambiguous.
   letter_case: auto

@@ -16,7 +16,7 @@ $defs:
       c: {anyOf: [{type: string}, {exclusiveMaximum: 9223372036854775808, minimum: 1, type: integer}, {type: 'null'}]}
       d: {anyOf: [{type: string}, {exclusiveMaximum: 9223372036854775808, minimum: 1, type: integer}, {type: 'null'}]}
       label: {anyOf: [{type: string}, {exclusiveMaximum: 9223372036854775808, minimum: 1, type: integer}, {items: {anyOf: [{type: string}, {exclusiveMaximum: 9223372036854775808, minimum: 1, type: integer}]}, type: array}, {const: false, type: boolean}, {type: 'null'}]}
-      id: {anyOf: [{type: string}, {exclusiveMaximum: 9223372036854775808, minimum: 1, type: integer}, {const: false, type: boolean}, {type: 'null'}]}
+      id: {anyOf: [{type: string}, {exclusiveMaximum: 9223372036854775808, minimum: 1, type: integer}, {items: {anyOf: [{type: string}, {exclusiveMaximum: 9223372036854775808, minimum: 1, type: integer}]}, type: array}, {const: false, type: boolean}, {type: 'null'}]}
     title: Columns
     type: object
   Formula:
@@ -177,7 +177,7 @@ $defs:
       files_are: {description: 'Whether several files on the command line are models of the same cases, or data sets.', enum: [auto, models, datasets], type: string}
       columns: {$ref: '#/$defs/Columns', description: Columns by name or 1-based number; false for no id or label.}
       positive: {anyOf: [{type: string}, {type: integer}, {type: number}, {type: boolean}, {items: {type: [string, integer, number, boolean]}, type: array}, {type: 'null'}], description: 'The label value or values that mean positive, or a bound such as <2.5.'}
-      scores: {anyOf: [{type: string}, {exclusiveMaximum: 9223372036854775808, minimum: 1, type: integer}, {items: {anyOf: [{type: string}, {exclusiveMaximum: 9223372036854775808, minimum: 1, type: integer}]}, type: array}, {additionalProperties: {anyOf: [{enum: [higher, lower], type: string}, {type: 'null'}]}, type: object}, {type: 'null'}], description: 'The table''s own score columns: a list, or a map to higher or lower.'}
+      scores: {anyOf: [{type: string}, {exclusiveMaximum: 9223372036854775808, minimum: 1, type: integer}, {items: {anyOf: [{type: string}, {exclusiveMaximum: 9223372036854775808, minimum: 1, type: integer}]}, type: array}, {additionalProperties: {anyOf: [{enum: [higher, lower], type: string}, {type: 'null'}]}, type: object}, {type: 'null'}], description: 'The table''s own score columns, by name or glob: a list, or a map to higher or lower.'}
       annotators: {description: How several labels become one., enum: [unanimous, majority, any], type: string}
       encoding: {description: The table's character encoding., type: [string, 'null']}
       separator: {description: What separates its fields., type: [string, 'null']}
@@ -188,10 +188,16 @@ $defs:
       gold_format: {$ref: '#/$defs/GoldFormat', description: How to read the gold list.}
       negative: {anyOf: [{type: string}, {type: integer}, {type: number}, {type: boolean}, {items: {type: [string, integer, number, boolean]}, type: array}, {type: 'null'}], description: The labels that mean negative; rows with any other are left out.}
       where: {additionalProperties: {anyOf: [{type: string}, {type: integer}, {type: number}, {type: boolean}, {items: {type: [string, integer, number, boolean]}, type: array}, {type: 'null'}]}, description: 'Keep rows with a value, one of a list, or fit a bound.', type: object}
-      missing: {description: 'Rank a missing score last, or drop its row.', enum: [lowest, drop], type: string}
-      missing_values: {anyOf: [{type: string}, {type: integer}, {type: number}, {type: boolean}, {items: {type: [string, integer, number, boolean]}, type: array}, {type: 'null'}], description: 'Further texts that mean missing, such as -999.'}
+      missing: {anyOf: [{enum: [lowest, drop], type: string}, {type: 'null'}], description: 'Drop a row that lacks a score, or rank it lowest. null drops, and asks if that would mislead.'}
+      missing_values: {anyOf: [{type: string}, {type: integer}, {type: number}, {type: boolean}, {items: {type: [string, integer, number, boolean]}, type: array}, {additionalProperties: {anyOf: [{type: string}, {type: integer}, {type: number}, {type: boolean}, {items: {type: [string, integer, number, boolean]}, type: array}, {type: 'null'}]}, type: object}, {type: 'null'}], description: 'Further values that mean missing, such as -999; or a map from a score to such numbers.'}
       weight: {anyOf: [{type: string}, {exclusiveMaximum: 9223372036854775808, minimum: 1, type: integer}, {type: 'null'}], description: A column that says how many cases a row stands for.}
       long: {anyOf: [{$ref: '#/$defs/Long'}, {type: 'null'}], description: The columns of a table with a row for each case and scorer.}
+      directions: {anyOf: [{additionalProperties: {enum: [higher, lower], type: string}, type: object}, {enum: [higher, from_data], type: string}, {type: 'null'}], description: 'Whether higher or lower means positive, by score. null asks if one is clearly below chance.'}
+      not_missing: {anyOf: [{type: string}, {type: integer}, {type: number}, {type: boolean}, {items: {type: [string, integer, number, boolean]}, type: array}, {type: 'null'}], description: 'Numbers that look like a code for missing, and are real scores.'}
+      levels: {additionalProperties: {items: {type: [string, integer, number, boolean]}, type: array}, description: 'The values of each score that is text, lowest first.', type: object}
+      class_columns: {anyOf: [{type: string}, {const: false, type: boolean}, {type: 'null'}], description: 'How columns of class scores are named, such as {scorer}_{class}; false if there are none.'}
+      sampling_weight: {anyOf: [{type: string}, {exclusiveMaximum: 9223372036854775808, minimum: 1, type: integer}, {const: false, type: boolean}, {type: 'null'}], description: A column with 1 / the row's chance of being in the sample; false for none.}
+      unlabelled: {anyOf: [{enum: [left_out, negative], type: string}, {type: 'null'}], description: 'What rows without a label are. null leaves them out, and asks if only the tops have labels.'}
       letter_case: {description: Whether words in a gold list or a score file must match in letter case., enum: [auto, exact, ignore], type: string}
       inspect: {description: 'Look for copies of the label, grouping columns and other pitfalls, and ask about them.', type: boolean}
     title: input

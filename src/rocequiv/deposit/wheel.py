@@ -29,6 +29,7 @@ _WORKFLOW = (
     "envs/rocequiv.yaml",
     "profiles/default/*",
     "profiles/slurm/*",
+    "profiles/cluster/*",
     "profiles/cluster-generic/*",
     "data/wordnet-glosses.*",
     "data/WORDNET-LICENSE",

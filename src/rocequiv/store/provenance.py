@@ -75,6 +75,3 @@ def ordered_settings(record: Mapping[str, Any]) -> dict[str, Any]:
         if names:
             settings["study"][key] = {name: settings["study"][key][name] for name in names}
     return settings
-
-
-question = description_of
