@@ -1,4 +1,4 @@
-"""Plots. Each draws on the Axes passed in and returns its Artists; none touches pyplot."""
+"""Plots that draw on your own Matplotlib Axes and return what they drew. None of them uses pyplot."""
 
 import lazy_loader
 

@@ -10,12 +10,14 @@ from matplotlib.lines import Line2D
 from numpy.typing import NDArray
 
 from rocequiv._base.errors import InputError
-from rocequiv.plots.parts import Artists, LegendOptions, Styles, add_callouts, padded, series
+from rocequiv.plots.callouts import Callout, add_callouts
+from rocequiv.plots.parts import Artists, LegendOptions, Styles, padded, series
 from rocequiv.plots.style import GUIDE, MARKERS, line_style, plain
 from rocequiv.roc import FPR_GRID, Band, Confusion, Crossing, OperatingPoint, Rate, RocCurve, rate
 from rocequiv.roc.rates import point_rate
 
-_LINEAR = {"TPR", "FPR", "SPC", "FNR", "ACC"}  # in the counts, so a curve's corners draw them exactly
+# These rates are linear in the counts, so the corners of a curve are enough to draw them exactly.
+_LINEAR = {"TPR", "FPR", "SPC", "FNR", "ACC"}
 _MOST_CALLOUTS = 12
 _MARK: Mapping[str, Any] = {"linestyle": "none", "color": "black", "markerfacecolor": "white", "zorder": 4}
 
@@ -48,7 +50,9 @@ def plot_rates(
     legend : False for none, or options for `Axes.legend`
     """
     across, up = point_rate(x), point_rate(y)
-    artists, labels, readings = Artists(), [], []
+    artists = Artists()
+    labels: list[Callout] = []
+    readings = []
     dotted = points or not joined or point_colour is not None
     for name, curve, style in series(curves, styles, line):
         counts = _in_threshold_order(curve)
@@ -65,7 +69,7 @@ def plot_rates(
         if callouts is not False:
             called = _defined(_called_out(curve, callouts, across, up), across, up)
             ink = "black" if name == "" else colour
-            labels += [(a, b, _short(t), ink) for a, b, t in zip(*called, strict=True)]
+            labels += [Callout(a, b, _short(t), ink) for a, b, t in zip(*called, strict=True)]
             if not dotted:
                 xs, ys, thresholds = called
         if point_colour is not None:
@@ -102,10 +106,7 @@ def plot_roc(
     show_auroc : add each curve's area to its name in the legend
     """
     named = {name: _with_ends(curve) for name, curve, _ in series(curves, None, {})}
-    if band is not None and not isinstance(band, Mapping):
-        band = {next(iter(named)): band} if len(named) == 1 else {None: band}
-    if not (band or {}).keys() <= named.keys():
-        raise InputError("With several curves, band must map names of those curves to their bands.")
+    bands = _bands_by_name(band, list(named))
     labelled = {}
     for name, curve in named.items():
         style = (styles or {}).get(name, {})
@@ -115,25 +116,45 @@ def plot_roc(
             label = area if label == "" else f"{label} ({area})"
         labelled[name] = {**style, "label": label}
 
-    # First, so that the legend is complete and the callouts keep clear of all this.
-    guides = {"chance": ax.plot([0, 1], [0, 1], **GUIDE)[0]} if chance else {}
+    # These are drawn first, so that the legend lists them and the callouts avoid them.
+    guides = {}
+    if chance:
+        (guides["chance"],) = ax.plot([0, 1], [0, 1], **GUIDE)
     marks = {}
     for index, (label, point) in enumerate((operating_points or {}).items()):
         marker = MARKERS[index % len(MARKERS)]
         if isinstance(point, OperatingPoint):
-            intervals: dict[str, Any] = {key: getattr(point, key) for key in ("fpr_interval", "tpr_interval")}
-            marks[label], whisker = mark_point(ax, point.fpr, point.tpr, marker, **intervals)
-            guides |= {label: whisker} if whisker else {}
+            marks[label], whisker = mark_point(
+                ax,
+                point.fpr,
+                point.tpr,
+                marker,
+                fpr_interval=point.fpr_interval,
+                tpr_interval=point.tpr_interval,
+            )
+            if whisker is not None:
+                guides[label] = whisker
         else:
-            marks[label], _ = mark_point(ax, *point, marker)
+            fpr, tpr = point
+            marks[label], _ = mark_point(ax, fpr, tpr, marker)
         marks[label].set_label(plain(label))
     artists = plot_rates(ax, named, styles=labelled, legend=legend, **options)
-    for name, limits in (band or {}).items():
+    for name, limits in bands.items():
         low, high = (limits.low, limits.high) if isinstance(limits, Band) else limits
         artists.shade(ax, name, FPR_GRID, low, high)
     artists.guides.update(guides)
     artists.points.update(marks)
     return artists
+
+
+def _bands_by_name(band: Any, names: list[Any]) -> Mapping[Any, Any]:
+    if band is None:
+        return {}
+    if isinstance(band, Mapping) and set(band) <= set(names):
+        return band
+    if not isinstance(band, Mapping) and len(names) == 1:
+        return {names[0]: band}
+    raise InputError("With several curves, band must map names of those curves to their bands.")
 
 
 def mark_point(
@@ -168,16 +189,18 @@ def plot_rates_by_threshold(
 
     `crossing` is marked if given. `styles` holds line properties by rate name.
     """
-    c = _in_threshold_order(counts)
-    if c.threshold is None:
+    ordered = _in_threshold_order(counts)
+    if ordered.threshold is None:
         raise InputError("These counts do not say at which thresholds they were taken.")
-    c = c[np.isfinite(c.threshold)]
+    ordered = ordered[np.isfinite(ordered.threshold)]
     steps = {"drawstyle": "steps-post"} if isinstance(counts, RocCurve) else None
-    artists, lowest = Artists(), 0.0
+    artists = Artists()
+    lowest = 0.0
     for index, name in enumerate([rates] if isinstance(rates, str) else rates):
-        values = point_rate(name)(c)
+        values = point_rate(name)(ordered)
         style = line_style(index, {"label": name}, steps, line, (styles or {}).get(name))
-        (artists.lines[name],) = ax.plot(c.threshold, values, **{**style, "label": plain(style["label"])})
+        style["label"] = plain(style["label"])
+        (artists.lines[name],) = ax.plot(ordered.threshold, values, **style)
         lowest = np.nanmin(values, initial=lowest)
     if crossing is not None and np.isfinite(crossing.threshold):
         label = f"crossing at {_short(crossing.threshold)}"
@@ -199,24 +222,23 @@ def _in_threshold_order(curve: Any) -> Confusion:
         return counts
     if counts.threshold.dtype.kind not in "iuf":
         raise InputError("Thresholds must be numbers to be plotted.")
-    return (
-        counts
-        if np.isnan(counts.threshold).any()
-        else counts[np.argsort(-1.0 * counts.threshold, kind="stable")]
-    )
+    if np.isnan(counts.threshold).any():
+        return counts
+    return counts[np.argsort(-1.0 * counts.threshold, kind="stable")]
 
 
 def _with_ends(curve: Any) -> RocCurve | Confusion:
-    """Add calling nothing and calling everything positive, so that the area drawn is the AUROC."""
+    """Add the corners (0, 0) and (1, 1), so that the area drawn is the AUROC."""
     if isinstance(curve, RocCurve):
         return curve
-    c = _in_threshold_order(curve)
-    if not c:
+    counts = _in_threshold_order(curve)
+    if not counts:
         raise InputError("There are no counts to plot.")
-    positives, negatives = c.tp[0] + c.fn[0], c.fp[0] + c.tn[0]
+    positives = counts.tp[0] + counts.fn[0]
+    negatives = counts.fp[0] + counts.tn[0]
     nothing = Confusion(tp=0, fp=0, tn=negatives, fn=positives, threshold=np.inf)
     everything = Confusion(tp=positives, fp=negatives, tn=0, fn=0, threshold=-np.inf)
-    joined = Confusion.of([nothing, *c, everything])
+    joined = Confusion.of([nothing, *counts, everything])
     return joined[np.lexsort((rate("TPR")(joined), rate("FPR")(joined)))]
 
 
@@ -228,7 +250,7 @@ def _defined(counts: Confusion, across: Rate, up: Rate) -> tuple[NDArray, NDArra
 
 
 def _called_out(curve: Any, wanted: bool | Sequence[float], across: Rate, up: Rate) -> Confusion:
-    """The counts that get a callout, under the thresholds to write."""
+    """The counts that get a callout, each with the threshold to write there."""
     counts = _in_threshold_order(curve)
     if counts.threshold is None:
         raise InputError("Callouts need counts that say at which thresholds they were taken.")
@@ -240,7 +262,7 @@ def _called_out(curve: Any, wanted: bool | Sequence[float], across: Rate, up: Ra
         return counts[np.unique(np.searchsorted(walked, np.linspace(0, walked[-1], _MOST_CALLOUTS)))]
     cuts = np.atleast_1d(np.asarray(wanted, dtype=np.float64))
     if isinstance(curve, RocCurve):
-        # A whole curve knows its counts at any threshold: those of the least score that reaches it.
+        # At any threshold, a whole curve has the counts of the lowest score that reaches it.
         places = (counts.threshold[1:] >= cuts[:, None]).sum(axis=1)
     else:
         matches = np.isclose(counts.threshold, cuts[:, None], rtol=1e-12, atol=0)

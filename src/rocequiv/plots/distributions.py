@@ -38,18 +38,25 @@ def plot_score_distributions(
     except (TypeError, ValueError) as error:
         raise InputError(f"The scores cannot be cut into bins={bins!r}: {error}") from None
     artists = Artists()
-    for k, name in enumerate(names):
-        counts, _ = np.histogram(ranking.values[finite], edges, weights=np.diff(ranking.below[k])[finite])
-        size = ranking.class_sizes[k]
-        style = line_style(1 - k, {"label": name}, line, (styles or {}).get(name))
-        hidden = size - counts.sum()
-        style["label"] = plain(style["label"]) + (f" ({hidden} of {size} not shown)" if hidden else "")
-        x, y = edges.repeat(2), np.pad((counts / size if normalise else counts).repeat(2), 1)
+    for label, name in enumerate(names):
+        rows_at_each_score = np.diff(ranking.below[label])
+        counts, _ = np.histogram(ranking.values[finite], edges, weights=rows_at_each_score[finite])
+        size = ranking.class_sizes[label]
+        # The positives get the first colour.
+        style = line_style(1 - label, {"label": name}, line, (styles or {}).get(name))
+        style["label"] = plain(style["label"])
+        hidden = round(size - counts.sum())
+        if hidden:
+            style["label"] += f" ({hidden:,} of {size:,.0f} not shown)"
+        heights = counts / size if normalise else counts
+        x = edges.repeat(2)
+        y = np.pad(heights.repeat(2), 1)
         (artists.lines[name],) = ax.plot(x, y, **style)
         artists.shade(ax, name, x, 0, y)
     if threshold is not None and np.isfinite(threshold):
         artists.guides["threshold"] = ax.axvline(threshold, label=f"threshold {threshold:.3g}", **GUIDE)
     ax.set(xlabel="Score", ylabel="Share of the class" if normalise else "Candidates")
     ax.set_ylim(bottom=0)
-    add_headroom(ax, 0.2 * (legend is not False))
+    if legend is not False:
+        add_headroom(ax, 0.2)
     return artists.finish(ax, legend, "upper right")

@@ -29,12 +29,14 @@ def plot_precision_recall(
     of a random ranking, and `show_average` adds the average precision to each name. `most_points` thins
     a long curve to about so many steps.
     """
-    artists, baselines = Artists(), set()
+    artists = Artists()
+    baselines = set()
     for name, curve, style in series(curves, styles, line):
         found = precision_recall(whole_curve(curve))
         rises = np.diff(curve.tp) > 0
         precision, recall = found.precision[rises], found.recall[rises]
-        if most_points:  # the last point in each slice of recall, and both ends of a tie's long step
+        if most_points:
+            # Keep the last point in each slice of recall, and both ends of a tie's long step.
             kept = np.diff(np.floor(recall * most_points), append=np.inf) > 0
             kept |= np.diff(recall, prepend=0) > 1 / most_points
             precision, recall = precision[kept], recall[kept]
@@ -74,11 +76,13 @@ def plot_n_best(
     check_integer("n_min", n_min, 1)
     if n_max is not None:
         check_integer("n_max", n_max, n_min)
-    artists, baselines, longest = Artists(), set(), 1
+    artists = Artists()
+    baselines = set()
+    longest = 1
     for name, curve, style in series(curves, styles, line):
-        last = min(n_max or np.inf, whole_curve(curve).ranking.n)
+        last = min(n_max or np.inf, int(whole_curve(curve).ranking.size))
         first = min(n_min, last)
-        # Precision moves by at most 1/n a candidate, so long lists need fewer points.
+        # Precision moves by at most 1/n per candidate, so long lists need fewer points.
         lengths = np.unique(np.round(np.geomspace(first, last, most_points)))
         found = n_best_precision(curve, lengths, confidence=confidence, dependence=dependence)
         (artists.lines[name],) = ax.plot(found.n, found.precision, **style)

@@ -9,9 +9,10 @@ from matplotlib.axes import Axes
 from matplotlib.cm import ScalarMappable
 from matplotlib.collections import PolyCollection
 from matplotlib.colors import BoundaryNorm, ListedColormap, Normalize
+from matplotlib.patheffects import withStroke
 
 from rocequiv._base.text import p_text
-from rocequiv.plots.colours import group_colour
+from rocequiv.plots.colours import Palette, palette_named
 from rocequiv.plots.parts import Artists
 from rocequiv.plots.style import plain
 from rocequiv.plots.tree import check_scale, label_rows, runs
@@ -22,7 +23,6 @@ if TYPE_CHECKING:
 
 _STEPS = (3, 10, 30, 100)  # in -log10 p
 _PIXELS = 700
-_NOT_REJECTED = "#14213D"
 
 
 def plot_proximity(
@@ -36,6 +36,7 @@ def plot_proximity(
     column_labels: bool | Mapping[str, str] = False,
     label_size: float | str = "small",
     key: Axes | None = None,
+    palette: str = "colour",
 ) -> Artists:
     """Shade each pair by its p-value, the darker the more alike, and frame each group in its colour.
 
@@ -48,42 +49,40 @@ def plot_proximity(
         "linear" shades 1 - p continuously
     labels, column_labels : False for none, or the text for each measure that is to have one
     key : an Axes for a horizontal colour bar
+    palette : "colour" or "grey"
 
     Returns
     -------
     Artists with `areas["cells"]` and `areas["groups"]`.
     """
     check_scale(scale)
-    names, groups = clustering.table["measure"].tolist(), clustering.table["group"].tolist()
+    colours = palette_named(palette)
+    names = clustering.table["measure"].tolist()
+    groups = clustering.table["group"].tolist()
     log10_p = comparison.matrix("log10_p", method=method).loc[names, names].to_numpy()
+    shades = colormaps["gray" if colours.is_grey else "bone"]
+    ticks = {}
     if scale == "log":
         edges = [0.0, -clustering.log10_cut, *(step for step in _STEPS if step > 0.5 - clustering.log10_cut)]
         values = np.searchsorted(edges[1:], -log10_p, side="right") + 0.5
-        # The jump in lightness after the first step is what shows the cut, in grey too.
-        shades = [_NOT_REJECTED, *colormaps["bone"](np.linspace(0.56, 0.99, len(edges) - 1))]
-        shading = ScalarMappable(BoundaryNorm(range(len(edges) + 1), len(edges)), ListedColormap(shades))
-        ticks, title = {step: p_text(-edge, "figure") for step, edge in enumerate(edges)}, "p"
+        # The jump in lightness after the first step shows the cut, also in grey.
+        not_rejected = "#222222" if colours.is_grey else "#14213D"
+        steps = ListedColormap([not_rejected, *shades(np.linspace(0.56, 0.99, len(edges) - 1))])
+        shading = ScalarMappable(BoundaryNorm(range(len(edges) + 1), len(edges)), steps)
+        ticks = {step: p_text(-edge, "figure") for step, edge in enumerate(edges)}
         ticks[len(edges)] = "0"
     else:
         values = 1 - 10**log10_p
-        shading = ScalarMappable(Normalize(0, 1), ListedColormap(colormaps["bone"](np.linspace(0.1, 0.97))))
-        ticks, title = {}, "1 − p"
+        shading = ScalarMappable(Normalize(0, 1), ListedColormap(shades(np.linspace(0.1, 0.97))))
     artists = Artists()
     # Vector formats embed this image as it is. Repeated pixels keep cells sharp in viewers that smooth it.
-    times, end = max(1, _PIXELS // len(names)), len(names) - 0.5
+    times = max(1, _PIXELS // len(names))
     pixels = shading.to_rgba(values, bytes=True).repeat(times, axis=0).repeat(times, axis=1)
+    end = len(names) - 0.5
     artists.areas["cells"] = ax.imshow(
         pixels, extent=(-0.5, end, end, -0.5), aspect="auto", interpolation="none"
     )
-    blocks = [(start - 0.5, stop - 0.5, groups[start]) for start, stop in runs(groups)]
-    artists.areas["groups"] = PolyCollection(
-        [[(a, a), (a, b), (b, b), (b, a)] for a, b, _ in blocks],
-        facecolors="none",
-        edgecolors=[group_colour(group) for *_, group in blocks],
-        linewidths=1.1,
-        clip_on=False,
-        zorder=3,
-    )
+    artists.areas["groups"] = _group_frames(groups, colours)
     ax.add_collection(artists.areas["groups"], autolim=False)
     ax.set(xticks=[], yticks=[])
     artists.texts = label_rows(ax, names, labels, label_size)
@@ -93,7 +92,26 @@ def plot_proximity(
         ax.set_xticks(list(shown), list(shown.values()), rotation=90, size=label_size)
         ax.tick_params(length=0)
     if key is not None:
+        title = "p" if scale == "log" else "1 − p"
         bar = key.figure.colorbar(shading, cax=key, orientation="horizontal", label=title)
         if ticks:
             bar.set_ticks(list(ticks), labels=list(ticks.values()))
     return artists
+
+
+def _group_frames(groups: list[int], palette: Palette) -> PolyCollection:
+    squares = []
+    colours = []
+    for start, stop in runs(groups):
+        near, far = start - 0.5, stop - 0.5
+        squares.append([(near, near), (near, far), (far, far), (far, near)])
+        colours.append(palette.group(groups[start]))
+    frames = PolyCollection(
+        squares, facecolors="none", edgecolors=colours, linewidths=1.1, clip_on=False, zorder=3
+    )
+    if palette.is_grey:
+        # Any grey would vanish on some cells, but a black line with a white edge shows on all of them.
+        frames.set(
+            edgecolor="black", linewidth=0.7, path_effects=[withStroke(linewidth=2, foreground="white")]
+        )
+    return frames

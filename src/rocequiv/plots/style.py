@@ -1,4 +1,4 @@
-"""Colours and line styles shared by all figures, and users' names as plain text."""
+"""The line styles that all figures share, and how to draw users' names as plain text."""
 
 import re
 from collections.abc import Mapping
@@ -11,7 +11,7 @@ from matplotlib.lines import Line2D
 
 from rocequiv.plots.colours import COLOURS, GREY
 
-# One fewer than the colours, so that a pair of colour and dashes first repeats after 56 lines.
+# There are 7 styles and 8 colours, so the first 56 lines all look different.
 LINE_STYLES = (
     "solid",
     (0, (4, 1.5)),
@@ -29,7 +29,7 @@ _UNNAMED = re.compile(r"|_child\d+|_nolegend_")
 
 
 def line_style(index: int, *overrides: Mapping[str, Any] | None) -> dict[str, Any]:
-    """Line properties for the index-th series, which also differ in grey. Later overrides win."""
+    """The colour and dashes of a series, counted from 0. A later override wins over an earlier one."""
     style = {
         "color": COLOURS[index % len(COLOURS)],
         "linestyle": LINE_STYLES[index % len(LINE_STYLES)],
@@ -51,6 +51,7 @@ def add_legend(ax: Axes, **options: Any) -> Legend | None:
     handles = [artist for artist in drawn if not _UNNAMED.fullmatch(str(artist.get_label() or ""))]
     if not handles:
         return None
+    # Markers without a line come last.
     handles.sort(key=lambda artist: isinstance(artist, Line2D) and artist.get_linestyle() == "None")
     options = {"fontsize": "small", "handlelength": 2.6, "framealpha": 0.85, "edgecolor": "none", **options}
     return ax.legend(handles, [str(artist.get_label()) for artist in handles], **options)

@@ -1,4 +1,4 @@
-"""Where two curves part: the two classes' quantile transformations and their difference."""
+"""Where two curves differ: the two classes' quantile transformations and their difference."""
 
 from typing import TYPE_CHECKING, Any
 
@@ -34,7 +34,8 @@ def plot_tau(
     if difference:
         _draw_difference(ax, artists, process, process.position, styles, line)
     ax.set(xlabel=plain(process.x_label), ylabel=plain(process.y_label))
-    add_headroom(ax, 0.15 * (legend is not False))
+    if legend is not False:
+        add_headroom(ax, 0.15)
     return artists.finish(ax, legend, "upper left")
 
 
@@ -63,7 +64,8 @@ def plot_tau_difference(
 def _draw_difference(
     ax: Axes, artists: Artists, process: "TauProcess", x: Any, styles: Styles, line: dict[str, Any]
 ) -> None:
-    y, band = process.difference, process.band
+    y = process.difference
+    band = process.band
     defaults = {"label": "τ₀ − τ₁", "color": "black", "linewidth": 1}
     style = line_style(0, defaults, line, (styles or {}).get("difference"))
     (artists.lines["difference"],) = ax.plot(x, y, **style)

@@ -1,6 +1,8 @@
 """The dendrogram with its cut, classes and groups, and the tree of areas with its bundles."""
 
 from collections.abc import Mapping
+from dataclasses import dataclass
+from itertools import pairwise
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -12,7 +14,7 @@ from numpy.typing import ArrayLike
 
 from rocequiv._base.errors import InputError
 from rocequiv._base.text import power_of_ten
-from rocequiv.plots.colours import COLOURS, group_colour
+from rocequiv.plots.colours import palette_named
 from rocequiv.plots.parts import Artists
 from rocequiv.plots.style import plain
 
@@ -26,6 +28,17 @@ CLASS_ALPHA = 0.22
 AXIS_LABELS = {"log": "−log₁₀ p", "linear": "1 − p"}
 
 
+@dataclass(frozen=True)
+class _Leaves:
+    """Each list has one entry for each leaf, from top to bottom."""
+
+    names: list[str]
+    shaded_parts: list[int]  # the class or bundle
+    coloured_parts: list[int]  # a branch has a colour if all its leaves are in one of these
+    colours: list[str]
+    is_filled: list[bool]
+
+
 def plot_dendrogram(
     ax: Axes,
     clustering: "Clustering",
@@ -35,6 +48,7 @@ def plot_dendrogram(
     label_size: float | str = "small",
     leaf_size: float = 4,
     linewidth: float = 0.9,
+    palette: str = "colour",
 ) -> Artists:
     """Draw the tree with its leaves at the left, leaf i of `clustering.table` at y = i from the top.
 
@@ -46,24 +60,35 @@ def plot_dendrogram(
     scale : "log" for -log10 p, spaced as log(1 + height), or "linear" for 1 - p
     labels : False for none, or the text for each measure that is to have one
     label_size, leaf_size, linewidth : in points
+    palette : "colour" or "grey"
 
     Returns
     -------
     Artists with `points["leaves"]`, `areas["branches"]`, `areas["classes"]` and `guides["cut"]`.
     """
     check_scale(scale)
-    tree, table = clustering.tree, clustering.table
-    heights = 0.0 - tree.log10_p if scale == "log" else tree.heights
-    cut = -clustering.log10_cut if scale == "log" else 1 - 10**clustering.log10_cut
-    inks = [group_colour(group) for group in table["group"]]
-    leaves = table.assign(part=table["class"], branch=table["group"], ink=inks)
+    tree = clustering.tree
+    table = clustering.table
+    if scale == "log":
+        heights = 0.0 - tree.log10_p  # a minus sign alone would give -0.0
+        cut = -clustering.log10_cut
+    else:
+        heights = tree.heights
+        cut = 1 - 10**clustering.log10_cut
+    leaves = _Leaves(
+        names=table["measure"].tolist(),
+        shaded_parts=table["class"].tolist(),
+        coloured_parts=table["group"].tolist(),
+        colours=[palette_named(palette).group(group) for group in table["group"]],
+        is_filled=table["representative"].tolist(),
+    )
     artists = _draw_tree(ax, tree, heights, cut, leaves, leaf_size, linewidth)
     if scale == "log":
         _compress_heights(ax, max(float(heights.max()), 1.5 * cut, 1))
     else:
         ax.set(xlim=(0, 1.02), xticks=[0, 0.5, 1])
     ax.set_xlabel(AXIS_LABELS[scale])
-    artists.texts = label_rows(ax, table["measure"].tolist(), labels, label_size, gap=leaf_size / 2 + 2)
+    artists.texts = label_rows(ax, leaves.names, labels, label_size, gap=leaf_size / 2 + 2)
     return artists
 
 
@@ -76,22 +101,26 @@ def plot_bundles(
     label_size: float | str = "small",
     leaf_size: float = 4,
     linewidth: float = 0.9,
+    palette: str = "colour",
 ) -> Artists:
     """Draw the tree of the areas between curves, on a square-root axis, cut into bundles at `margin`.
 
     The other arguments and the result are as in `plot_dendrogram`; leaves follow `tree.leaf_order`.
     """
-    names, bundle = [tree.names[leaf] for leaf in tree.leaf_order], tree.cut(margin)[tree.leaf_order]
-    leaves = {"measure": names, "part": bundle, "branch": bundle, "ink": [COLOURS[0]] * len(names)}
-    leaves["representative"] = np.diff(bundle, prepend=0) > 0
+    names = [tree.names[leaf] for leaf in tree.leaf_order]
+    bundles = tree.cut(margin)[tree.leaf_order]
+    leaves = _Leaves(
+        names=names,
+        shaded_parts=bundles.tolist(),
+        coloured_parts=bundles.tolist(),
+        colours=[palette_named(palette).accent] * len(names),
+        is_filled=(np.diff(bundles, prepend=0) > 0).tolist(),
+    )
     artists = _draw_tree(ax, tree, tree.heights, margin, leaves, leaf_size, linewidth)
     end = 1.05 * max(float(tree.heights.max()), 1.5 * margin)
     ax.set_xscale("function", functions=(lambda x: np.sign(x) * np.sqrt(np.abs(x)), lambda x: x * np.abs(x)))
-    ticks = [
-        0,
-        margin,
-        *(tick for tick in (0.001, 0.01, 0.05, 0.1, 0.2, 0.4, 0.8) if 2 * margin < tick <= end),
-    ]
+    ticks = [0, margin]
+    ticks += [tick for tick in (0.001, 0.01, 0.05, 0.1, 0.2, 0.4, 0.8) if 2 * margin < tick <= end]
     ax.set_xticks(ticks, [f"{tick:g}" for tick in ticks])
     ax.set(xlim=(0, end), xlabel="Area between curves")
     artists.texts = label_rows(ax, names, labels, label_size, gap=leaf_size / 2 + 2)
@@ -99,50 +128,61 @@ def plot_bundles(
 
 
 def _draw_tree(
-    ax: Axes, tree: "Hierarchy", heights: Any, cut: float, leaves: Any, leaf_size: float, linewidth: float
+    ax: Axes, tree: "Hierarchy", heights: Any, cut: float, leaves: _Leaves, leaf_size: float, linewidth: float
 ) -> Artists:
-    """`leaves` has, in order: each `measure`, its shaded `part`, the `branch` that is drawn in its `ink`,
-    and whether it is a `representative`."""
-    artists, inks, branch_of = Artists(), list(leaves["ink"]), list(leaves["branch"])
-    row_of, ink_of = (
-        {name: row for row, name in enumerate(leaves["measure"])},
-        dict(zip(branch_of, inks, strict=True)),
-    )
-    # A node's colour comes from its leaves, never from its height, so zero distances cannot spoil it.
-    nodes = [(0.0, float(row_of[name]), branch_of[row_of[name]]) for name in tree.names]
-    branches, colours = [], []
-    for height, children in zip(heights.tolist(), tree.children.tolist(), strict=True):
-        first, second = (nodes[child] for child in children)
-        middle = (first[1] + second[1]) / 2
-        nodes.append((height, middle, first[2] if first[2] == second[2] else None))
-        for x, y, branch in (first, second):
-            branches.append([(x, y), (height, y), (height, middle)])
-            colours.append(ink_of.get(branch, TRUNK))
-    artists.areas["branches"] = LineCollection(branches, colors=colours, linewidths=linewidth, clip_on=False)
-    parts = [(start, stop) for start, stop in runs(leaves["part"]) if stop - start > 1]
-    artists.areas["classes"] = PolyCollection(
-        [[(0, a - 0.4), (cut, a - 0.4), (cut, b - 0.6), (0, b - 0.6)] for a, b in parts],
-        facecolors=[inks[start] for start, _ in parts],
-        alpha=CLASS_ALPHA,
-        linewidths=0,
-        zorder=0.8,
-    )
+    artists = Artists()
+    artists.areas["branches"] = _branches(tree, heights, leaves, linewidth)
+    artists.areas["classes"] = _shaded_parts(leaves, cut)
     for collection in artists.areas.values():
         ax.add_collection(collection, autolim=False)
     artists.guides["cut"] = ax.axvline(cut, zorder=1, **CUT)
+    count = len(leaves.names)
     artists.points["leaves"] = ax.scatter(
-        np.zeros(len(inks)),
-        np.arange(len(inks)),
+        np.zeros(count),
+        np.arange(count),
         s=leaf_size**2,
-        facecolors=np.where(leaves["representative"], inks, "#FFFFFF").tolist(),
-        edgecolors=inks,
+        facecolors=np.where(leaves.is_filled, leaves.colours, "#FFFFFF").tolist(),
+        edgecolors=leaves.colours,
         linewidths=min(0.7, leaf_size / 4),
         zorder=3,
         clip_on=False,
     )
-    ax.set(ylim=(len(inks) - 0.5, -0.5), yticks=[])
+    ax.set(ylim=(count - 0.5, -0.5), yticks=[])
     ax.spines[["left", "top", "right"]].set_visible(False)
     return artists
+
+
+def _branches(tree: "Hierarchy", heights: Any, leaves: _Leaves, linewidth: float) -> LineCollection:
+    """A branch takes its colour from its leaves and not from its height, which may be zero."""
+    row_of = {name: row for row, name in enumerate(leaves.names)}
+    colour_of: dict[int | None, str] = dict(zip(leaves.coloured_parts, leaves.colours, strict=True))
+    # Each node is (x, y, its coloured part or None). The leaves come first, then the merges.
+    nodes: list[tuple[float, float, int | None]] = [
+        (0.0, row_of[name], leaves.coloured_parts[row_of[name]]) for name in tree.names
+    ]
+    lines = []
+    colours = []
+    for height, (first, second) in zip(heights.tolist(), tree.children.tolist(), strict=True):
+        _, first_y, first_part = nodes[first]
+        _, second_y, second_part = nodes[second]
+        middle = (first_y + second_y) / 2
+        nodes.append((height, middle, first_part if first_part == second_part else None))
+        for x, y, part in (nodes[first], nodes[second]):
+            lines.append([(x, y), (height, y), (height, middle)])
+            colours.append(colour_of.get(part, TRUNK))
+    return LineCollection(lines, colors=colours, linewidths=linewidth, clip_on=False)
+
+
+def _shaded_parts(leaves: _Leaves, cut: float) -> PolyCollection:
+    """A box behind each class or bundle that has several members."""
+    boxes = []
+    colours = []
+    for start, stop in runs(leaves.shaded_parts):
+        if stop - start > 1:
+            top, bottom = start - 0.4, stop - 0.6
+            boxes.append([(0, top), (cut, top), (cut, bottom), (0, bottom)])
+            colours.append(leaves.colours[start])
+    return PolyCollection(boxes, facecolors=colours, alpha=CLASS_ALPHA, linewidths=0, zorder=0.8)
 
 
 def check_scale(scale: str) -> None:
@@ -154,7 +194,7 @@ def runs(values: ArrayLike) -> list[tuple[int, int]]:
     """Start and stop of each run of equal values."""
     array = np.asarray(values)
     edges = [0, *(np.flatnonzero(array[1:] != array[:-1]) + 1).tolist(), len(array)]
-    return [(start, edges[index + 1]) for index, start in enumerate(edges[:-1])]
+    return list(pairwise(edges))
 
 
 def label_rows(
@@ -171,7 +211,7 @@ def label_rows(
 
 
 def _compress_heights(ax: Axes, top: float) -> None:
-    """Heights run from 0 to a million, and the cut is near 1."""
+    """Space the axis as log(1 + height), because heights reach a million while the cut is near 1."""
     ax.set_xscale("function", functions=(lambda x: np.sign(x) * np.log1p(np.abs(x)), _expand))
     end = float(np.expm1(1.02 * np.log1p(top)))
     if end < 10:
