@@ -1,7 +1,4 @@
-"""A run's figures and LaTeX tables.
-
-`catalogue` and `options` are light; `drawing` loads Matplotlib and `latex` loads pandas.
-"""
+"""A run's figures. Only `drawing` and what it calls load Matplotlib."""
 
 from rocequiv.figures.catalogue import COMBINED_TABLE, LATEX_TABLES, caption, figure_names
 from rocequiv.figures.options import FigureOptions

@@ -1,10 +1,12 @@
-"""Which figures and LaTeX tables there are. The names depend on settings alone, never on data."""
+"""Which figures and LaTeX tables there are. Their names depend on the settings alone, never on the data."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 
 from rocequiv._base.errors import InputError, did_you_mean
+from rocequiv._base.text import capital
 from rocequiv.equivalence.registry import TESTS
+from rocequiv.figures.terms import FOR_WORD_PAIRS, Terms, title_of_test
 
 DEFAULT_FIGURES = ("ranks", "dendrogram", "proximity", "roc")
 LATEX_TABLES = (
@@ -20,108 +22,120 @@ COMBINED_TABLE = "combined.tex"
 TAU_TESTS = tuple(name for name, test in TESTS.items() if test.tau)
 
 
+class NothingToDraw(InputError):
+    """The results are sound, but this figure would be empty."""
+
+
 @dataclass(frozen=True)
 class FigureKind:
-    """`draw` names, as "module:function", what turns a `Subject` into a `Canvas` and its numbers.
+    """`draw` is "module:function". The function turns a `Subject` into a `Canvas` and its numbers.
 
-    A figure whose caption mentions {test} can be drawn for each test, as in "dendrogram-nbest".
+    `caption` may hold the fields of `Terms`, such as {measure}. If it holds {test}, the figure can be
+    drawn for each test, under a name such as "dendrogram-nbest".
     """
 
     draw: str
     caption: str
 
 
-_TREE = (
-    "The measures clustered by the p-values of {test}, on the axis {axis}. The dashed line cuts the tree "
-    "into equivalence classes; those with several members are shaded, and a filled dot marks each class's "
-    "best AUROC. Colours and numbers mark the groups, a coarser cut."
+_READING_A_TREE = (
+    "The dashed line cuts the tree into equivalence classes. Classes with several members are shaded, and a "
+    "filled dot marks the best AUROC in each. The numbered bars mark the groups, which a higher cut gives."
 )
-_MATRIX = (
-    "{value} of {test} for every pair of measures, the darker the more alike. Rows and columns follow the "
-    "dendrogram beside them, and frames mark its groups."
+_READING_A_MATRIX = (
+    "Darker cells are more alike. Rows and columns follow the dendrogram beside them, and frames mark its "
+    "groups."
 )
 FIGURES = {
     "ranks": FigureKind(
         "rocequiv.figures.ranks:ranks",
-        "Each measure's rank by each criterion, with its confidence "
-        "interval. Filled dots mark the shortlist: "
-        "the measures that could be the best.",
+        "The rank of each {measure} by each criterion shown, with its confidence interval. Filled dots mark "
+        "the shortlist: the {measure}s that could be the best.",
     ),
-    "dendrogram": FigureKind("rocequiv.figures.trees:dendrogram", _TREE.replace("{axis}", "−log10 p")),
-    "proximity": FigureKind("rocequiv.figures.trees:proximity", _MATRIX.replace("{value}", "The p-value")),
-    "roc": FigureKind(
-        "rocequiv.figures.curves:roc",
-        "The ROC curves of all measures in their groups' colours, and selected ones by name.",
+    "dendrogram": FigureKind(
+        "rocequiv.figures.trees:dendrogram",
+        "The {measure}s clustered by the p-values of the {test}, on the axis −log10 p. " + _READING_A_TREE,
     ),
+    "proximity": FigureKind(
+        "rocequiv.figures.trees:proximity",
+        "The p-value of the {test} for every pair of {measure}s. " + _READING_A_MATRIX,
+    ),
+    "roc": FigureKind("rocequiv.figures.curves:roc", "The ROC curves of all {measure}s."),
     "bundles": FigureKind(
         "rocequiv.figures.trees:bundles",
-        "The measures clustered by the area between their ROC curves. The dashed line cuts the tree at the "
-        "margin into bundles, and bars show how far resamples support each measure's place.",
+        "The {measure}s clustered by the area between their ROC curves. The dashed line cuts the tree at the "
+        "margin into bundles. The bars show how well the resamples support the place of each {measure}.",
     ),
     "breakdown": FigureKind(
         "rocequiv.figures.breakdown:breakdown",
-        "Selected measures within each level of the breakdown, with confidence intervals. Filled markers are "
-        "on the level's shortlist.",
+        "Selected {measure}s within each level of the breakdown, with confidence intervals. Filled markers "
+        "are on the level's shortlist.",
     ),
     "distributions": FigureKind(
         "rocequiv.figures.single:distributions",
-        "One measure's scores in the two classes with a threshold, and the ROC curve that results from "
-        "moving the threshold.",
+        "The scores of one {measure} in the two classes, with a {threshold}, and the ROC curve that results "
+        "from moving the {threshold}.",
     ),
     "operating_points": FigureKind(
         "rocequiv.figures.single:operating_points",
-        "One ROC curve with its simultaneous confidence band, and the points of rough translation (a fixed "
-        "level) and fine translation (a fixed power) with their intervals.",
+        "One ROC curve with its simultaneous confidence band, and the points of {fixed_fpr} and {fixed_tpr} "
+        "with their intervals.",
     ),
     "dendrogram_linear": FigureKind(
-        "rocequiv.figures.trees:dendrogram_linear", _TREE.replace("{axis}", "1 − p")
+        "rocequiv.figures.trees:dendrogram_linear",
+        "The {measure}s clustered by the p-values of the {test}, on the axis 1 − p. " + _READING_A_TREE,
     ),
     "proximity_linear": FigureKind(
-        "rocequiv.figures.trees:proximity_linear", _MATRIX.replace("{value}", "The proximity 1 − p")
+        "rocequiv.figures.trees:proximity_linear",
+        "The proximity 1 − p of the {test} for every pair of {measure}s. " + _READING_A_MATRIX,
     ),
     "classes": FigureKind(
-        "rocequiv.figures.curves:classes",
-        "The ROC curves of selected equivalence classes under {test}. The grey area spans the curves of all "
-        "measures.",
+        "rocequiv.figures.panels:classes",
+        "The ROC curves of selected equivalence classes under the {test}. The shaded area spans the curves "
+        "of all {measure}s.",
     ),
     "groups": FigureKind(
-        "rocequiv.figures.curves:groups",
-        "The ROC curves of each group under {test}. The grey area spans the curves of all measures.",
+        "rocequiv.figures.panels:groups",
+        "The ROC curves of each group under the {test}. The shaded area spans the curves of all {measure}s.",
     ),
     "tau": FigureKind(
         "rocequiv.figures.pair:tau",
-        "{test} for one pair: the two ROC curves; the quantile transformations τ0 and τ1, which coincide "
-        "where the curves do; their difference; and the null distribution with T and the critical value.",
+        "The {test} for one pair: (a) the two ROC curves; (b) the quantile transformations τ0 and τ1, which "
+        "coincide where the curves do; (c) their difference; (d) the null distribution, with T and the "
+        "critical value.",
     ),
     "precision_recall": FigureKind(
-        "rocequiv.figures.lists:precision_recall", "Precision against recall for selected measures."
+        "rocequiv.figures.lists:precision_recall", "{precision} against {recall} for selected {measure}s."
     ),
     "n_best": FigureKind(
         "rocequiv.figures.lists:n_best",
-        "The precision of the n best candidates for selected measures, with pointwise confidence intervals.",
+        "The {precision} of the n highest {row}s for selected {measure}s, with pointwise confidence "
+        "intervals.",
     ),
     "auroc": FigureKind(
         "rocequiv.figures.ranks:auroc",
-        "The area under each measure's ROC curve, with its confidence interval.",
+        "The area under the ROC curve of each {measure}, with its confidence interval.",
     ),
 }
 _BY_TEST = [name for name, kind in FIGURES.items() if "{test}" in kind.caption]
 
 
 def figure_names(draw: str | Sequence[str], tests: Sequence[str]) -> list[str]:
-    """The file stems that the setting `figures.draw` asks for, the default figures first.
+    """The names of the figures that the setting `figures.draw` asks for, the default figures first.
 
     `draw` is "all", a name or a list of either. A name such as "dendrogram" shows the leading test, and
-    "dendrogram-nbest" another of `tests`.
+    "dendrogram-nbest" shows another of `tests`.
     """
     everything = list(FIGURES)
     if "antoch" in tests:
         everything += [f"{kind}-antoch" for kind in _BY_TEST if shown_test(kind, tests) != "antoch"]
     names = list(DEFAULT_FIGURES)
     for name in [draw] if isinstance(draw, str) else draw:
-        if name != "all":
-            shown_test(name, tests)
-        names += everything if name == "all" else [name]
+        if name == "all":
+            names += everything
+        else:
+            shown_test(name, tests)  # refuses a wrong name
+            names.append(name)
     return list(dict.fromkeys(names))
 
 
@@ -131,14 +145,14 @@ def shown_test(name: str, tests: Sequence[str]) -> str:
     possible = [each for each in tests if kind != "tau" or each in TAU_TESTS]
     if test is None:
         return possible[0] if possible else TAU_TESTS[0]
-    if test not in possible:
-        if kind == "tau" and test in tests:
-            raise InputError(f"figures.draw: there is no {name!r}; only {' and '.join(TAU_TESTS)} have tau.")
-        hint = did_you_mean(name, [f"{kind}-{each}" for each in possible])
-        raise InputError(
-            f"figures.draw: {name!r} needs the test {test!r}, but `tests` holds {', '.join(tests)}.{hint}"
-        )
-    return test
+    if test in possible:
+        return test
+    if kind == "tau" and test in tests:
+        raise InputError(f"figures.draw: there is no {name!r}; only {' and '.join(TAU_TESTS)} have tau.")
+    hint = did_you_mean(name, [f"{kind}-{each}" for each in possible])
+    raise InputError(
+        f"figures.draw: {name!r} needs the test {test!r}, but `tests` holds {', '.join(tests)}.{hint}"
+    )
 
 
 def split_name(name: str) -> tuple[str, str | None]:
@@ -155,6 +169,10 @@ def split_name(name: str) -> tuple[str, str | None]:
 def caption(name: str) -> str:
     """What the figure shows, as plain text."""
     kind, test = split_name(name)
-    unnamed = "the test of equal curves" if kind == "tau" else "the leading test"
-    text = FIGURES[kind].caption.format(test=f"the test {test}" if test else unnamed)
-    return text[0].upper() + text[1:]
+    if test:
+        return description(kind, FOR_WORD_PAIRS, title_of_test(test))
+    return description(kind, FOR_WORD_PAIRS, "test of equal curves" if kind == "tau" else "leading test")
+
+
+def description(kind: str, terms: Terms, test_title: str) -> str:
+    return capital(FIGURES[kind].caption.format(test=test_title, **asdict(terms)))

@@ -1,26 +1,73 @@
-"""Figures of many ROC curves: all of them, by class and by group."""
+"""The figure of all ROC curves, and what other figures need to draw such curves."""
 
-import math
+from collections.abc import Mapping
 
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
+from matplotlib.lines import Line2D
 
-from rocequiv._base.text import counted
+from rocequiv._base.text import capital, counted
 from rocequiv.figures.canvas import Canvas, Entries
 from rocequiv.figures.subject import Drawn, Subject
 from rocequiv.figures.typography import text_width
 from rocequiv.plots.parts import padded
-from rocequiv.plots.style import GUIDE, plain
-from rocequiv.results.naming import capital
+from rocequiv.plots.style import GUIDE
 from rocequiv.roc import RocCurve
 
-_MOST_CLASSES, _MOST_GROUPS, _MOST_NUMBERED = 6, 24, 12
+Outlines = dict[str, np.ndarray]  # the points of each measure's curve, as rows (x, y)
+
+_MOST_NUMBERED_GROUPS = 12
+_ABBREVIATIONS = {"auroc": "AUROC", "average_precision": "AP"}
+
+
+def roc(subject: Subject) -> Drawn:
+    """A few measures share one panel. With more, one panel has all curves and another names some."""
+    has_one_panel = len(subject.selected) == len(subject.names)
+    canvas = Canvas(subject.options, "column" if has_one_panel else "page")
+    lines = outlines(subject, subject.names)
+    if has_one_panel:
+        (named,) = canvas.panels(1, 1)
+    else:
+        everything, named = canvas.panels(2, 2 if canvas.wide else 1)
+        _all_by_group(canvas, everything, subject, lines)
+        named.set_title(f"(b) Selected {subject.terms.measure}s")
+    selected = {name: lines[name] for name in subject.selected}
+    named_curves(canvas, named, subject, selected, by_group=not has_one_panel)
+    subject.remark_on_missing(canvas, subject.options.measures)
+    table = points_table(lines)
+    table.insert(1, "group", table["measure"].map(subject.group))
+    return canvas, table
+
+
+def _all_by_group(canvas: Canvas, ax: Axes, subject: Subject, lines: Outlines) -> None:
+    roc_frame(ax, subject)
+    ax.set_title(f"(a) All {counted(len(lines), subject.terms.measure)}, by group")
+    groups = f"groups under the {subject.test_title}"
+    if canvas.palette.is_grey:
+        thin_curves(ax, lines, ["#C4C4C4"] * len(lines))
+        canvas.remark(f"In (a), the numbered black curves are the middle members of the {groups}.")
+    else:
+        thin_curves(ax, lines, [subject.colour(name) for name in lines])
+        canvas.remark(f"The colours, and the numbers in (a), mark the {groups}.")
+    count = min(max(subject.group.values()), _MOST_NUMBERED_GROUPS)
+    for group in range(1, count + 1):
+        members = [name for name in subject.names if subject.group[name] == group]
+        middle = members[len(members) // 2]
+        line = lines[middle]
+        colour = "black" if canvas.palette.is_grey else subject.colour(middle)
+        if canvas.palette.is_grey:
+            ax.plot(line[:, 0], line[:, 1], color=colour, linewidth=0.6)
+        # Each number has its own place along the diagonal, so that no two meet.
+        along = 0.4 + 1.2 * (group - 0.5) / count
+        x, y = (float(np.interp(along, line.sum(axis=1), rate).clip(0.02, 0.98)) for rate in line.T)
+        ring = {"boxstyle": "circle,pad=0.15", "fc": "white", "ec": colour, "lw": 0.8}
+        ax.text(x, y, str(group), size=canvas.small, ha="center", va="center", bbox=ring)
 
 
 def outline(curve: RocCurve, steps: int = 500) -> np.ndarray:
-    """Rows (fpr, tpr): exact points of the curve, whose polygon stays within 1 / steps of it."""
+    """Rows (fpr, tpr) of exact points of the curve. The line through them stays within 1 / steps of it."""
     points = np.column_stack([curve.fpr, curve.tpr])[curve.corners]
     if len(points) <= steps:
         return points
@@ -31,12 +78,18 @@ def outline(curve: RocCurve, steps: int = 500) -> np.ndarray:
     return points[kept]
 
 
-def outlines(subject: Subject, names: list[str]) -> dict[str, np.ndarray]:
-    steps = 500 if len(names) <= 20 else 300 if len(names) <= 150 else 100
-    return {name: outline(RocCurve(subject.results.ranking(name)), steps) for name in names}
+def outlines(subject: Subject, names: list[str]) -> Outlines:
+    """The more curves there are, the fewer points each gets."""
+    if len(names) <= 20:
+        steps = 500
+    elif len(names) <= 150:
+        steps = 300
+    else:
+        steps = 100
+    return {name: outline(subject.results.curve(name), steps) for name in names}
 
 
-def points_table(lines: dict[str, np.ndarray], x: str = "fpr", y: str = "tpr") -> pd.DataFrame:
+def points_table(lines: Outlines, x: str = "fpr", y: str = "tpr") -> pd.DataFrame:
     points = np.concatenate(list(lines.values()))
     names = np.repeat(np.array(list(lines), dtype=object), [len(line) for line in lines.values()])
     return pd.DataFrame({"measure": names, x: points[:, 0], y: points[:, 1]})
@@ -44,150 +97,41 @@ def points_table(lines: dict[str, np.ndarray], x: str = "fpr", y: str = "tpr") -
 
 def roc_frame(ax: Axes, subject: Subject) -> None:
     ax.plot([0, 1], [0, 1], **{**GUIDE, "linewidth": 0.6})
-    ax.set(xlim=padded(), ylim=padded(), xlabel=capital(subject.words.fpr), ylabel=capital(subject.words.tpr))
+    ax.set(xlim=padded(), ylim=padded(), xlabel=capital(subject.terms.fpr), ylabel=capital(subject.terms.tpr))
 
 
-def measure_key(canvas: Canvas, subject: Subject, lines: dict, column: str | None, further: Entries) -> None:
-    """Name the lines of measures, each with its value in a column of measures.tsv."""
-    words = {"auroc": "AUROC", "average_precision": "AP"}
-    values = {
-        name: f" ({words[column]} {subject.results.measures.at[name, column]:.3f})" if column else ""
-        for name in lines
-    }
-    room = canvas.key_room - max(text_width(f"x{value}", canvas.small) for value in values.values())
-    labels = subject.labels(list(lines), room, canvas.small)
-    canvas.key([*((line, labels[name] + values[name]) for name, line in lines.items()), *further])
+def thin_curves(ax: Axes, lines: Outlines, colours: list[str]) -> None:
+    """Many curves without names. The first lies on top."""
+    width = float(np.clip(2.2 / len(lines) ** 0.35, 0.25, 0.9))
+    curves = LineCollection(list(lines.values())[::-1], colors=colours[::-1], linewidths=width)
+    ax.add_collection(curves, autolim=False)
 
 
 def named_curves(
-    canvas: Canvas, ax: Axes, subject: Subject, lines: dict[str, np.ndarray], further: Entries = ()
+    canvas: Canvas,
+    ax: Axes,
+    subject: Subject,
+    lines: Outlines,
+    further: Entries = (),
+    *,
+    by_group: bool = False,
 ) -> None:
-    styles = subject.styles(list(lines))
+    """ROC curves and their key, which ends with the `further` entries."""
+    styles = subject.styles(canvas, list(lines), by_group=by_group)
     roc_frame(ax, subject)
-    measure_key(
-        canvas, subject, {n: ax.plot(*xy.T, **styles[n])[0] for n, xy in lines.items()}, "auroc", further
-    )
+    drawn = {name: ax.plot(line[:, 0], line[:, 1], **styles[name])[0] for name, line in lines.items()}
+    measure_key(canvas, subject, drawn, "auroc", further)
 
 
-def _bundle(ax: Axes, subject: Subject, lines: dict[str, np.ndarray]) -> None:
-    """Thin curves in their groups' colours, the first on top."""
-    names = list(lines)[::-1]
-    ax.add_collection(
-        LineCollection(
-            [lines[name] for name in names],
-            colors=[subject.colour(name) for name in names],
-            linewidths=float(np.clip(2.2 / len(names) ** 0.35, 0.25, 0.9)),
-        ),
-        autolim=False,
-    )
-
-
-def _number_groups(ax: Axes, subject: Subject, lines: dict[str, np.ndarray], size: float) -> None:
-    """Each group's number on its middle curve, at its own place along the diagonal, so that none meet."""
-    count = min(max(subject.group.values()), _MOST_NUMBERED)
-    for group in range(1, count + 1):
-        members = [name for name in subject.names if subject.group[name] == group]
-        line = lines[members[len(members) // 2]]
-        walked = 0.4 + 1.2 * (group - 0.5) / count
-        x, y = (float(np.interp(walked, line.sum(axis=1), rate)) for rate in line.T)
-        ring = {"boxstyle": "circle,pad=0.15", "fc": "white", "ec": subject.colour(members[0]), "lw": 0.8}
-        x, y = np.clip([x, y], 0.02, 0.98)
-        ax.text(x, y, str(group), size=size, ha="center", va="center", bbox=ring)
-
-
-def roc(subject: Subject) -> Drawn:
-    all_named = len(subject.selected) == len(subject.names)
-    canvas = Canvas(subject.options, "column" if all_named else "page")
-    lines, noun = outlines(subject, subject.names), subject.words.measure
-    if all_named:
-        (few,) = canvas.panels(1, 1)
-    else:
-        everything, few = canvas.panels(2, 1 + canvas.wide)
-        roc_frame(everything, subject)
-        _bundle(everything, subject, lines)
-        _number_groups(everything, subject, lines, canvas.small)
-        everything.set_title(f"(a) All {counted(len(lines), noun)}, by group")
-        few.set_title(f"(b) {'Selected' if subject.chosen else 'Typical'} {noun}s")
-    named_curves(canvas, few, subject, {name: lines[name] for name in subject.selected})
-    subject.note_missing(canvas, subject.options.measures)
-    table = points_table(lines)
-    table.insert(1, "group", table["measure"].map(subject.group))
-    return canvas, table
-
-
-def classes(subject: Subject) -> Drawn:
-    """The classes of the user's measures; else the best class and those with the most members."""
-    table = subject.clustering.table
-    sizes = table["class"].value_counts().sort_index()
-    largest = sizes[sizes > 1].sort_values(ascending=False, kind="stable").index
-    numbers = table.set_index("measure").loc[subject.chosen, "class"].tolist()[:_MOST_GROUPS]
-    numbers = numbers or sorted(
-        [*dict.fromkeys([1, *(sizes.index if largest.empty else largest)])][:_MOST_CLASSES]
-    )
-    canvas, points = _panels(subject, "class", list(dict.fromkeys(numbers)))
-    if largest.empty:
-        canvas.note(f"No class has two members: every {subject.words.measure} stands alone.")
-    subject.note_missing(canvas, subject.options.measures)
-    return canvas, points
-
-
-def groups(subject: Subject) -> Drawn:
-    count = max(subject.group.values())
-    canvas, points = _panels(subject, "group", list(range(1, min(count, _MOST_GROUPS) + 1)))
-    if count > _MOST_GROUPS:
-        canvas.note(f"These are the first {_MOST_GROUPS} of {count:,} groups.")
-    return canvas, points
-
-
-def _panels(subject: Subject, part: str, numbers: list[int]) -> Drawn:
-    """A panel for each of these classes or groups, before the span of all curves."""
-    canvas = Canvas(subject.options, "column" if len(numbers) == 1 else "page")
-    most = max(1, int(canvas.width / canvas.em / (15 if len(numbers) > 9 or not canvas.wide else 19)))
-    columns = math.ceil(len(numbers) / math.ceil(len(numbers) / most))
-    axes = canvas.panels(len(numbers), columns)
-    side = (canvas.width - 3.3 * canvas.em) / columns - canvas.em
-    lines, part_of = outlines(subject, subject.names), subject.clustering.table.set_index("measure")[part]
-    grid = np.linspace(0, 1, 201)
-    heights = np.array([np.interp(grid, *line.T) for line in lines.values()])
-    for index, (ax, number) in enumerate(zip(axes, numbers, strict=True)):
-        members = [name for name in subject.names if part_of[name] == number]
-        ax.fill_between(grid, heights.min(axis=0), heights.max(axis=0), color="#ECECEC", linewidth=0)
-        roc_frame(ax, subject)
-        _bundle(ax, subject, {name: lines[name] for name in members})
-        ax.set(xticks=[0, 0.5, 1], yticks=[0, 0.5, 1])
-        ax.set_title(f"{part.capitalize()} {number}: {counted(len(members), subject.words.measure)}")
-        if index % columns:
-            ax.set_ylabel("")
-            ax.tick_params(labelleft=False)
-        if index // columns < (len(numbers) - 1) // columns:
-            ax.set_xlabel("")
-            ax.tick_params(labelbottom=False)
-        _list_members(ax, subject, members, side, 0.9 * canvas.small, [lines[name] for name in members])
-    canvas.note(f"Under the test {subject.test}. The grey area spans all {subject.words.measure}s' curves.")
-    table = points_table({name: line for name, line in lines.items() if part_of[name] in numbers})
-    table.insert(0, part, table["measure"].map(part_of))
-    return canvas, table.sort_values(part, kind="stable", ignore_index=True)
-
-
-def _list_members(
-    ax: Axes, subject: Subject, members: list[str], side: float, size: float, lines: list[np.ndarray]
+def measure_key(
+    canvas: Canvas, subject: Subject, lines: Mapping[str, Line2D], column: str | None, further: Entries
 ) -> None:
-    """Names in the corner that the curves leave free, shortened to keep clear of them."""
-    above = subject.results.measures.loc[members, "auroc"].mean() < 0.45
-    step = 1.25 * size / side
-    count = min(len(members), max(2, int(0.36 / step)))
-    more = len(members) - count + 1 if count < len(members) else 0
-    # Seen from the other corner, a curve below the diagonal lies above it.
-    points = [1 - line[::-1] if above else line for line in lines]
-    points.append(np.array([(0, 0), (1, 1)]))
-    reach = max(float(np.interp(0.03 + count * step, line[:, 1], line[:, 0])) for line in points)
-    labels = subject.labels(members[: count - bool(more)], max(0.95 - reach, 0.45) * side, size)
-    texts = [*labels.values(), *[f"and {more:,} more"] * bool(more)]
-    ax.text(
-        *((0.03, 0.97) if above else (0.97, 0.03)),
-        plain("\n".join(texts)),
-        transform=ax.transAxes,
-        size=size,
-        ha="left" if above else "right",
-        va="top" if above else "bottom",
-    )
+    """Name the lines of measures, each with its value in a column of measures.tsv, if one is given."""
+    values = dict.fromkeys(lines, "")
+    if column:
+        for name in lines:
+            values[name] = f" ({_ABBREVIATIONS[column]} {subject.results.measures.at[name, column]:.3f})"
+    room = canvas.key_room - max(text_width(f"x{value}", canvas.small) for value in values.values())
+    labels = subject.labels(list(lines), room, canvas.small)
+    entries = [(line, labels[name] + values[name]) for name, line in lines.items()]
+    canvas.key([*entries, *further])

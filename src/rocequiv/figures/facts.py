@@ -3,19 +3,20 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-import numpy as np
 import pandas as pd
 
 from rocequiv._base.text import percent
 from rocequiv.clustering import Clustering
 from rocequiv.figures.catalogue import shown_test
 from rocequiv.figures.options import FigureOptions
+from rocequiv.figures.terms import FOR_SCORES, FOR_WORD_PAIRS, Terms, title_of_test
 from rocequiv.results import Results
-from rocequiv.results.naming import OF_SCORES, OF_WORDS, Words, display_names, outcome_names, well_known
+from rocequiv.results.naming import OutcomeNames, display_names, outcome_names, well_known
 
-_TYPICAL = 6
-_PAIR_AMONG = 20  # the best measures, among which a telling pair is sought
-_TELLING_LOG10_P = -3  # clearly rejected, with T still near its null distribution
+_MOST_SELECTED = 6
+# The default pair is among the best measures. It clearly differs, but T is still near its null distribution.
+_PAIR_AMONG_BEST = 20
+_PAIR_LOG10_P = -3
 
 
 @dataclass(frozen=True)
@@ -40,12 +41,16 @@ class Facts:
 
     @cached_property
     def titles(self) -> dict[str, str]:
-        """The name that each is shown under."""
+        """The name that each measure is shown under."""
         return display_names(self.names, self.results.name)
 
     @cached_property
-    def words(self) -> Words:
-        return OF_WORDS if self.results.about_words else OF_SCORES
+    def terms(self) -> Terms:
+        return FOR_WORD_PAIRS if self.results.about_words else FOR_SCORES
+
+    @property
+    def test_title(self) -> str:
+        return title_of_test(self.test)
 
     @property
     def confidence(self) -> str:
@@ -63,41 +68,43 @@ class Facts:
 
     @cached_property
     def chosen(self) -> list[str]:
-        """The user's measures, as far as the run has them."""
+        """The measures in figures.measures that the run has."""
         return [name for name in dict.fromkeys(self.options.measures) if name in self.names]
 
     @cached_property
     def selected(self) -> list[str]:
-        """The user's measures, or all of a few. Else the best, the well-known, and then the next best.
-
-        The best by a further criterion comes too, if the leading one's best is not on its shortlist.
-        """
+        """The measures to show where only a few fit: the user's, or else the best and the well-known."""
         ranked = self.ranks[self.criterion].index.tolist()
-        if self.chosen or len(ranked) <= _TYPICAL:
+        if self.chosen or len(ranked) <= _MOST_SELECTED:
             return self.chosen or ranked
+        # The best by another criterion comes too, if the leader is not on that criterion's shortlist.
         rivals = [table.index[0] for table in self.ranks.values() if not table.at[ranked[0], "shortlist"]]
         wanted = pd.Index([ranked[0], *rivals[:2], *well_known(ranked), *ranked]).unique()
         # Measures that rank alike would hide one another's curves.
         areas = self.results.measures.loc[wanted, ["auroc", "average_precision"]]
-        return areas.drop_duplicates().index[:_TYPICAL].tolist()
+        return areas.drop_duplicates().index[:_MOST_SELECTED].tolist()
 
     @cached_property
     def pair(self) -> list[str]:
-        """The user's pair or a telling one, by name as in pairs.tsv. It is the same for both tests."""
+        """The user's pair or the default one, in the order of pairs.tsv. It is the same for both tests."""
         if self.options.pair and set(self.options.pair) <= set(self.names):
             return sorted(self.options.pair)
-        pairs, tests = self.results.comparison.pairs, self.results.tests
-        test = shown_test("tau", tests)
-        rows, best = pairs[pairs["test"] == (test if test in tests else tests[0])], self.names[:_PAIR_AMONG]
-        order = np.lexsort(
-            (
-                (rows["log10_p"] - _TELLING_LOG10_P).abs(),
-                ~(rows["a"].isin(best) & rows["b"].isin(best)),
-                ~rows["status"].isin(["ok", "small_sample"]),
-                rows["status"] == "identical",
-            )
+        test = shown_test("tau", self.results.tests)
+        if test not in self.results.tests:
+            test = self.results.tests[0]
+        pairs = self.results.comparison.pairs
+        rows = pairs[pairs["test"] == test]
+        best = self.names[:_PAIR_AMONG_BEST]
+        drawbacks = pd.DataFrame(
+            {
+                "is_identical": rows["status"] == "identical",
+                "is_irregular": ~rows["status"].isin(["ok", "small_sample"]),
+                "is_not_among_best": ~(rows["a"].isin(best) & rows["b"].isin(best)),
+                "distance": (rows["log10_p"] - _PAIR_LOG10_P).abs(),
+            }
         )
-        return rows.iloc[order[0]][["a", "b"]].tolist()
+        chosen_row = drawbacks.sort_values(list(drawbacks), kind="stable").index[0]
+        return rows.loc[chosen_row, ["a", "b"]].tolist()
 
     @cached_property
     def breakdown(self) -> pd.DataFrame:
@@ -106,35 +113,11 @@ class Facts:
         present = [criterion for criterion in self.ranks if (table["criterion"] == criterion).any()]
         return table[table["criterion"].isin(present[:1])]
 
-    @property
-    def breakdown_criterion(self) -> str:
-        return self.breakdown["criterion"].iloc[0] if len(self.breakdown) else self.criterion
-
     def point(self, name: str, kind: str) -> pd.Series:
         """A row of operating_points.tsv."""
         points = self.results.operating_points
         return points[(points["measure"] == name) & (points["point"] == kind)].iloc[0]
 
-    def rates_text(self, point: pd.Series) -> str:
-        if self.words is OF_SCORES:
-            return f"sensitivity {point['tpr']:.3f}, specificity {1 - point['fpr']:.3f}"
-        return f"TPR {point['tpr']:.3f}, FPR {point['fpr']:.3f}"
-
-    @property
-    def point_titles(self) -> tuple[str, str]:
-        """The operating points at a fixed level and at a fixed power."""
-        level, power = (self.results.settings["curves"][key] for key in ("level", "power"))
-        if self.words is OF_SCORES:
-            return f"at {percent(1 - level)} specificity", f"at {percent(power)} sensitivity"
-        return f"rough translation, level {percent(level)}", f"fine translation, power {percent(power)}"
-
     @cached_property
-    def outcomes(self) -> tuple[str, str]:
-        """The user's own labels for the negatives and for the positives, where they say more than 0 and 1."""
-        names = outcome_names(self.results)
-        return names.negative, names.positive
-
-    @property
-    def classes(self) -> list[str]:
-        sides = zip(("negatives", "positives"), self.outcomes, strict=True)
-        return [f"{side} ({outcome})" if outcome else side for side, outcome in sides]
+    def outcome(self) -> OutcomeNames:
+        return outcome_names(self.results)

@@ -13,7 +13,7 @@ from rocequiv._base.options import Flag, Names, Options, Text, given, setting
 POINTS_PER_MM = 72 / 25.4
 WIDTHS = {"column": 85.0, "page": 175.0}  # in millimetres
 _LEAST_EMS = 20  # a narrower figure has no room beside its own labels
-# None, which a configuration keeps, is the same as no name.
+# A configuration may say null for these lists, but an options object always holds a tuple.
 if TYPE_CHECKING:
     _Choice = Names
 else:
@@ -28,7 +28,7 @@ def _without_repeats(formats: list[str]) -> list[str]:
 
 
 _Formats = Annotated[
-    list[Literal["pdf", "svg", "png"]], Field(min_length=1), AfterValidator(_without_repeats)
+    list[Literal["pdf", "svg", "png", "eps", "tiff"]], Field(min_length=1), AfterValidator(_without_repeats)
 ]
 
 
@@ -41,6 +41,9 @@ class FileSettings:
     )
     formats: _Formats = setting(("pdf", "svg", "png"), "Their file formats.")
     latex: Flag = setting(False, "Whether the main tables come as LaTeX too.")
+    table_style: Literal["longtable", "tabular"] = setting(
+        "longtable", "longtable breaks across pages; tabular fits a paper with two columns."
+    )
 
 
 @dataclass(frozen=True)
@@ -50,13 +53,14 @@ class FigureOptions(Options):
     section: ClassVar[str] = "figures"
 
     width: _Width | None = setting(
-        None, "column (85 mm), page (175 mm) or millimetres; by default what suits."
+        None, "column (85 mm), page (175 mm) or millimetres; by default what suits each figure."
     )
+    palette: Literal["colour", "grey"] = setting("colour", "colour, or grey for print without colours.")
     font: Text = setting("DejaVu Sans", "An installed font family.")
     font_size: float = setting(8, "Its size in points.", ge=4, le=24)
-    dpi: float = setting(300, "The resolution of PNG files.", ge=30, le=1200)
-    measures: _Choice = setting((), "Those shown where a few fit; the first stands alone.")
-    pair: _Choice = setting((), "The two measures whose test is drawn; by default a telling pair.")
+    dpi: float = setting(300, "The resolution of PNG and TIFF files.", ge=30, le=1200)
+    measures: _Choice = setting((), "Those to show where only a few fit, in this order.")
+    pair: _Choice = setting((), "The two measures whose test is drawn; by default two that clearly differ.")
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -75,12 +79,14 @@ class FigureOptions(Options):
         return cls(**given(section, cls))
 
     def require_room_for_png(self) -> None:
-        """Drawing holds a page of pixels about three times over."""
+        """Refuse a PNG or TIFF that would not fit in memory. Drawing holds its pixels about three times."""
         pixels = self.width_in_points("page") / 72 * self.dpi
-        advice = "Lower figures.dpi or figures.width, or leave png out of figures.formats."
-        require_memory(3 * 4 * 1.3 * pixels**2, f"A PNG {pixels:,.0f} pixels wide", advice)
+        advice = "Lower figures.dpi or figures.width, or leave png and tiff out of figures.formats."
+        require_memory(3 * 4 * 1.3 * pixels**2, f"An image {pixels:,.0f} pixels wide", advice)
 
     def width_in_points(self, suitable: str) -> float:
-        """The width of a figure that, left to itself, would take the `suitable` one."""
-        width = self.width or (suitable if self.font_size <= 11 else "page")
+        """The width that the user set, or else the one that suits the figure. A large font needs a page."""
+        width = self.width
+        if width is None:
+            width = suitable if self.font_size <= 11 else "page"
         return (WIDTHS[width] if isinstance(width, str) else width) * POINTS_PER_MM

@@ -1,4 +1,4 @@
-"""Figures of the measures in order of merit: their ranks, and their areas."""
+"""Figures of the measures from best to worst: their ranks, and their areas."""
 
 import math
 
@@ -12,66 +12,85 @@ from rocequiv.figures.rows import MOST_FOR_A_COLUMN, Rows, dot
 from rocequiv.figures.subject import Drawn, Subject
 from rocequiv.figures.typography import heading
 from rocequiv.plots.colours import GREY
-from rocequiv.plots.ranks import SHORTLISTED, draw_intervals, plot_ranks
+from rocequiv.plots.ranks import draw_intervals, plot_ranks
 from rocequiv.plots.style import GUIDE
 from rocequiv.results.naming import criterion_heading
 
-_NARROWEST, _GAP, _LOSS = 5.0, 1.1, 3.6  # in ems: a panel, the gap after it, and the column of losses
+# Widths in ems.
+_NARROWEST_PANEL = 5.0
+_GAP = 1.1
+_LOSS_COLUMN = 3.6
 
 
 def ranks(subject: Subject) -> Drawn:
-    """The leading criterion's values, ranks and losses, then the ranks by as many others as fit."""
+    """The leading criterion's values, ranks and losses, and then the ranks by as many others as fit."""
     leading = subject.ranks[subject.criterion]
     names = leading.index.tolist()
     is_small = len(subject.ranks) == 1 and len(names) <= MOST_FOR_A_COLUMN
     canvas = Canvas(subject.options, "column" if is_small else "page")
-    em, share = canvas.em, 0.27 if canvas.wide else 0.33
+    em = canvas.em
     canvas.key(
         [
-            (dot(SHORTLISTED, line=1.6), "on the shortlist: could be the best"),
+            (dot(canvas.palette.accent, line=1.6), "on the shortlist: could be the best"),
             (dot(GREY, filled=False, line=0.7), "behind the best"),
         ]
     )
-    room = canvas.inner_width - share * canvas.width - _LOSS * em
-    panels = min(max(math.floor(room / (_NARROWEST + _GAP) / em), 1), len(subject.ranks) + 1)
-    criteria = list(subject.ranks)[: max(panels - 1, 1)]
-    if len(criteria) < len(subject.ranks):
-        canvas.note(f"This width has room for {len(criteria)} of the {len(subject.ranks)} criteria.")
-    top, below = MARGIN + 2.3 * em, 2.8 * em
-    rows = subject.rows(canvas, names, top + below, share, 1.4 * em)
+    name_share = 0.27 if canvas.wide else 0.33
+    room = canvas.inner_width - name_share * canvas.width - _LOSS_COLUMN * em
+    fitting = math.floor(room / (_NARROWEST_PANEL + _GAP) / em)
+    criteria = list(subject.ranks)[: max(fitting - 1, 1)]
+    shows_values = fitting > 1
+    panels = len(criteria) + 1 if shows_values else 1
+    top = MARGIN + 2.3 * em
+    below = 2.8 * em
+    rows = subject.rows(canvas, names, top + below, name_share, tallest=1.4 * em)
     left = MARGIN + rows.label_width + 3
-    across = (canvas.width - MARGIN - left - _LOSS * em + 0.4 * em) / panels - _GAP * em
+    across = (canvas.width - MARGIN - left - (_LOSS_COLUMN - 0.4) * em) / panels - _GAP * em
+    interval = f", {subject.confidence} CI" if across > 7 * em else ""
 
-    def panel(title: str) -> Axes:
+    def next_panel(criterion: str) -> Axes:
         nonlocal left
         ax = canvas.place(left, top, across, rows.height, below=below)
         rows.frame(ax, ruled=True)
-        canvas.title(ax, heading(title, across + 0.6 * em, canvas.small), 0.5, "center")
+        canvas.title(
+            ax, heading(criterion_heading(criterion), across + 0.6 * em, canvas.small), 0.5, "center"
+        )
         ax.xaxis.label.set_fontsize(canvas.small)
         left += across + _GAP * em
         return ax
 
-    if panels > 1:
-        ax = panel(criterion_heading(subject.criterion))
-        value, low, high, marked = (leading[name] for name in ("value", "low", "high", "shortlist"))
-        draw_intervals(ax, value, low, high, marked, rows.dot, rows.line)
-        value_axis(ax, subject.criterion, low.min(), high.max(), across / em / 3)
-        ax.set_xlabel(f"Value, {subject.confidence} CI" if across > 7 * em else "Value")
+    if shows_values:
+        ax = next_panel(subject.criterion)
+        draw_intervals(
+            ax,
+            leading["value"],
+            leading["low"],
+            leading["high"],
+            marked=leading["shortlist"],
+            colour=canvas.palette.accent,
+            dot_size=rows.dot,
+            linewidth=rows.line,
+        )
+        value_axis(ax, subject.criterion, leading["low"].min(), leading["high"].max(), across / em / 3)
+        ax.set_xlabel(f"Value{interval}")
     for criterion in criteria:
-        ax, table = panel(criterion_heading(criterion)), subject.ranks[criterion].loc[names]
-        plot_ranks(ax, table.reset_index(), labels=False, dot_size=rows.dot, linewidth=rows.line)
-        ax.set_xlabel(f"Rank, {subject.confidence} CI" if across > 7 * em else "Rank")
+        ax = next_panel(criterion)
+        table = subject.ranks[criterion].loc[names].reset_index()
+        plot_ranks(
+            ax, table, labels=False, dot_size=rows.dot, linewidth=rows.line, palette=subject.options.palette
+        )
+        ax.set_xlabel(f"Rank{interval}")
         if criterion == subject.criterion:
-            end = across + (_LOSS + 0.2) * em
+            end = across + (_LOSS_COLUMN + 0.2) * em
             rows.column(ax, leading["behind_at_most"].map(rounded_up).to_dict(), end)
             canvas.title(ax, "Behind\nat most", end / across, "right")
-            left += _LOSS * em
+            left += _LOSS_COLUMN * em
     rows.name(canvas.figure.axes[0])
     return canvas, subject.results.ranks
 
 
 def value_axis(ax: Axes, criterion: str, low: float, high: float, ticks: float) -> None:
-    """An x axis for a criterion's values, with a line where AUROC is that of chance."""
+    """An x axis for a criterion's values, with a line at the AUROC of chance."""
     pad = max(0.05 * (high - low), 0.005)
     if criterion == "auroc":
         ax.axvline(0.5, **GUIDE)
@@ -83,12 +102,13 @@ def auroc(subject: Subject) -> Drawn:
     names = subject.names
     canvas = Canvas(subject.options, "column" if len(names) <= MOST_FOR_A_COLUMN else "page")
     em = canvas.em
-    top, below = MARGIN + 1.3 * em, 3 * em
-    rows = subject.rows(canvas, names, top + below, 0.42, 1.4 * em)
+    top = MARGIN + 1.3 * em
+    below = 3 * em
+    rows = subject.rows(canvas, names, top + below, share=0.42, tallest=1.4 * em)
     left = MARGIN + rows.label_width + 3
     across = canvas.width - left - MARGIN - 6 * em
     ax = canvas.place(left, top, across, rows.height, below=below)
-    auroc_panel(ax, subject, names, rows, across / em / 3.5)
+    auroc_panel(ax, subject, rows, [subject.colour(name) for name in names], ticks=across / em / 3.5)
     rows.name(ax)
     table = subject.results.measures[["auroc", "auroc_low", "auroc_high"]]
     table = table.assign(group=table.index.map(subject.group))
@@ -101,12 +121,10 @@ def auroc(subject: Subject) -> Drawn:
     return canvas, table.reset_index()
 
 
-def auroc_panel(
-    ax: Axes, subject: Subject, names: list[str], rows: Rows, ticks: float, ink: str = ""
-) -> None:
-    """Each AUROC with its interval, in one ink or else in its group's colour."""
-    table, y = subject.results.measures.loc[names], np.arange(len(names))
-    colours = [ink or subject.colour(name) for name in names]
+def auroc_panel(ax: Axes, subject: Subject, rows: Rows, colours: list[str], ticks: float) -> None:
+    """The AUROC of each row, with its interval."""
+    table = subject.results.measures.loc[rows.names]
+    y = np.arange(len(table))
     rows.frame(ax, ruled=True)
     ax.hlines(y, table["auroc_low"], table["auroc_high"], colors=colours, linewidth=rows.line)
     ax.scatter(table["auroc"], y, s=max(0.75 * rows.dot, 1) ** 2, c=colours, linewidths=0, zorder=3)

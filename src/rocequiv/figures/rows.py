@@ -1,4 +1,4 @@
-"""What the figures with a row a measure have in common."""
+"""What the figures with one row per measure have in common."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -10,18 +10,22 @@ from matplotlib.lines import Line2D
 
 from rocequiv.figures.canvas import Canvas
 from rocequiv.figures.typography import fitted, text_width
-from rocequiv.plots.colours import group_colour
 from rocequiv.plots.tree import label_rows, runs
 
-LEGIBLE = 5.0  # points; the least that journals accept
-LEADING = 1.12
-MOST_FOR_A_COLUMN = 20
+LEGIBLE = 5.0  # points; the smallest font that journals accept
+LEADING = 1.12  # the height of a line, in ems
+MOST_FOR_A_COLUMN = 20  # with more rows, a figure takes the width of a page
 
 
 class Rows:
-    """The rows' height and labels. Where not all names can be legible, those that come `first` keep theirs.
+    """The height and the labels of the rows. `pitch` is the height of one row.
 
-    `reserved` is the height that other things need, and `share` the most of the width that names may take.
+    Parameters
+    ----------
+    first : if there is no room to name every row legibly, these are named first
+    reserved : the height that the rest of the figure needs
+    share : the largest share of the figure's width that the names may take
+    tallest : the height of a row when there is plenty of room
     """
 
     def __init__(
@@ -35,18 +39,17 @@ class Rows:
         tallest: float,
         noun: str = "measure",
     ) -> None:
-        legible, self.names = min(LEGIBLE, canvas.small), names
-        self.pitch = min(
-            max(tallest, 6 * canvas.em / max(len(names), 2)), (canvas.free_height - reserved) / len(names)
-        )
-        shown = names
+        self.names = names
+        legible = min(LEGIBLE, canvas.small)
+        wanted_pitch = max(tallest, 6 * canvas.em / max(len(names), 2))
+        self.pitch = min(wanted_pitch, (canvas.free_height - reserved) / len(names))
+        named = names
         if self.pitch < legible * LEADING:
-            canvas.note(f"Only some of the {len(names):,} {noun}s are named.")
-            self.pitch = (canvas.free_height - reserved) / len(names)
-            shown = _spaced(names, first, 1.5 * legible / self.pitch)
+            canvas.remark(f"Only some of the {len(names):,} {noun}s are named.")
+            named = _spaced(names, first, 1.5 * legible / self.pitch)
         self.size = max(legible, min(canvas.small, self.pitch / LEADING))
         self.height = self.pitch * len(names)
-        self.labels = fitted(shown, share * canvas.width, self.size, titles)
+        self.labels = fitted(named, share * canvas.width, self.size, titles)
         self.label_width = max(text_width(label, self.size) for label in self.labels.values())
         self.dot = min(0.62 * self.pitch, 0.55 * canvas.em)
         self.line = float(np.clip(self.pitch / 7, 0.45, 0.9))
@@ -56,25 +59,29 @@ class Rows:
         ax.set(ylim=(len(self.names) - 0.5, -0.5), yticks=[])
         ax.spines[["left", "top", "right"]].set_visible(False)
         if ruled and len(self.labels) == len(self.names):
+            # One broken line is much quicker to write than a line for each row.
+            x = np.tile([0, 1, np.nan], len(self.names))
+            y = np.arange(len(self.names)).repeat(3)
             faint: dict[str, Any] = {"color": "#E4E4E4", "linewidth": 0.4, "zorder": 0}
-            ax.hlines(np.arange(len(self.names)), 0, 1, transform=ax.get_yaxis_transform(), **faint)
+            ax.add_artist(Line2D(x, y, transform=ax.get_yaxis_transform(), **faint))
 
     def name(self, ax: Axes) -> None:
         label_rows(ax, self.names, self.labels, self.size, 3)
 
     def column(self, ax: Axes, texts: Mapping[str, str], offset: float) -> None:
-        """Write a text in each named row, ending `offset` points right of the Axes' left edge."""
+        """Write a text in each named row. It ends `offset` points to the right of the Axes' left edge."""
         label_rows(ax, self.names, {name: texts[name] for name in self.labels}, self.size, -offset)
 
 
 def _spaced(names: list[str], first: Sequence[str], apart: float) -> list[str]:
-    """Names whose rows lie at least `apart`."""
+    """Those of `first` whose rows lie at least so many rows apart."""
     row_of = {name: row for row, name in enumerate(names)}
-    free, kept = np.ones(len(names), dtype=bool), []
+    is_free = np.ones(len(names), dtype=bool)
+    kept = []
     for name in first:
-        if name in row_of and free[row_of[name]]:
+        if name in row_of and is_free[row_of[name]]:
             kept.append(name)
-            free &= np.abs(np.arange(len(names)) - row_of[name]) >= apart
+            is_free &= np.abs(np.arange(len(names)) - row_of[name]) >= apart
     return kept
 
 
@@ -84,29 +91,39 @@ def dot(colour: str, *, filled: bool = True, marker: str = "o", line: float = 0)
     return Line2D([], [], color=colour, marker=marker, markersize=3.8, mfc=face, mew=0.7, linewidth=line)
 
 
-def numbered_strip(
-    ax: Axes, groups: list[int], pitch: float, size: float, *, upright: bool = True, colour: str = ""
-) -> None:
-    """A bar for each group, with its number where there is room: colours alone fail in grey."""
-    bars, colours, end = [], [], -np.inf
-    size = min(size, max(pitch / LEADING, LEGIBLE)) if upright else size
-    near, far = (0.76, 0.94) if upright else (0.06, 0.28)
-    for start, stop in runs(groups):
-        a, b, middle = start - 0.38, stop - 0.62, (start + stop - 1) / 2
-        bars.append([(near, a), (near, b), (far, b), (far, a)])
-        colours.append(colour or group_colour(groups[start]))
-        number = str(groups[start])
-        half = (size * 1.1 if upright else text_width(number, size) + 1) / 2 / pitch
-        if middle - half >= end and (len(number) < 3 or not upright):
-            end = middle + half
-            if upright:
-                ax.text(0.66, middle, number, size=size, ha="right", va="center_baseline")
-            else:
-                ax.text(middle, 0.42, number, size=size, ha="center", va="baseline")
-    corners = np.array(bars)[:, :, :: 1 if upright else -1]
-    ax.add_collection(PolyCollection(list(corners), facecolors=colours, linewidths=0), autolim=False)
-    if upright:
-        ax.set(xlim=(0, 1), ylim=(len(groups) - 0.5, -0.5))
-    else:
-        ax.set(xlim=(-0.5, len(groups) - 0.5), ylim=(0, 1))
+def strip_beside(ax: Axes, numbers: list[int], colours: list[str], pitch: float, size: float) -> None:
+    """A numbered bar beside the rows of each group or bundle. Both lists have one entry per row."""
+    size = min(size, max(pitch / LEADING, LEGIBLE))
+    bars = []
+    last_end = -np.inf
+    for start, stop in runs(numbers):
+        top, bottom = start - 0.38, stop - 0.62
+        bars.append([(0.76, top), (0.76, bottom), (0.94, bottom), (0.94, top)])
+        middle = (top + bottom) / 2
+        reach = 0.55 * size / pitch
+        if middle - reach >= last_end and numbers[start] < 100:
+            ax.text(0.66, middle, str(numbers[start]), size=size, ha="right", va="center_baseline")
+            last_end = middle + reach
+    _add_bars(ax, bars, [colours[start] for start, _ in runs(numbers)])
+    ax.set(xlim=(0, 1), ylim=(len(numbers) - 0.5, -0.5))
+
+
+def strip_above(ax: Axes, numbers: list[int], colours: list[str], pitch: float, size: float) -> None:
+    """As `strip_beside`, for the columns of a matrix."""
+    bars = []
+    last_end = -np.inf
+    for start, stop in runs(numbers):
+        left, right = start - 0.38, stop - 0.62
+        bars.append([(left, 0.06), (right, 0.06), (right, 0.28), (left, 0.28)])
+        middle = (left + right) / 2
+        reach = (text_width(str(numbers[start]), size) + 1) / 2 / pitch
+        if middle - reach >= last_end:
+            ax.text(middle, 0.42, str(numbers[start]), size=size, ha="center", va="baseline")
+            last_end = middle + reach
+    _add_bars(ax, bars, [colours[start] for start, _ in runs(numbers)])
+    ax.set(xlim=(-0.5, len(numbers) - 0.5), ylim=(0, 1))
+
+
+def _add_bars(ax: Axes, bars: list[Any], colours: list[str]) -> None:
+    ax.add_collection(PolyCollection(bars, facecolors=colours, linewidths=0), autolim=False)
     ax.set_axis_off()

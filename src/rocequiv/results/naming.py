@@ -1,4 +1,4 @@
-"""What figures, captions and LaTeX call things: measures by their names, and a table's rows and rates."""
+"""How figures, LaTeX and the report write the names of measures and classes, and cut-offs."""
 
 import math
 from collections import Counter
@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Any
 
-from rocequiv._base.text import capital
+from rocequiv._base.text import capital, power_of_ten
 from rocequiv.choice import criteria
 from rocequiv.results.run import Results
 from rocequiv.tables import numbers
@@ -29,12 +29,14 @@ SHORT_NAMES = {
     "Normalized pointwise mutual information": "Normalized PMI",
     "Positive pointwise mutual information": "Positive PMI",
     "Signed chi-squared with Yates's correction": "Signed χ², Yates",
-    **{f"Kullback-Leibler divergence, {cue} as cue": f"KL divergence, {cue} as cue" for cue in "xy"},
-    **{
-        f"{kind} context similarity, {weights}": f"{kind} context, {weights}"
-        for kind in ("Cosine", "Dice")
-        for weights in ("boolean", "tf", "tf-idf")
-    },
+    "Kullback-Leibler divergence, first word as cue": "KL, first word as cue",
+    "Kullback-Leibler divergence, second word as cue": "KL, second word as cue",
+    "Cosine context similarity, boolean": "Cosine context, boolean",
+    "Cosine context similarity, tf": "Cosine context, tf",
+    "Cosine context similarity, tf-idf": "Cosine context, tf-idf",
+    "Dice context similarity, boolean": "Dice context, boolean",
+    "Dice context similarity, tf": "Dice context, tf",
+    "Dice context similarity, tf-idf": "Dice context, tf-idf",
 }
 # The measures that readers look for. Of each set, the first that a run has stands for the rest.
 WELL_KNOWN = (
@@ -49,31 +51,16 @@ _YES_AND_NO = {"", "0", "1", "+1", "-1", "0.0", "1.0", "true", "false", "t", "f"
 _YES_AND_NO |= {"positive", "negative"}
 _OPPOSITE_SIGNS = {"≥": "<", ">": "≤", "≤": ">", "<": "≥"}
 _MOST_LABELS = 4
+_JOINERS = "\u200c\u200d"  # invisible, but part of the spelling in Persian and in Indian scripts
 
 
-@dataclass(frozen=True)
-class Words:
-    """The terms of one kind of reader."""
-
-    measure: str
-    row: str
-    threshold: str
-    tpr: str
-    fpr: str
-    recall: str
-    precision: str
-
-
-OF_WORDS = Words(
-    "measure", "candidate", "threshold", "true positive rate", "false positive rate", "recall", "precision"
-)
-OF_SCORES = Words(
-    "scorer", "case", "cut-off", "sensitivity", "1 − specificity", "sensitivity", "positive predictive value"
-)
+def printable(name: str) -> str:
+    """The name with a space for each line break, tab or other control character."""
+    return "".join(letter if letter.isprintable() or letter in _JOINERS else " " for letter in name)
 
 
 def display_names(ids: Iterable[str], name_of: Callable[[str], str]) -> dict[str, str]:
-    """Each id's name. Where two have the same, the id follows it."""
+    """The name of each id. If two ids have the same name, the id follows it in brackets."""
     names = {each: str(name_of(each)) for each in ids}
     uses = Counter(names.values())
     return {
@@ -172,5 +159,29 @@ def rule_text(point: Any, *, exact: bool = False) -> str:
     if math.isnan(point["threshold"]):
         return "calling all positive"
     threshold = float(point["threshold"])
-    number = (repr(threshold).removesuffix(".0") if exact else f"{threshold:.4g}").replace("inf", "∞")
-    return f"score {'≥' if point['rule'] == '>=' else '≤'} {number.replace('-', '−', number[0] == '-')}"
+    if exact and math.isfinite(threshold):
+        number = repr(abs(threshold)).removesuffix(".0")
+        number = f"−{number}" if threshold < 0 else number
+    else:
+        number = number_text(threshold)
+    sign = "≥" if point["rule"] == ">=" else "≤"
+    return f"score {sign} {number}"
+
+
+def number_text(value: float) -> str:
+    """A number with at least four significant digits, as a paper would print it.
+
+    >>> [number_text(value) for value in (-0.034219, 17123.4, 1.7123e-9, 1e8)]
+    ['−0.03422', '17,123', '1.712 × 10⁻⁹', '10⁸']
+    """
+    if value < 0:
+        return f"−{number_text(-value)}"
+    if not math.isfinite(value):
+        return "∞" if value > 0 else "undefined"
+    if 1000 <= value < 1e7:
+        return f"{value:,.0f}"
+    digits, _, exponent = f"{abs(value):.4g}".partition("e")
+    if not exponent:
+        return digits
+    power = power_of_ten(int(exponent))
+    return power if digits == "1" else f"{digits} × {power}"
