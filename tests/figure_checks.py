@@ -12,7 +12,8 @@ from matplotlib.text import Text
 
 def rendered(figure):
     """Each text that a renderer is given, as a reader sees it, with its box."""
-    found, draw = [], Text.draw
+    found = []
+    draw = Text.draw
 
     def record(text, renderer):
         if text.get_visible() and text.get_text().strip():
@@ -45,12 +46,17 @@ def layout_faults(figure):
     return faults + ["a collapsed panel" for ax in panels if min(ax.bbox.size) * 72 / figure.dpi < 2]
 
 
-def compiles(tables, folder):
-    if not shutil.which("pdflatex"):
-        (pytest.fail if "CI" in os.environ else pytest.skip)("pdflatex is not on PATH")
+def require_program(name):
+    if not shutil.which(name):
+        (pytest.fail if "CI" in os.environ else pytest.skip)(f"{name} is not on PATH")
+
+
+def compiles(tables, folder, layout="onecolumn"):
+    require_program("pdflatex")
     body = "".join(table.read_text(encoding="utf-8") for table in tables)
     (folder / "paper.tex").write_text(
-        r"\documentclass{article}\usepackage[T1]{fontenc}\usepackage{array,booktabs,longtable}"
+        rf"\documentclass[{layout}]{{article}}"
+        r"\usepackage[T1]{fontenc}\usepackage{array,booktabs,longtable}"
         f"\\begin{{document}}\n{body}\\end{{document}}",
         encoding="utf-8",
     )

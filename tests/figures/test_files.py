@@ -1,26 +1,78 @@
+import base64
+import io
 import re
+import subprocess
+from xml.etree import ElementTree
 
 import matplotlib
-import pandas as pd
+import numpy as np
 import pytest
-from fontTools import subset
+from figure_checks import require_program
+from fontTools.fontBuilder import FontBuilder
+from fontTools.pens.t2CharStringPen import T2CharStringPen
+from fontTools.ttLib import TTFont
+from matplotlib.font_manager import fontManager
+from PIL import Image
+from runs_to_draw import with_settings
 
 from rocequiv import InputError
-from rocequiv.figures import COMBINED_TABLE, LATEX_TABLES, FigureOptions
+from rocequiv.figures import FigureOptions, fonts
+from rocequiv.figures.captions import full_caption
 from rocequiv.figures.drawing import write_figure
-from rocequiv.latex import escape, latex_table, write_latex
-from rocequiv.results import Results
 
-FORMATS = ("pdf", "svg", "png", "tsv")
+FORMATS = ("pdf", "svg", "png", "eps", "tiff", "tsv")
 SMALL = FigureOptions(width="column", dpi=100)
 
 
 def written(folder, name, results, formats=FORMATS, options=SMALL):
     write_figure(name, results, options, {kind: folder / f"figure.{kind}" for kind in formats})
-    return {path.suffix[1:]: path.read_bytes() for path in folder.iterdir()}
+    return {path.suffix[1:]: path.read_bytes() for path in folder.glob("figure.*")}
 
 
-@pytest.mark.parametrize("name", ["proximity", "roc"])
+def poppler_warnings(pdf):
+    commands = (["pdffonts", pdf], ["pdftoppm", "-r", "30", pdf, pdf.with_name("page")])
+    require_program("pdffonts")
+    return "".join(
+        subprocess.run(each, capture_output=True, text=True, check=True).stderr for each in commands
+    )
+
+
+def svg_texts(svg):
+    return [element.text for element in ElementTree.fromstring(svg).findall(".//{*}text")]
+
+
+@pytest.fixture
+def only_bundled_fonts(monkeypatch):
+    bundled = [entry for entry in fontManager.ttflist if entry.fname.startswith(matplotlib.get_data_path())]
+    monkeypatch.setattr(fontManager, "ttflist", bundled)
+    fonts._extended.cache_clear()
+    yield
+    fonts._extended.cache_clear()
+
+
+def install_font(path, family, letters):
+    """A font with PostScript outlines, in which each of the letters is a triangle."""
+    pen = T2CharStringPen(800, None)
+    pen.moveTo((100, 0))
+    pen.lineTo((400, 700))
+    pen.lineTo((700, 0))
+    pen.closePath()
+    glyphs = {ord(letter): f"uni{ord(letter):04X}" for letter in letters}
+    names = [".notdef", *glyphs.values()]
+    builder = FontBuilder(1000, isTTF=False)
+    builder.setupGlyphOrder(names)
+    builder.setupCharacterMap(glyphs)
+    builder.setupCFF(family, {}, dict.fromkeys(names, pen.getCharString()), {})
+    builder.setupHorizontalMetrics(dict.fromkeys(names, (800, 100)))
+    builder.setupHorizontalHeader(ascent=800, descent=-200)
+    builder.setupNameTable({"familyName": family, "styleName": "Regular", "psName": family})
+    builder.setupOS2(sTypoAscender=800, sTypoDescender=-200)
+    builder.setupPost()
+    builder.save(path)
+    fontManager.addfont(path)
+
+
+@pytest.mark.parametrize("name", ["proximity", "n_best"])
 def test_bytes_depend_on_neither_the_date_nor_matplotlibrc_nor_other_formats(
     tmp_path, monkeypatch, runs, name
 ):
@@ -28,18 +80,69 @@ def test_bytes_depend_on_neither_the_date_nor_matplotlibrc_nor_other_formats(
     monkeypatch.setenv("SOURCE_DATE_EPOCH", "86400")
     habits = {"font.size": 20, "axes.grid": True, "savefig.bbox": "tight", "text.usetex": True}
     with matplotlib.rc_context(habits):
-        assert written(tmp_path / "second", name, runs.two, FORMATS[::-1]) == first
+        for kind in FORMATS:
+            assert written(tmp_path / kind, name, runs.two, [kind]) == {kind: first[kind]}
         assert matplotlib.rcParams["font.size"] == 20
-    assert first.keys() == set(FORMATS)
 
 
 def test_files_have_the_exact_width_and_carry_their_font(tmp_path, runs):
-    files = written(tmp_path, "auroc", runs.twelve, options=FigureOptions(font="dejavu serif", dpi=254))
-    assert float(re.search(rb"/MediaBox \[ 0 0 ([\d.]+)", files["pdf"])[1]) == pytest.approx(85 / 25.4 * 72)
-    assert int.from_bytes(files["png"][16:20]) == 850
+    files = written(tmp_path, "dendrogram", runs.two, options=FigureOptions(font="dejavu serif", dpi=254))
+    points = pytest.approx(85 / 25.4 * 72)
+    assert float(re.search(rb"/MediaBox \[ 0 0 ([\d.]+)", files["pdf"])[1]) == points
+    assert float(re.search(rb"%%HiResBoundingBox: \S+ \S+ (\S+)", files["eps"])[1]) == points
+    for kind in ("png", "tiff"):
+        image = Image.open(io.BytesIO(files[kind]))
+        assert (image.width, image.mode, round(image.info["dpi"][0])) == (850, "RGB", 254)
     assert b"/FontFile2" in files["pdf"] and b"DejaVuSerif" in files["pdf"] and b"/Type3" not in files["pdf"]
-    assert "GPOS" not in subset.Options().drop_tables  # the caller's own font subsetting is as it was
-    assert b"<text" not in files["svg"] and b"<b>" not in files["svg"]
+    assert b"/FontType 42" in files["eps"]
+    assert poppler_warnings(tmp_path / "figure.pdf") == ""
+
+
+def test_svg_has_names_as_text_and_a_font_with_all_its_letters(tmp_path, runs):
+    svg = written(tmp_path, "auroc", runs.twelve, ["svg"])["svg"]
+    assert set(runs.awkward) <= set(svg_texts(svg))
+    (font,) = re.findall(rb"data:font/woff;base64,([^)]+)", svg)
+    embedded = TTFont(io.BytesIO(base64.b64decode(font))).getBestCmap()
+    assert set("".join(svg_texts(svg))) <= set(map(chr, embedded))
+
+
+def test_eps_has_a_light_band_where_other_formats_have_a_transparent_one(tmp_path, runs, caplog):
+    options = FigureOptions(palette="grey")
+    eps = written(tmp_path, "operating_points", runs.two, ["eps"], options)["eps"]
+    greys = np.array(re.findall(rb"([\d.]+) setgray\nfill", eps), dtype=float)
+    assert np.isclose(greys, 1 - 1.4 * 0.18, atol=0.001).any()  # black at that opacity, on white
+    assert caplog.messages == []
+
+
+def test_letters_come_from_any_installed_font_and_embed_cleanly(tmp_path, runs, only_bundled_fonts):
+    install_font(tmp_path / "made-up.otf", "Triangles", "互信息")
+    results = with_settings(runs.two, names={"pmi": "互信息"})
+    paths = {kind: tmp_path / f"figure.{kind}" for kind in ("pdf", "svg")}
+    assert write_figure("roc", results, SMALL, paths) == []
+    assert b"Triangles" in paths["pdf"].read_bytes() and b"LastResort" not in paths["pdf"].read_bytes()
+    assert poppler_warnings(paths["pdf"]) == ""
+
+
+def test_letters_that_no_font_has_give_one_warning(tmp_path, runs, only_bundled_fonts, recwarn):
+    results = with_settings(runs.two, names={"pmi": "互信息", "dice": "सूचना"})
+    paths = {kind: tmp_path / f"figure.{kind}" for kind in FORMATS}
+    (warning,) = write_figure("auroc", results, SMALL, paths)
+    assert "(CJK, DEVANAGARI)" in warning
+    assert {"互信息", "सूचना"} <= set(svg_texts(paths["svg"].read_bytes()))
+    assert [str(each.message) for each in recwarn] == []
+
+
+def test_persian_keeps_its_zero_width_non_joiner(tmp_path, runs):
+    name = "هم\u200cآیی"
+    results = with_settings(runs.two, names={"pmi": name})
+    assert name in svg_texts(written(tmp_path, "auroc", results, ["svg"])["svg"])
+
+
+def test_what_a_figure_leaves_out_is_in_its_caption_and_not_in_the_figure(tmp_path, runs):
+    options = FigureOptions(measures=("constant", "dice"))
+    svg = written(tmp_path, "roc", runs.two, ["svg"], options)["svg"]
+    assert "not shown: constant." in full_caption("roc", runs.two, options, tmp_path / "figure.svg")
+    assert "constant" not in " ".join(svg_texts(svg))
 
 
 def test_an_unknown_font_or_format_is_refused(tmp_path, runs):
@@ -48,70 +151,3 @@ def test_an_unknown_font_or_format_is_refused(tmp_path, runs):
     with pytest.raises(InputError, match="not as 'gif'"):
         written(tmp_path, "roc", runs.two, ["png", "gif"])
     assert list(tmp_path.iterdir()) == []
-
-
-@pytest.mark.parametrize(
-    ("text", "latex"),
-    [
-        ("<b>x</b>", r"\textless{}b\textgreater{}x\textless{}/b\textgreater{}"),
-        ("$a_{$", r"\$a\_\allowbreak{}\{\$"),
-        ("50%", r"50\%"),
-        ("=A1 ../up _x příliš", r"=A1 ../up \_x příliš"),
-        ("[1]--*\n\\a", r"{[}1{]}-{}-{}{*} \textbackslash{}a"),
-        ("x" * 13, "x" * 12 + r"\allowbreak{}x"),
-    ],
-)
-def test_latex_prints_names_as_typed(text, latex):
-    assert escape(text) == latex
-
-
-def body(table):
-    return [
-        line.removesuffix(r" \\").split(" & ") for line in table.split("\\endfoot\n")[1].splitlines()[:-2]
-    ]
-
-
-@pytest.mark.parametrize("name", LATEX_TABLES)
-def test_tables_are_well_formed_and_hold_no_raw_name(tmp_path, runs, name):
-    write_latex(name, runs.twelve, tmp_path / name)
-    table = (tmp_path / name).read_text(encoding="utf-8")
-    bare = re.sub(r"\\.", "", table.split("\n", 1)[1])
-    assert bare.count("{") == bare.count("}") and bare.count("$") % 2 == 0
-    assert not re.search("[%_<#]", bare)
-    assert r"\begin{longtable}" in table and r"\endhead" in table and "příliš" in table
-    assert len({len(row) for row in body(table) if len(row) > 1}) == 1
-
-
-def test_tables_hold_the_runs_numbers(runs):
-    results = runs.two
-    pmi, (auroc, low, high, precision) = "pmi", results.measures.iloc[0, :4]
-    expected = [pmi, f"{auroc:.3f}", f"({low:.3f}, {high:.3f})", f"{precision:.3f}", "1", "1"]
-    assert body(latex_table("measures.tex", results))[0] == expected
-    assert body(latex_table("n_best.tex", results))[0][:2] == [
-        pmi,
-        f"{results.n_best.iloc[-1]['precision']:.3f}",
-    ]
-    rough = results.operating_points.query("measure == 'pmi' and point == 'rough_translation'").iloc[0]
-    threshold, rate = body(latex_table("operating_points.tex", results))[0][1:3]
-    assert (threshold, rate) == (rf"${{\geq}}\,{{{rough['threshold']:.4g}}}$", f"{rough['curve_tpr']:.3f}")
-    cells = body(latex_table("pairs.tex", results))[1][2:]
-    for cell, log10_p in zip(cells, results.comparison.pairs["log10_p"], strict=True):
-        mantissa, exponent = map(int, re.fullmatch(r"\$(\d)\{\\cdot\}10\^\{(-\d+)\}\$", cell).groups())
-        assert abs(10 ** (log10_p - exponent) - mantissa) <= 0.5
-
-
-def test_every_measure_is_in_one_class(runs):
-    rows = body(latex_table("classes.tex", runs.twelve))
-    assert sorted([rows[0][2], *rows[0][4].split("; ")]) == sorted(map(escape, runs.awkward[:3]))
-    assert [int(row[0]) for row in rows] == sorted(set(runs.twelve.clustering().table["class"]))
-
-
-def test_the_combined_table_needs_a_combined_classifier(runs):
-    results = Results(runs.two.files, runs.two.settings)
-    with pytest.raises(InputError, match=r"combine\.enabled"):
-        latex_table(COMBINED_TABLE, results)
-    columns = {"auroc": 0.8, "average_precision": 0.6, "auroc_low": 0.7, "auroc_high": 0.9}
-    results.combined = pd.DataFrame([{"model": "combined", **columns}])
-    assert body(latex_table(COMBINED_TABLE, results)) == [
-        ["combined", "0.800", "(0.700, 0.900)", "0.600", "--"]
-    ]

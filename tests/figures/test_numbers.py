@@ -130,3 +130,29 @@ def test_tau_turns_to_the_direction_that_is_defined(tmp_path):
     position, difference = series(numbers, "difference").T
     assert (row.status, numbers.at[0, "a"]) == ("one_direction", "mixed")
     assert 200 * (position[1] - position[0]) * difference @ difference == pytest.approx(row.statistic)
+
+
+def test_colour_means_group_in_both_panels_of_roc(runs):
+    results = runs.twelve
+    figure, _ = draw_figure("roc", results, FigureOptions(measures=runs.awkward[3:]))
+    group = results.clustering().table.set_index("measure")["group"]
+    colours = [line.get_color() for line in figure.axes[1].lines[1:]]
+    assert colours == [group_colour(group[name]) for name in runs.awkward[3:]]
+
+
+def test_near_identical_measures_share_a_row_and_the_recommended_one_has_a_star(runs, look):
+    recommended = runs.twelve.recommendation().recommended
+    texts = look.texts(draw_figure("ranks", runs.twelve)[0])
+    assert [text for text in texts if text.startswith(tuple(runs.awkward[:3]))] == [f"{recommended} (+2) ★"]
+
+
+def test_the_selected_measures_begin_with_the_recommended_one_and_are_not_near_identical(runs):
+    shown = draw_figure("precision_recall", runs.twelve)[1]["measure"].unique().tolist()
+    assert shown[0] == runs.twelve.recommendation().recommended
+    assert len(shown) == 6 and len(set(shown) & set(runs.awkward[:3])) == 1
+
+
+def test_the_band_of_n_best_passes_through_the_intervals_of_the_table(runs):
+    both = runs.two.n_best.merge(draw_figure("n_best", runs.two)[1], on=["measure", "n"])
+    assert len(both) == len(runs.two.n_best) > 0
+    np.testing.assert_allclose(both[["low", "high"]], both[["precision_low", "precision_high"]])

@@ -178,3 +178,20 @@ def test_refusals(ax, draw, message):
 def test_pyplot_is_never_loaded():
     code = "import sys, rocequiv.plots; sys.exit('matplotlib.pyplot' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
+
+
+def test_a_weighted_sample_is_drawn_as_its_written_out_list(ax):
+    weights = np.random.default_rng(1).integers(1, 5, len(LABELS))
+    whole = roc_curve(LABELS.repeat(weights), SCORES.repeat(weights))
+    weighted = roc_curve(LABELS, SCORES, sample_weight=weights)
+    for draw in (
+        plots.plot_roc,
+        plots.plot_precision_recall,
+        plots.plot_n_best,
+        plots.plot_score_distributions,
+    ):
+        expected = draw(ax, whole).lines
+        for name, line in draw(ax, weighted).lines.items():
+            np.testing.assert_allclose(line.get_xydata(), expected[name].get_xydata())
+    given_later = plots.plot_n_best(ax, CURVE, sample_weight=weights).lines[""]
+    np.testing.assert_allclose(given_later.get_xydata(), plots.plot_n_best(ax, whole).lines[""].get_xydata())

@@ -33,7 +33,7 @@ rule figures:
         perform(input, output, params.key, log, conda_env)
 
 
-LATEX = stage("latex", reads=ANALYSIS)
+LATEX = stage("latex", reads=[*ANALYSIS, "figures.table_style"])
 
 
 rule latex:

@@ -87,7 +87,13 @@ def _with_all_rows(subject: Subject, criterion: str) -> pd.DataFrame:
     """The breakdown, after the same numbers for all rows together. Those have an empty `by`."""
     labels = subject.results.labels
     whole = subject.ranks[criterion].reset_index()
-    whole = whole.assign(by="", level=f"All {subject.terms.row}s", n=len(labels), positives=labels.sum())
+    whole = whole.assign(
+        by="",
+        level=f"All {subject.terms.row}s",
+        n=len(labels),
+        positives=labels.sum(),
+        prevalence=subject.results.prevalence,
+    )
     whole = whole.reindex(columns=subject.breakdown.columns, fill_value="")
     return pd.concat([whole, subject.breakdown], ignore_index=True)
 

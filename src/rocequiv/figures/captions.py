@@ -50,7 +50,10 @@ def _data(facts: Facts) -> str:
     measures = counted(len(facts.names), facts.terms.measure)
     rows = counted(len(labels), facts.terms.row)
     outcome = f" ({facts.outcome.positive})" if facts.outcome.positive else ""
-    return f"{measures} on {rows}, {labels.sum():,} of them positive{outcome}."
+    text = f"{measures} on {rows}, {labels.sum():,} of them positive{outcome}."
+    if facts.results.weights is not None:
+        text += " They are a sample, and are weighted so that the figure describes the whole list."
+    return text
 
 
 def _dependence(facts: Facts) -> str:
@@ -58,4 +61,5 @@ def _dependence(facts: Facts) -> str:
     if not columns or facts.test == "antoch":  # that test takes all rows as independent
         return ""
     shared = "a word" if columns == ["w1", "w2"] else f"their {' or '.join(columns)}"
-    return f"The inference allows for {facts.terms.row}s that share {shared}."
+    fixed = ", and holds the commonest words fixed" if facts.results.fixed_words else ""
+    return f"The inference allows for {facts.terms.row}s that share {shared}{fixed}."

@@ -6,6 +6,7 @@ from functools import cached_property
 import pandas as pd
 
 from rocequiv._base.text import percent
+from rocequiv.choice.advice import Recommendation
 from rocequiv.clustering import Clustering
 from rocequiv.figures.catalogue import shown_test
 from rocequiv.figures.options import FigureOptions
@@ -67,22 +68,37 @@ class Facts:
         return next(iter(self.ranks))
 
     @cached_property
+    def advice(self) -> Recommendation:
+        return self.results.recommendation()
+
+    @cached_property
     def chosen(self) -> list[str]:
         """The measures in figures.measures that the run has."""
         return [name for name in dict.fromkeys(self.options.measures) if name in self.names]
 
     @cached_property
     def selected(self) -> list[str]:
-        """The measures to show where only a few fit: the user's, or else the best and the well-known."""
+        """The measures to show where only a few fit: the user's, or else those that the advice names.
+
+        The well-known measures and then the next best fill up. The recommended one comes first.
+        """
+        if self.chosen:
+            return self.chosen
+        advice = self.advice
+        first = advice.recommended or advice.leader
         ranked = self.ranks[self.criterion].index.tolist()
-        if self.chosen or len(ranked) <= _MOST_SELECTED:
-            return self.chosen or ranked
-        # The best by another criterion comes too, if the leader is not on that criterion's shortlist.
-        rivals = [table.index[0] for table in self.ranks.values() if not table.at[ranked[0], "shortlist"]]
-        wanted = pd.Index([ranked[0], *rivals[:2], *well_known(ranked), *ranked]).unique()
-        # Measures that rank alike would hide one another's curves.
-        areas = self.results.measures.loc[wanted, ["auroc", "average_precision"]]
-        return areas.drop_duplicates().index[:_MOST_SELECTED].tolist()
+        shown = ranked
+        if len(ranked) > _MOST_SELECTED:
+            # The best by another criterion comes too, if the first is not on that criterion's shortlist.
+            rivals = [table.index[0] for table in self.ranks.values() if not table.at[first, "shortlist"]]
+            to_avoid = list(advice.avoid)
+            wanted = [first, advice.leader, *rivals[:1], *to_avoid[:2], *well_known(ranked), *ranked]
+            # Near-identical measures would hide one another's curves.
+            by_set: dict[str, str] = {}
+            for name in wanted:
+                by_set.setdefault(advice.same_as[name], name)
+            shown = list(by_set.values())[:_MOST_SELECTED]
+        return [first, *(name for name in ranked if name in shown and name != first)]
 
     @cached_property
     def pair(self) -> list[str]:

@@ -19,6 +19,7 @@ from rocequiv.plots.parts import padded
 from rocequiv.plots.precision import log_lengths, plot_precision_recall
 from rocequiv.plots.style import AREA_ALPHA, GUIDE, plain
 from rocequiv.roc import n_best_precision
+from rocequiv.roc.precision import longest_list
 
 _MOST_BANDS = 3  # more in one panel cannot be told apart
 _LENGTHS = 150
@@ -45,7 +46,7 @@ def n_best(subject: Subject) -> Drawn:
     # In grey, bands that overlap cannot be told apart at all.
     has_one_panel = len(lists) <= (1 if subject.options.palette == "grey" else _MOST_BANDS)
     canvas = Canvas(subject.options, "column" if has_one_panel else "page")
-    baseline = subject.results.curve(subject.selected[0]).prevalence
+    baseline = subject.results.prevalence
     guides = [
         (Patch(color=GREY, alpha=AREA_ALPHA, linewidth=0), f"{subject.confidence} pointwise interval"),
         (Line2D([], [], **GUIDE), f"random ranking ({baseline:.3f})"),
@@ -68,7 +69,7 @@ def _precisions(subject: Subject, name: str) -> pd.DataFrame:
     """The lengths include those of n_best.tsv, so the band passes through that table's intervals."""
     results = subject.results
     curve = results.curve(name)
-    longest = int(curve.ranking.size)
+    longest = longest_list(curve.ranking)
     shortest = int(np.clip(longest // 20, 1, 10))  # the first few are only noise
     tabulated = [n for n in results.n_best["n"].unique() if n >= shortest]
     lengths = np.unique([*np.round(np.geomspace(shortest, longest, _LENGTHS)), *tabulated])

@@ -1,12 +1,14 @@
 """Figures of the measures from best to worst: their ranks, and their areas."""
 
 import math
+from collections import Counter
 
 import numpy as np
+from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
-from rocequiv._base.text import rounded_up
+from rocequiv._base.text import joined, rounded_up
 from rocequiv.figures.canvas import MARGIN, Canvas
 from rocequiv.figures.rows import MOST_FOR_A_COLUMN, Rows, dot
 from rocequiv.figures.subject import Drawn, Subject
@@ -21,20 +23,21 @@ _NARROWEST_PANEL = 5.0
 _GAP = 1.1
 _LOSS_COLUMN = 3.6
 
+_MOST_NAMED_IN_CAPTION = 4
+
 
 def ranks(subject: Subject) -> Drawn:
-    """The leading criterion's values, ranks and losses, and then the ranks by as many others as fit."""
+    """The leading criterion's values, ranks and losses, and then the ranks by as many others as fit.
+
+    Near-identical measures share one row.
+    """
     leading = subject.ranks[subject.criterion]
+    leading = leading[leading.index.isin(subject.advice.same_as.values())]
     names = leading.index.tolist()
     is_small = len(subject.ranks) == 1 and len(names) <= MOST_FOR_A_COLUMN
     canvas = Canvas(subject.options, "column" if is_small else "page")
     em = canvas.em
-    canvas.key(
-        [
-            (dot(canvas.palette.accent, line=1.6), "on the shortlist: could be the best"),
-            (dot(GREY, filled=False, line=0.7), "behind the best"),
-        ]
-    )
+    _explain_ranks(canvas, subject)
     name_share = 0.27 if canvas.wide else 0.33
     room = canvas.inner_width - name_share * canvas.width - _LOSS_COLUMN * em
     fitting = math.floor(room / (_NARROWEST_PANEL + _GAP) / em)
@@ -43,7 +46,8 @@ def ranks(subject: Subject) -> Drawn:
     panels = len(criteria) + 1 if shows_values else 1
     top = MARGIN + 2.3 * em
     below = 2.8 * em
-    rows = subject.rows(canvas, names, top + below, name_share, tallest=1.4 * em)
+    rows = subject.rows(canvas, names, top + below, name_share - 2 * em / canvas.width, tallest=1.4 * em)
+    rows.add_to_labels(_marks(subject))
     left = MARGIN + rows.label_width + 3
     across = (canvas.width - MARGIN - left - (_LOSS_COLUMN - 0.4) * em) / panels - _GAP * em
     interval = f", {subject.confidence} CI" if across > 7 * em else ""
@@ -52,6 +56,9 @@ def ranks(subject: Subject) -> Drawn:
         nonlocal left
         ax = canvas.place(left, top, across, rows.height, below=below)
         rows.frame(ax, ruled=True)
+        if subject.advice.recommended:
+            row = names.index(subject.advice.recommended)
+            ax.axhspan(row - 0.5, row + 0.5, color=canvas.palette.accent, alpha=0.15, linewidth=0, zorder=0)
         canvas.title(
             ax, heading(criterion_heading(criterion), across + 0.6 * em, canvas.small), 0.5, "center"
         )
@@ -87,6 +94,35 @@ def ranks(subject: Subject) -> Drawn:
             left += _LOSS_COLUMN * em
     rows.name(canvas.figure.axes[0])
     return canvas, subject.results.ranks
+
+
+def _marks(subject: Subject) -> dict[str, str]:
+    """What follows a name: how many other measures its row stands for, and a star if it is recommended."""
+    set_sizes = Counter(subject.advice.same_as.values())
+    marks = {name: f" (+{size - 1})" for name, size in set_sizes.items() if size > 1}
+    if recommended := subject.advice.recommended:
+        marks[recommended] = marks.get(recommended, "") + " ★"
+    return marks
+
+
+def _explain_ranks(canvas: Canvas, subject: Subject) -> None:
+    entries: list[tuple[Artist, str]] = [
+        (dot(canvas.palette.accent, line=1.6), "on the shortlist: could be the best"),
+        (dot(GREY, filled=False, line=0.7), "behind the best"),
+    ]
+    if subject.advice.recommended:
+        star = dot("black", marker="*")
+        star.set(markersize=6, markeredgewidth=0.3)
+        entries.append((star, "recommended"))
+    canvas.key(entries)
+    hidden = {name: shown for name, shown in subject.advice.same_as.items() if name != shown}
+    if hidden:
+        canvas.note(f"(+k): the row also stands for k {subject.terms.measure}s with almost the same ranking.")
+    if 0 < len(hidden) <= _MOST_NAMED_IN_CAPTION:
+        titles = subject.titles
+        canvas.remark(
+            joined(f"{titles[name]} is in the row of {titles[shown]}" for name, shown in hidden.items()) + "."
+        )
 
 
 def value_axis(ax: Axes, criterion: str, low: float, high: float, ticks: float) -> None:

@@ -50,7 +50,6 @@ class Rows:
         self.size = max(legible, min(canvas.small, self.pitch / LEADING))
         self.height = self.pitch * len(names)
         self.labels = fitted(named, share * canvas.width, self.size, titles)
-        self.label_width = max(text_width(label, self.size) for label in self.labels.values())
         self.dot = min(0.62 * self.pitch, 0.55 * canvas.em)
         self.line = float(np.clip(self.pitch / 7, 0.45, 0.9))
 
@@ -64,6 +63,14 @@ class Rows:
             y = np.arange(len(self.names)).repeat(3)
             faint: dict[str, Any] = {"color": "#E4E4E4", "linewidth": 0.4, "zorder": 0}
             ax.add_artist(Line2D(x, y, transform=ax.get_yaxis_transform(), **faint))
+
+    def add_to_labels(self, endings: Mapping[str, str]) -> None:
+        """Append a short mark to some labels, before they are written."""
+        self.labels = {name: label + endings.get(name, "") for name, label in self.labels.items()}
+
+    @property
+    def label_width(self) -> float:
+        return max(text_width(label, self.size) for label in self.labels.values())
 
     def name(self, ax: Axes) -> None:
         label_rows(ax, self.names, self.labels, self.size, 3)

@@ -1,4 +1,4 @@
-"""A run's main tables as LaTeX."""
+"""The main tables of a run or a study as LaTeX."""
 
 import lazy_loader
 

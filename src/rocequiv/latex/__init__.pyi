@@ -1,3 +1,2 @@
 from .run import latex_table as latex_table
 from .run import write_latex as write_latex
-from .typeset import escape as escape

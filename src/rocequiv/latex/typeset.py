@@ -1,15 +1,14 @@
-"""Text, numbers and tables as LaTeX."""
+"""Text and numbers as LaTeX."""
 
 import math
+import re
 import unicodedata
-from collections.abc import Iterable, Sequence
-from functools import partial
 
 from rocequiv._base.text import p_text, percent
 from rocequiv.equivalence.result import LOG10_FLOOR
+from rocequiv.results.naming import printable
 
-_UNBROKEN = 12  # the most letters of a name between two places where a line may break
-_SIGNS = {"χ": r"\chi", "τ": r"\tau", "Δ": r"\Delta", "−": "-", "≥": r"\geq", "≤": r"\leq"}
+_LONGEST_UNBROKEN = 12  # letters between two places where a line may break
 _ESCAPES = {
     **{sign: f"\\{sign}" for sign in "#$%&_{}"},
     "\\": r"\textbackslash{}",
@@ -21,24 +20,46 @@ _ESCAPES = {
     '"': r"\textquotedbl{}",
     "'": r"\textquotesingle{}",
     "`": r"\textasciigrave{}",
-    # Signs in the catalogue's names, which pdfLaTeX does not know as text.
-    **{sign: f"${command}$" for sign, command in _SIGNS.items()},
-    # These would form ligatures, or be read as options of the \\ that ends the row before.
+    # pdfLaTeX does not know these as text.
+    "−": "$-$",
+    "≥": r"$\geq$",
+    "≤": r"$\leq$",
+    # These would be read as options of the \\ that ends the row before.
     **{sign: f"{{{sign}}}" for sign in "[]*"},
+    # These would form ligatures.
     **{sign: f"{sign}{{}}" for sign in "-,"},
 }
+# Nor does it know Greek letters, which names such as χ² and S100β use as symbols.
+_GREEK_SYMBOLS = {
+    "λ": r"$\lambda$",  # Unicode spells it "lamda"
+    **{letter: f"$\\{unicodedata.name(letter).split()[-1].lower()}$" for letter in "αβγδεζηθικμνξπρστυφχψω"},
+    **{letter: f"$\\{unicodedata.name(letter).split()[-1].title()}$" for letter in "ΓΔΘΞΠΣΦΨΩ"},
+}
+_GREEK_WORD = re.compile("[\u0370-\u03ff]{3}")
 
 
 def escape(text: str) -> str:
     """LaTeX that prints the text as typed, and lets a long word break."""
-    parts, run = [], 0
-    for letter in unicodedata.normalize("NFC", text):
-        if run >= _UNBROKEN and not unicodedata.combining(letter):
+    escapes = _ESCAPES if _GREEK_WORD.search(text) else _ESCAPES | _GREEK_SYMBOLS
+    parts = []
+    unbroken = 0
+    for letter in printable(unicodedata.normalize("NFC", text)):
+        # A break must not separate a letter from its marks, nor the letters of a script that joins them.
+        if unbroken >= _LONGEST_UNBROKEN and letter.isascii():
             parts.append(r"\allowbreak{}")
-            run = 0
-        parts.append(_ESCAPES.get(letter, letter) if letter.isprintable() else " ")
-        run = _UNBROKEN if letter == "_" and run else 0 if letter == " " else run + 1
+            unbroken = 0
+        parts.append(escapes.get(letter, letter))
+        if letter == " ":
+            unbroken = 0
+        elif letter == "_" and unbroken:
+            unbroken = _LONGEST_UNBROKEN  # a good place for a break
+        else:
+            unbroken += 1
     return "".join(parts)
+
+
+def bold(text: str) -> str:
+    return rf"\textbf{{{text}}}"
 
 
 def number(value: float, digits: int = 3) -> str:
@@ -52,37 +73,27 @@ def interval(low: float, high: float) -> str:
 def threshold(rule: str, value: float) -> str:
     if math.isnan(value):
         return "--"
-    digits, _, exponent = f"{value:.4g}".partition("e") if math.isfinite(value) else (f"{value}", "", "")
-    shown = digits.replace("inf", r"\infty") + (rf"{{\times}}10^{{{int(exponent)}}}" if exponent else "")
-    return rf"${{\{'geq' if rule == '>=' else 'leq'}}}\,{{{shown}}}$"
+    if 1000 <= abs(value) < 1e7:
+        shown = f"{value:,.0f}".replace(",", "{,}")
+    else:
+        digits, _, exponent = f"{value:.4g}".partition("e")
+        shown = digits.replace("inf", r"\infty")
+        if exponent:
+            shown += rf"{{\times}}10^{{{int(exponent)}}}"
+    sign = r"\geq" if rule == ">=" else r"\leq"
+    return rf"${{{sign}}}\,{{{shown}}}$"
 
 
 def p_value(log10_p: float) -> str:
+    if math.isnan(log10_p):
+        return "--"
     return r"${\leq}10^{-10^6}$" if log10_p <= LOG10_FLOOR else p_text(log10_p, "latex")
 
 
-per_cent = partial(percent, sign=r"\,\%")
+def per_cent(share: float) -> str:
+    return percent(share, sign=r"\,\%")
 
 
 def text_column(share: float) -> str:
+    """A column that takes this share of the line, and whose text wraps."""
     return rf">{{\raggedright\arraybackslash}}p{{{share:g}\linewidth}}"
-
-
-def long_table(
-    label: str, caption: str, columns: str, head: list[list[str]], rows: Iterable[Sequence[str]]
-) -> str:
-    def line(cells: Sequence[str]) -> str:
-        return " & ".join(cells) + r" \\"
-
-    heading = [r"\toprule", *map(line, head), r"\midrule"]
-    lines = [
-        r"% Needs \usepackage[T1]{fontenc} and \usepackage{array,booktabs,longtable}.",
-        r"\begingroup\footnotesize\setlength{\tabcolsep}{4pt}\setlength{\LTcapwidth}{\linewidth}",
-        rf"\begin{{longtable}}{{@{{}}{columns}@{{}}}}",
-        rf"\caption{{{caption}}}\label{{tab:rocequiv-{label}}} \\",
-        *[*heading, r"\endfirsthead", *heading, r"\endhead", r"\bottomrule", r"\endfoot"],
-        *map(line, rows),
-        r"\end{longtable}",
-        r"\endgroup",
-    ]
-    return "\n".join(lines) + "\n"

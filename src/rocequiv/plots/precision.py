@@ -5,11 +5,13 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
+from numpy.typing import ArrayLike
 
 from rocequiv.plots.parts import Artists, LegendOptions, Styles, padded, series, whole_curve
 from rocequiv.plots.style import GUIDE
 from rocequiv.roc import n_best_precision, precision_recall
 from rocequiv.roc.inputs import check_integer
+from rocequiv.roc.precision import longest_list
 
 
 def plot_precision_recall(
@@ -62,6 +64,7 @@ def plot_n_best(
     most_points: int = 1500,
     confidence: float | None = None,
     dependence: Any = None,
+    sample_weight: ArrayLike | None = None,
     log: bool = False,
     baseline: bool = True,
     styles: Styles = None,
@@ -71,7 +74,8 @@ def plot_n_best(
     """Draw the precision of the n best against n, from `n_min` to `n_max` (by default all candidates).
 
     With a `confidence`, each curve gets its pointwise intervals as a shaded area. They allow for
-    `dependence`, or else for the units that the curve has. `log` puts n on a logarithmic axis.
+    `dependence`, or else for the units that the curve has. With `sample_weight`, or a weighted curve, n is
+    a length in the whole list. `log` puts n on a logarithmic axis.
     """
     check_integer("n_min", n_min, 1)
     if n_max is not None:
@@ -79,12 +83,13 @@ def plot_n_best(
     artists = Artists()
     baselines = set()
     longest = 1
-    for name, curve, style in series(curves, styles, line):
-        last = min(n_max or np.inf, int(whole_curve(curve).ranking.size))
+    for name, unchecked, style in series(curves, styles, line):
+        curve = whole_curve(unchecked).given(dependence, sample_weight)
+        last = min(n_max or np.inf, longest_list(curve.ranking))
         first = min(n_min, last)
         # Precision moves by at most 1/n per candidate, so long lists need fewer points.
         lengths = np.unique(np.round(np.geomspace(first, last, most_points)))
-        found = n_best_precision(curve, lengths, confidence=confidence, dependence=dependence)
+        found = n_best_precision(curve, lengths, confidence=confidence)
         (artists.lines[name],) = ax.plot(found.n, found.precision, **style)
         if confidence is not None:
             artists.shade(ax, name, found.n, found.low, found.high)
