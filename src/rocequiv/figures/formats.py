@@ -83,8 +83,12 @@ def _as_pixels(figure: Figure, options: FigureOptions, **saving: Any) -> bytes:
 def _make_opaque(figure: Figure) -> None:
     """EPS has no transparency, so each transparent area gets the colour that it has on white paper."""
     for artist in figure.findobj():
-        if isinstance(artist, Collection | Patch) and artist.get_alpha() is not None:
-            rgba = to_rgba_array(artist.get_facecolor())
-            on_white: Any = 1 - rgba[:, 3:] * (1 - rgba[:, :3])
+        if not isinstance(artist, Collection | Patch):
+            continue
+        rgba = to_rgba_array(artist.get_facecolor())
+        opacity = rgba[:, 3:]
+        if np.any((opacity > 0) & (opacity < 1)):
+            on_white: Any = 1 - opacity * (1 - rgba[:, :3])
             artist.set_alpha(None)
-            artist.set_facecolor(on_white if isinstance(artist, Collection) else np.ravel(on_white))
+            artist.set_edgecolor("none")
+            artist.set_facecolor(on_white if isinstance(artist, Collection) else on_white[0])

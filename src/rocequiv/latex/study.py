@@ -16,11 +16,10 @@ _DATASETS_SIDE_BY_SIDE = 6
 
 
 def write_study_latex(study: Study, path_of: Callable[[str], Path]) -> None:
-    """Write each of `STUDY_LATEX` to the path that `path_of` gives for its name."""
+    """Write each of `STUDY_LATEX` to the path that `path_of` gives. An empty one is not published."""
     contents = ([_measures(study)], _datasets(study), _pairs(study))
     for name, tables in zip(STUDY_LATEX, contents, strict=True):
-        text = "".join(table.as_latex(study.settings) for table in tables)
-        write_text(path_of(name), text or "% This study has nothing for this table.\n")
+        write_text(path_of(name), "".join(table.as_latex(study.settings) for table in tables))
 
 
 def _measures(study: Study) -> Table:
