@@ -57,7 +57,8 @@ def _panels(subject: Subject, part: str, numbers: list[int]) -> Drawn:
         roc_frame(ax, subject)
         colours = ["black" if canvas.palette.is_grey else subject.colour(name) for name in members]
         thin_curves(ax, members, colours)
-        ax.set(xticks=[0, 0.5, 1], yticks=[0, 0.5, 1])
+        ax.set_xticks([0, 0.5, 1], ["0", "0.5", "1"])
+        ax.set_yticks([0, 0.5, 1], ["0", "0.5", "1"])
         ax.set_title(f"{part.capitalize()} {number}: {counted(len(members), subject.terms.measure)}")
         if index % columns:
             ax.set_ylabel("")

@@ -38,7 +38,7 @@ def ranks(subject: Subject) -> Drawn:
     canvas = Canvas(subject.options, "column" if is_small else "page")
     em = canvas.em
     _explain_ranks(canvas, subject)
-    name_share = 0.27 if canvas.wide else 0.33
+    name_share = 0.3 if canvas.wide else 0.46
     room = canvas.inner_width - name_share * canvas.width - _LOSS_COLUMN * em
     fitting = math.floor(room / (_NARROWEST_PANEL + _GAP) / em)
     criteria = list(subject.ranks)[: max(fitting - 1, 1)]
