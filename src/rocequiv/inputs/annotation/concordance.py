@@ -44,10 +44,15 @@ def _lots(index: Index, seed: int) -> NDArray[np.uint64]:
 def _line(index: Index, left: int, right: int) -> str:
     start, stop = index.sentence_start[index.sentence[left] :][:2].tolist()
     near = {at for word in (left, right) for at in range(word - _AROUND, word + _AROUND + 1)}
-    tokens, last = [], start - 1
+    tokens = []
+    last = start - 1
     for at in sorted(at for at in near if start <= at < stop):
         form = index.forms[index.form[at]]
-        tokens += [_GAP] * (at > last + 1) + [f"[{form}]" if at in (left, right) else form]
+        if at > last + 1:
+            tokens.append(_GAP)
+        tokens.append(f"[{form}]" if at in (left, right) else form)
         last = at
-    line = " ".join(tokens + [_GAP] * (last < stop - 1))
+    if last < stop - 1:
+        tokens.append(_GAP)
+    line = " ".join(tokens)
     return f"{_GAP} {line}" if line.startswith(_FORMULA_STARTS) else line  # a spreadsheet would compute it

@@ -1,25 +1,63 @@
-"""What a run that ends in a sheet tells the user to do next."""
+"""The commands that lead from a sheet to its analysis, and from an open answer to a further sheet."""
 
+import json
+import re
 import shlex
 from collections.abc import Mapping
+from itertools import count
 from pathlib import Path
 from typing import Any
 
-from rocequiv.inputs.annotation.options import AnnotationOptions
+from rocequiv._base.files import read_json
 
 
 def next_steps(settings: Mapping[str, Any], folder: Path) -> str:
-    options, given = AnnotationOptions.from_config(settings["annotation"]), settings["input"]
-    sheet = str(folder / "to_annotate.xlsx")
-    if given["corpus"]:
-        command = ["rocequiv", "run", sheet, "--set", f"input.contexts={folder / 'contexts.npz'}"]
-    else:
-        command = ["rocequiv", "run", given["candidates"], "--set", f"input.gold={sheet}"]
-    columns = f"column{'s' * (options.annotators > 1)} {', '.join(options.label_columns)}"
+    """What a run that ends in a sheet tells the user."""
+    sheet = folder / "to_annotate.xlsx"
+    arguments = _same_settings(folder) + _assignments({"input.gold": sheet})
+    if settings["annotation"]["further"]:
+        arguments += _assignments({"annotation.further": "false"})
     lines = [
-        f"There are no labels to compare by. Fill the {columns} of {shlex.quote(sheet)} with 1 and 0, then:",
-        f"  {shlex.join(command)} -o annotated",
+        f"Fill in the empty labels of {shlex.quote(str(sheet))} with 1 and 0, from the top down. Then run:",
+        f"  {shlex.join(['rocequiv', 'run', *arguments, '-o', _beside(folder, 'annotated')])}",
     ]
-    if not (options.blind or options.sample):
+    if not (settings["annotation"]["blind"] or settings["annotation"]["sample"]):
         lines.append("With --preset annotate the sheet is a random sample, and no score can sway the labels.")
     return "\n".join(lines)
+
+
+def command_for_more(settings: Mapping[str, Any], folder: Path, labels: int) -> str | None:
+    """The command that draws this many further rows, for the analysis in `folder` with these settings.
+
+    None if the analysis read a sheet alone, and the run that drew it cannot be found.
+    """
+    given = settings["input"]
+    arguments = _same_settings(folder)
+    if read_json(folder / "summary.json").get("sample") and not given["gold"]:
+        drawn_in = Path(given["contexts"] or given["candidates"]).parent
+        if "to_annotate.tsv" not in read_json(drawn_in / "provenance.json").get("files", ()):
+            return None
+        arguments = _same_settings(drawn_in) + _assignments({"input.gold": given["candidates"]})
+    arguments += ["--preset", "annotate", *_assignments({"annotation.sample": labels})]
+    return shlex.join(["rocequiv", "run", *arguments, "-o", _beside(folder, "more")])
+
+
+def _same_settings(folder: Path) -> list[str]:
+    return ["--config", str(folder / "provenance.json")]
+
+
+def _assignments(values: Mapping[str, Any]) -> list[str]:
+    """A path is quoted for YAML if it holds one of YAML's own signs."""
+    words = []
+    for key, value in values.items():
+        text = str(value)
+        if not re.fullmatch(r"[\w./-]+", text):
+            text = json.dumps(text, ensure_ascii=False)
+        words += ["--set", f"{key}={text}"]
+    return words
+
+
+def _beside(folder: Path, purpose: str) -> str:
+    """The first of annotated, annotated-2, … that is free, so that no earlier round is replaced."""
+    names = (purpose if number == 1 else f"{purpose}-{number}" for number in count(1))
+    return str(next(path for name in names if not (path := folder.parent / name).exists()))

@@ -1,54 +1,86 @@
-"""Drawing candidates at random, and the record of the draw that travels in the sheet."""
+"""Drawing the rows of a sheet, evenly or in favour of the tops of the lists, in one round or several.
+
+Each row has a share, and a random number u that depends on its words and the seed alone. The rows with the
+smallest u / share are taken. A row's chance is then min(1, t * share), where t is the first ratio that was
+not taken (priority sampling: Duffield, Lund and Thorup 2007). Later rounds use the same u and a larger t.
+"""
 
 import hashlib
 import json
-import re
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-_RECORD = re.compile(r"(\d{1,9}) of (\d{1,12}) / seed (\d{1,40}) / (blind|with scores) / examples (\d{1,2})")
+from rocequiv.tables.drawn import FilledSheet, Round
+
+Floats = NDArray[np.float64]
+
+_RANK_OFFSET = 100  # the first hundred or so of each list are about equally likely
 
 
-def random_order(candidates: pd.DataFrame, seed: int) -> NDArray[np.intp]:
-    """Row positions, of which the first n are a simple random sample for every n.
+def random_numbers(keys: pd.DataFrame, seed: int, *purpose: Any) -> Floats:
+    """A uniform number for each row, from its words or id. Another `purpose` gives independent ones."""
+    texts = (json.dumps([seed, *key, *purpose]) for key in keys.itertuples(index=False, name=None))
+    return np.array([int(hashlib.sha256(text.encode()).hexdigest()[:16], 16) / 2**64 for text in texts])
 
-    A candidate's lot depends on its words and the seed alone, so labels stay of use when the list changes.
-    """
-    pairs = zip(candidates["w1"].tolist(), candidates["w2"].tolist(), strict=True)
-    lots = [hashlib.sha256(json.dumps([seed, *pair]).encode()).hexdigest()[:16] for pair in pairs]
-    return np.argsort(lots, kind="stable")
+
+def top_shares(oriented_scores: pd.DataFrame) -> Floats:
+    """Half of the sample is spread evenly, and half by how high the measures rank each row."""
+    ranks = oriented_scores.sort_index(axis=1).rank(ascending=False, na_option="bottom")
+    closeness = (1 / (ranks + _RANK_OFFSET)).mean(axis=1).to_numpy()
+    return 0.5 / len(closeness) + 0.5 * closeness / closeness.sum()
+
+
+def chances_after(round: Round, shares: Floats) -> Floats:
+    return np.minimum(1, np.maximum(round.even, round.top * shares))
 
 
 @dataclass(frozen=True)
-class Draw:
-    """How a sheet came about. Every row repeats it, so that it survives sorting and any file format."""
+class Sample:
+    """`new` holds the positions of the rows to label. `chance` and `earlier` are as in `Draw.cell`."""
 
-    sample: int
-    population: int
-    seed: int
-    blind: bool
-    examples: int
+    new: NDArray[np.intp]
+    rounds: tuple[Round, ...]
+    chance: Floats
+    earlier: Floats
 
-    def __str__(self) -> str:
-        view = "blind" if self.blind else "with scores"
-        return f"{self.sample} of {self.population} / seed {self.seed} / {view} / examples {self.examples}"
+
+def draw_sample(
+    numbers: Floats,
+    shares: Floats,
+    size: int,
+    design: str,
+    labelled: NDArray[np.bool_],
+    rounds: Sequence[Round] = (),
+) -> Sample:
+    """Draw `size` rows that have no label, after the earlier `rounds`.
+
+    Rows that an earlier sheet left without a label are always drawn again, and count towards `size`.
+    """
+    last = rounds[-1] if rounds else Round(0.0, 0.0)
+    ratios = numbers / shares if design == "top" else numbers
+    left_over = ~labelled & (numbers < chances_after(last, shares) * (1 - 1e-12))
+    others = np.flatnonzero(~labelled & ~left_over)
+    others = others[np.argsort(ratios[others], kind="stable")]
+    count = max(size - int(left_over.sum()), 0)
+
+    if count >= len(others):
+        newest = Round(1.0, last.top)
+    elif design == "top":
+        newest = Round(last.even, max(float(ratios[others[count]]), last.top))
+    else:
+        newest = Round(max(float(ratios[others[count]]), last.even), last.top)
+
+    earlier = np.zeros(len(numbers))
+    for round in rounds:
+        earlier += (chances_after(round, shares) - earlier) * round.filled
+    new = np.concatenate([np.flatnonzero(left_over), others[:count]])
+    return Sample(new, (*rounds, newest), chances_after(newest, shares), earlier)
 
 
 def recorded_draw(cells: Sequence[str]) -> dict[str, Any] | None:
-    """The draw that a filled sheet's labelled rows record, and how many are `labelled`; or else None.
-
-    Rows of sheets that differ only in size are one draw, the larger. Other mixtures are none.
-    """
-    found = [_RECORD.fullmatch(cell.strip()) for cell in set(cells)]
-    records = [match.groups() for match in found if match]
-    if len(records) < len(found) or len({record[1:3] for record in records}) != 1:
-        return None
-    sizes, populations, seeds, views, examples = zip(*records, strict=True)
-    sample, shown = max(map(int, sizes)), min(map(int, examples))
-    draw = Draw(sample, int(populations[0]), int(seeds[0]), set(views) == {"blind"}, shown)
-    return asdict(draw) | {"labelled": len(cells)}
+    return FilledSheet(cells).summary()
