@@ -1,11 +1,10 @@
-"""The sample, its examples of use, and the workbook."""
+"""The sheet, its examples of use, and the workbook."""
 
 import numpy as np
 import openpyxl
 import pandas as pd
 import running
 from corpus.corpora import plain, random_corpus, save
-from scipy.stats import chisquare
 
 from rocequiv.corpus import ExtractOptions
 from rocequiv.corpus.bigrams import Bigrams
@@ -13,7 +12,6 @@ from rocequiv.corpus.formats import read_sentences
 from rocequiv.corpus.index import build_index
 from rocequiv.inputs.annotation.concordance import concordance
 from rocequiv.inputs.annotation.options import AnnotationOptions
-from rocequiv.inputs.annotation.sampling import random_order, recorded_draw
 from rocequiv.inputs.annotation.sheet import sheet_of
 from rocequiv.inputs.annotation.workbook import write_sheet
 
@@ -22,9 +20,8 @@ SCORES = pd.DataFrame({"pmi": np.arange(len(CANDIDATES)) / 7})
 
 
 def sheet(seed=0, **options):
-    return sheet_of(
-        CANDIDATES, SCORES, AnnotationOptions(**options), seed, lambda rows: [["=1+1"]] * len(rows)
-    )
+    options = AnnotationOptions(**options)
+    return sheet_of(CANDIDATES, SCORES, options, seed, lambda rows: [["=1+1"]] * len(rows))
 
 
 def examples(tmp_path, text, pairs, kind="adjacent", lines=3):
@@ -33,35 +30,11 @@ def examples(tmp_path, text, pairs, kind="adjacent", lines=3):
     return concordance(Bigrams(index, kind, options), pd.DataFrame(pairs, columns=["w1", "w2"]), lines, 0)
 
 
-def test_a_larger_sample_begins_with_the_smaller_and_another_seed_gives_another():
-    small, large, other = (
-        sheet(seed, sample=n, blind=True)["w1"].tolist() for seed, n in ((0, 30), (0, 90), (1, 30))
-    )
-    assert large[:30] == small and len(set(large)) == 90 and len(set(small) & set(other)) < 15
-    assert set(sheet(sample=30)["w1"]) == set(small) and len(sheet(sample=10**6)) == len(CANDIDATES)
-
-
-def test_every_candidate_is_as_likely_as_any_other():
-    times = np.bincount(np.concatenate([random_order(CANDIDATES[:20], seed)[:5] for seed in range(400)]))
-    assert len(times) == 20 and chisquare(times).pvalue > 0.01
-
-
 def test_a_blind_sheet_shows_neither_counts_nor_scores_nor_their_order():
     found = sheet(sample=200, blind=True, annotators=2, examples=1)
     assert list(found) == ["w1", "w2", "label_1", "label_2", "example_1", "drawn"]
     assert abs(CANDIDATES["f"][found.index].reset_index(drop=True).corr(pd.Series(range(200)))) < 0.2
     assert sheet()["f"].is_monotonic_decreasing and "pmi" in sheet() and "drawn" not in sheet()
-
-
-def test_the_draw_reads_back_from_sheets_of_two_sizes_but_not_from_a_mixture():
-    small, large, other = (
-        sheet(seed, sample=n, blind=True)["drawn"].tolist() for seed, n in ((4, 3), (4, 9), (5, 3))
-    )
-    expected = {"sample": 9, "population": 240, "seed": 4, "blind": True, "examples": 3, "labelled": 9}
-    assert recorded_draw(small + large[3:]) == expected
-    assert (
-        recorded_draw(small + other) is None and recorded_draw([*small, ""]) is None and not recorded_draw([])
-    )
 
 
 def test_the_workbook_has_drop_downs_a_frozen_header_and_text_as_text(tmp_path):

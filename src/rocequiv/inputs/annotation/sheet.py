@@ -136,8 +136,8 @@ def _earlier_rounds(sheet: FilledSheet, draw: Draw, numbers: np.ndarray) -> tupl
         )
     if any(each.top for each in before.rounds) and old_measures != new_measures:
         raise InputError(
-            "The earlier sheet favours the tops of other measures' lists. Draw with the same measures as then. "
-            "The analysis may use any measures."
+            "The earlier sheet favours the tops of other measures' lists. "
+            "Draw with the same measures as then. The analysis may use any measures."
         )
     if not before.rounds:  # a sheet of version 0.1.0 took the smallest random numbers
         threshold = np.append(np.sort(numbers), 1)[min(before.sample, len(numbers))]
