@@ -25,7 +25,7 @@ rule index:
         perform(input, output, params.key, log, conda_env)
 
 
-EXTRACT = stage("extract", reads=["extract", "input"])
+EXTRACT = stage("extract", reads=["extract", "input", "annotation.further"])
 
 
 rule extract:

@@ -72,13 +72,28 @@ rule collect:
         perform(input, output, params.key, log, conda_env)
 
 
-SHEET = stage("sheet", reads=["annotation", "extract", "seed"], facts=measure_names)
+def has_earlier_labels(run):
+    return run.layout.has_earlier_labels
+
+
+SHEET = stage(
+    "sheet",
+    reads=["annotation", "extract", "input", "seed"],
+    facts=lambda run: {
+        "directions": [[score.name, score.direction] for score in run.scores],
+        "has_earlier_labels": has_earlier_labels(run),
+    },
+)
 
 
 rule sheet:
-    """Without labels: write the candidates, or a sample of them, for annotation."""
+    """Write the candidates that have no label, or a sample of them, as a sheet to fill in."""
     input:
-        candidates=SHEET.needs("<results>/work/ingest-*/rows.tsv"),
+        candidates=ancient(SHEET.given("candidates", when=has_earlier_labels)),
+        gold=ancient(SHEET.given("gold", when=has_earlier_labels)),
+        contexts=ancient(SHEET.given("contexts", when=has_earlier_labels)),
+        score_files=ancient(SHEET.given("score_files", when=has_earlier_labels)),
+        rows=SHEET.needs("<results>/work/ingest-*/rows.tsv"),
         summary=SHEET.needs("<results>/work/ingest-*/input.json"),
         indexes=SHEET.needs("<results>/work/index-*/{file}.npz", file=each_corpus_file, when=from_corpus),
         scores=SHEET.needs("<results>/work/score-*/{measure}.npy", measure=each_measure),

@@ -1,6 +1,7 @@
 """Indexed corpus files into candidates and contexts."""
 
 import json
+from dataclasses import replace
 
 from rocequiv._base.errors import TooFew
 from rocequiv._base.files import write_text
@@ -15,6 +16,10 @@ def run(job: Job) -> None:
     )
     gold_file = job.optional_input("gold")
     gold = read_gold(gold_file, TableOptions.from_config(job.settings["input"])) if gold_file else None
+    if gold and gold.labelled and job.settings["annotation"]["further"]:
+        # Further rows are drawn from the whole list, and the step `sheet` reads the earlier labels.
+        gold = None
+        options = replace(options, use_annotation=False)
     found = extract(job.inputs["indexes"], options, gold=gold, names=job.inputs["corpus"])
     job.require_unchanged({role: job.details["files"][role] for role in ("gold", "stop_list")})
     positives = found.summary.positives

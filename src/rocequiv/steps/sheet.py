@@ -58,14 +58,18 @@ def _examples(job: Job, options: AnnotationOptions, summary: dict[str, Any]) -> 
 
 
 def _earlier_labels(job: Job, whole: pd.DataFrame) -> EarlierLabels:
-    # Rows without a label are about to be drawn, so there is nothing to ask about them.
-    options = replace(TableOptions.from_config(job.settings["input"]), unlabelled="left_out")
+    # Only the labels are wanted here, so there is nothing to ask about the scores or the other rows.
+    options = TableOptions.from_config(job.settings["input"])
+    options = replace(
+        options, unlabelled=options.unlabelled or "left_out", directions="higher", missing="lowest"
+    )
     gold = job.optional_input("gold")
     table = job.optional_input("candidates")
     if table:
         contexts = job.optional_input("contexts")
+        score_files = job.inputs.get("score_files", ())
         return earlier.from_table(
-            whole, take_table(table, options, gold, contexts, job.inputs["score_files"])
+            whole, take_table(table, options, gold, contexts, score_files, require_labels=False)
         )
     spell = ExtractOptions.from_config(job.settings["extract"]).pair
     return earlier.from_gold(whole, read_gold(job.input("gold"), options), spell)

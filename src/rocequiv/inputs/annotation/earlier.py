@@ -8,13 +8,14 @@ from rocequiv.inputs.annotation.sheet import EarlierLabels, key_columns
 from rocequiv.inputs.intake import Intake
 from rocequiv.tables import Gold
 from rocequiv.tables.drawn import FilledSheet
+from rocequiv.tables.names import SAMPLING_WEIGHT
 
 
 def from_table(whole: pd.DataFrame, labelled: Intake) -> EarlierLabels:
     """`labelled` is the same table, read as for an analysis."""
     frame = labelled.candidates.frame
     sheet = FilledSheet(labelled.drawn)
-    weights = frame["sampling_weight"] if sheet.draw and "sampling_weight" in frame else 1.0
+    weights = frame[SAMPLING_WEIGHT] if sheet.draw and SAMPLING_WEIGHT in frame else 1.0
     votes = labelled.candidates.votes
     return _placed(whole, frame.assign(weight=weights), frame[["label"]] if votes.empty else votes, sheet)
 
@@ -26,8 +27,6 @@ def from_gold(whole: pd.DataFrame, gold: Gold, spell: Callable[[str, str], tuple
     words = [spell(w1, w2) for w1, w2 in zip(gold.frame["w1"], gold.frame["w2"], strict=True)]
     rows = pd.DataFrame(words, columns=["w1", "w2"])
     rows["weight"] = [by_cell[cell] for cell in gold.drawn] if by_cell else 1.0
-    if not gold.labelled:  # a plain list makes all other candidates negative
-        return _placed(whole, whole.assign(weight=1.0), pd.DataFrame({"label": 0}, whole.index), sheet)
     return _placed(whole, rows, gold.votes.loc[gold.frame["line"]], sheet)
 
 

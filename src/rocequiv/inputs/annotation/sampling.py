@@ -15,7 +15,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from rocequiv.tables.drawn import FilledSheet, Round
+from rocequiv.tables.drawn import Round
 
 Floats = NDArray[np.float64]
 
@@ -80,7 +80,3 @@ def draw_sample(
         earlier += (chances_after(round, shares) - earlier) * round.filled
     new = np.concatenate([np.flatnonzero(left_over), others[:count]])
     return Sample(new, (*rounds, newest), chances_after(newest, shares), earlier)
-
-
-def recorded_draw(cells: Sequence[str]) -> dict[str, Any] | None:
-    return FilledSheet(cells).summary()
