@@ -39,3 +39,9 @@ def first_run(tmp_path_factory, worker_id):
 def earlier(first_run, tmp_path):
     """A copy of that run, to change."""
     return shutil.copytree(first_run.folder, tmp_path / "results")
+
+
+@pytest.fixture(autouse=True)
+def wide_console(monkeypatch):
+    """The console wraps its sentences at the terminal's width, and tests look for whole phrases."""
+    monkeypatch.setenv("COLUMNS", "1000")

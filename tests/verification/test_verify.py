@@ -41,7 +41,8 @@ def jittered(table):
     return table.iloc[::-1]
 
 
-def test_a_copy_has_the_same_bytes(first_run, earlier, verify):
+def test_a_cleaned_copy_has_the_same_bytes(first_run, earlier, verify):
+    assert main(["clean", str(earlier)]) == 0
     assert "match their checksums" in verify(earlier, status=0)
     output = verify(first_run.folder, earlier, status=0)
     assert "The same bytes" in output and "No conclusion changed" in output and "Settings: the same" in output

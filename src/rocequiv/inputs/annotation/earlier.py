@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 import pandas as pd
 
+from rocequiv._base.errors import InputError
 from rocequiv.inputs.annotation.sheet import EarlierLabels, key_columns
 from rocequiv.inputs.intake import Intake
 from rocequiv.tables import Gold
@@ -22,6 +23,11 @@ def from_table(whole: pd.DataFrame, labelled: Intake) -> EarlierLabels:
 
 def from_gold(whole: pd.DataFrame, gold: Gold, spell: Callable[[str, str], tuple[str, str]]) -> EarlierLabels:
     """For a corpus. `spell` gives two words as the corpus has them."""
+    if not gold.labelled:
+        raise InputError(
+            f"{gold.place}: a plain list makes all other candidates negative, so there is nothing to draw. "
+            "To analyse it, set annotation.further to false."
+        )
     sheet = FilledSheet(gold.drawn)
     by_cell = sheet.weights(gaps_are_random=True)  # the gaps are drawn again
     words = [spell(w1, w2) for w1, w2 in zip(gold.frame["w1"], gold.frame["w2"], strict=True)]
