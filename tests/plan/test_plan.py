@@ -235,3 +235,10 @@ def test_the_library_and_a_pair_job_load_neither_matplotlib_nor_snakemake():
     )
     loaded = json.loads(subprocess.run([sys.executable, "-c", code], capture_output=True, check=True).stdout)
     assert "rocequiv.equivalence.api" in loaded and not {"matplotlib", "snakemake"} & set(loaded)
+
+
+def test_a_test_that_is_not_valid_under_sampling_weights_is_left_out_with_its_reason(tmp_path):
+    table = running.write(running.counts_table().assign(chance=[1, 2] * 120), tmp_path / "sample.tsv")
+    plan = plan_for(table, input={"candidates": str(table), "sampling_weight": "chance"})
+    assert plan.tests == plan.settings["tests"] == ["antoch_paired", "nbest", "delong"]
+    assert list(plan.tests_left_out) == ["antoch"]

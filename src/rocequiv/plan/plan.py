@@ -9,6 +9,7 @@ from rocequiv._base.errors import InputError
 from rocequiv._base.files import checksum
 from rocequiv.choice.advice import check_preferred
 from rocequiv.choice.criteria import criterion
+from rocequiv.equivalence.registry import tests_for_weights
 from rocequiv.figures import COMBINED_TABLE, LATEX_TABLES, FigureOptions, figure_names
 from rocequiv.inputs.intake import carried_columns
 from rocequiv.plan.datasets import Analysis
@@ -62,8 +63,10 @@ class Plan:
             settings["measures"] = supported(settings, self.layout, bigrams)
         self.scores, self.left_out = plan_scores(settings, self.layout, bigrams)
         self.by_token = {score.token: vars(score) for score in self.scores}
-        self.tests: list[str] = settings["tests"]
         self.tests_left_out: dict[str, str] = {}
+        if self.layout.has_sampling_weights:
+            settings["tests"], self.tests_left_out = tests_for_weights(settings["tests"])
+        self.tests: list[str] = settings["tests"]
         self.resources = Resources(settings, self.inputs, len(self.scores))
 
         self.compares = self.is_labelled and len(self.scores) > 1
