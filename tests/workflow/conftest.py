@@ -11,6 +11,10 @@ def clone(tmp_path):
     path = tmp_path / "clone"
     for name in ("src", "workflow", "scripts", "profiles", "envs"):
         shutil.copytree(running.ROOT / name, path / name, ignore=shutil.ignore_patterns("__pycache__"))
+    # Without the remembered digests, a copy would parse all its source again.
+    (path / "src/rocequiv/__pycache__").mkdir()
+    for digests in (running.ROOT / "src/rocequiv/__pycache__").glob("*.json"):
+        shutil.copy(digests, path / "src/rocequiv/__pycache__")
     for name in ("Snakefile", "config.yaml"):
         shutil.copy(running.ROOT / name, path)
 

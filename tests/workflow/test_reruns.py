@@ -131,3 +131,11 @@ def test_changed_code_reruns_what_runs_it_and_is_not_answered_from_the_cache(fir
     counted = snakemake("--until", "pair")
     assert counted["pair"] == 1 and "curve" not in counted
     assert sorted("edited" in path.read_text() for path in cache.glob("*.json")) == [False, True]
+
+
+def test_editing_comments_and_docstrings_reruns_nothing(first_run, earlier, clone):
+    clone.edit("steps/pair.py", '"""The tests', '# A new comment.\n"""In other words: the tests')
+    clone.edit("roc/ranking.py", "import numpy as np\n", "import numpy as np  # arrays\n\n")
+    rules = clone.path / "workflow" / "rules" / "pair.smk"
+    rules.write_text("# A new comment.\n" + rules.read_text().replace('"""Test one', '"""Compare one'))
+    assert "the results are up to date" in run(first_run.table, earlier, *settings(), env=clone.env)

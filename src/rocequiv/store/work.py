@@ -7,11 +7,11 @@ adds the checksums of what it wrote. A file that is not listed is the user's, an
 import os
 import re
 from collections.abc import Collection, Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from pathlib import Path
-from typing import BinaryIO, NamedTuple
+from typing import NamedTuple
 
-from rocequiv._base.files import PARTIAL_SUFFIX, atomic, checksum
+from rocequiv._base.files import PARTIAL_SUFFIX, checksum
 from rocequiv.store.checksum_list import ChecksumList
 
 _STAGE = r"[a-z]+-[0-9a-f]{16}"
@@ -156,12 +156,3 @@ def _stages_in(folder: Path) -> set[str]:
 
 def _files_under(top: Path) -> list[Path]:
     return [Path(folder, name) for folder, _, names in os.walk(top) for name in names]
-
-
-SEAL_BYTES = 1
-
-
-@contextmanager
-def sealed(path: Path) -> Iterator[BinaryIO]:
-    with atomic(path) as partial, partial.open("wb") as file:
-        yield file
