@@ -193,6 +193,7 @@ clustering:
 figures:
   draw: [dendrogram, proximity, roc]  # these three and ranks always come. Or all; see docs/figures.md
   formats: [pdf, svg, png]  # also eps and tiff
+  palette: colour  # or grey
   width: null  # column, page, or millimetres. null: what suits each figure
   font: DejaVu Sans
   font_size: 8  # in points
@@ -200,6 +201,7 @@ figures:
   measures: null  # the measures to show where there is room for only a few. null: typical ones
   pair: null  # the two measures whose test is drawn. null: an instructive pair
   latex: false  # true also writes the main tables as LaTeX
+  table_style: longtable  # or tabular, which fits a two-column page
 
 report:
   ids: false  # true shows the ids of rows and units on the page, in place of line numbers

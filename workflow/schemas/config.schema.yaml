@@ -130,14 +130,16 @@ $defs:
     additionalProperties: false
     properties:
       draw: {anyOf: [{type: string}, {items: {type: string}, type: array}, {type: 'null'}], description: 'Figures by name, or all. These three and ranks always come.'}
-      formats: {description: Their file formats., items: {enum: [pdf, svg, png], type: string}, minItems: 1, type: array}
+      formats: {description: Their file formats., items: {enum: [pdf, svg, png, eps, tiff], type: string}, minItems: 1, type: array}
       latex: {description: Whether the main tables come as LaTeX too., type: boolean}
-      width: {anyOf: [{enum: [column, page], type: string}, {maximum: 1000, minimum: 30, type: number}, {type: 'null'}], description: 'column (85 mm), page (175 mm) or millimetres; by default what suits.'}
+      table_style: {description: longtable breaks across pages; tabular fits a paper with two columns., enum: [longtable, tabular], type: string}
+      width: {anyOf: [{enum: [column, page], type: string}, {maximum: 1000, minimum: 30, type: number}, {type: 'null'}], description: 'column (85 mm), page (175 mm) or millimetres; by default what suits each figure.'}
+      palette: {description: 'colour, or grey for print without colours.', enum: [colour, grey], type: string}
       font: {description: An installed font family., minLength: 1, type: string}
       font_size: {description: Its size in points., maximum: 24, minimum: 4, type: number}
-      dpi: {description: The resolution of PNG files., maximum: 1200, minimum: 30, type: number}
-      measures: {anyOf: [{type: string}, {items: {type: string}, type: array}, {type: 'null'}], description: Those shown where a few fit; the first stands alone.}
-      pair: {anyOf: [{type: string}, {items: {type: string}, type: array}, {type: 'null'}], description: The two measures whose test is drawn; by default a telling pair.}
+      dpi: {description: The resolution of PNG and TIFF files., maximum: 1200, minimum: 30, type: number}
+      measures: {anyOf: [{type: string}, {items: {type: string}, type: array}, {type: 'null'}], description: 'Those to show where only a few fit, in this order.'}
+      pair: {anyOf: [{type: string}, {items: {type: string}, type: array}, {type: 'null'}], description: The two measures whose test is drawn; by default two that clearly differ.}
     title: figures
     type: object
   hpc:
