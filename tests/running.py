@@ -14,7 +14,7 @@ import pandas as pd
 ROOT = Path(__file__).resolve().parent.parent
 # `jobs` reads the table of jobs, which a run shows only on request.
 os.environ["SNAKEMAKE_LOGGER_ROCEQUIV_TABLE"] = "true"
-os.environ["COLUMNS"] = "1000"  # so that no sentence on the console is wrapped
+WIDE = {"COLUMNS": "1000"}  # so that no sentence on the console is wrapped
 MEASURES = ["pmi", "dice", "t_score", "jaccard"]  # two of them rank alike
 QUICK = ["figures.formats=[svg]", "inference.resamples=40"]
 
@@ -53,7 +53,7 @@ def call(program, *arguments, status=0, env=None, **how):
         stderr=subprocess.STDOUT,
         text=True,
         timeout=600,
-        env=os.environ | (env or {}),
+        env=os.environ | WIDE | (env or {}),
         **how,
     )
     assert done.returncode == status, done.stdout

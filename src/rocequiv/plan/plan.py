@@ -93,10 +93,10 @@ class Plan:
         for key in ("measures", "pair"):
             style[key] = names_in_run(style[key] or [], self.scores, f"figures.{key}")
         options = FigureOptions.from_config(style)
-        if "png" in style.pop("formats"):
+        if {"png", "tiff"} & set(style.pop("formats")):
             options.require_room_for_png()
         if options.font != FigureOptions.font:
-            from rocequiv.figures.drawing import check_font  # loads Matplotlib
+            from rocequiv.figures.fonts import check_font  # loads Matplotlib
 
             check_font(options.font)
         self.figures = figure_names(style.pop("draw"), self.tests)
