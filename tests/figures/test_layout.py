@@ -6,7 +6,7 @@ from made_up_results import make_results
 from matplotlib.figure import Figure
 
 from rocequiv.figures import FigureOptions, figure_names
-from rocequiv.figures.catalogue import NothingToDraw
+from rocequiv.figures.canvas import NothingToDraw
 from rocequiv.figures.drawing import draw_figure
 
 KINDS = [name for name in figure_names("all", ["nbest"]) if name != "breakdown"]

@@ -10,8 +10,7 @@ from matplotlib.patches import Patch
 from matplotlib.transforms import offset_copy
 
 from rocequiv._base.text import counted
-from rocequiv.figures.canvas import MARGIN, Canvas
-from rocequiv.figures.catalogue import NothingToDraw
+from rocequiv.figures.canvas import MARGIN, Canvas, NothingToDraw
 from rocequiv.figures.ranks import value_axis
 from rocequiv.figures.rows import dot
 from rocequiv.figures.subject import Drawn, Subject

@@ -13,6 +13,7 @@ from matplotlib.legend import Legend
 from matplotlib.text import Text
 from matplotlib.transforms import offset_copy
 
+from rocequiv._base.errors import InputError
 from rocequiv.figures.fonts import families_for
 from rocequiv.figures.options import POINTS_PER_MM, WIDTHS, FigureOptions
 from rocequiv.figures.ticks import PlainPowers, thin_ticks, tick_texts
@@ -29,6 +30,10 @@ _SMALL = 0.833  # Matplotlib's "small"
 _HANDLE = 2.6
 _HANDLE_GAP = 0.6
 _COLUMN_GAP = 1.6
+
+
+class NothingToDraw(InputError):
+    """The results are sound, but this figure would be empty."""
 
 
 class _Box(NamedTuple):

@@ -22,10 +22,6 @@ COMBINED_TABLE = "combined.tex"
 TAU_TESTS = tuple(name for name, test in TESTS.items() if test.tau)
 
 
-class NothingToDraw(InputError):
-    """The results are sound, but this figure would be empty."""
-
-
 @dataclass(frozen=True)
 class FigureKind:
     """`draw` is "module:function". The function turns a `Subject` into a `Canvas` and its numbers.

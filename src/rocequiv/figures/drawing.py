@@ -12,6 +12,7 @@ from matplotlib.figure import Figure
 
 from rocequiv._base.errors import InputError
 from rocequiv._base.files import atomic, write_text
+from rocequiv.figures.canvas import NothingToDraw
 from rocequiv.figures.catalogue import FIGURES, shown_test, split_name
 from rocequiv.figures.fonts import check_font, missing_letter_warnings  # noqa: F401
 from rocequiv.figures.formats import WRITERS
@@ -48,6 +49,17 @@ def write_figure(
     """
     figure, numbers = draw_figure(name, results, options)
     return save(figure, numbers, options, paths)
+
+
+def write_if_not_empty(
+    name: str, results: Results, options: FigureOptions, paths: Mapping[str, str | Path]
+) -> list[str]:
+    """As `write_figure`, but a figure with nothing to show gives empty files and a message."""
+    try:
+        return write_figure(name, results, options, paths)
+    except NothingToDraw as reason:
+        write_empty(paths)
+        return [str(reason)]
 
 
 def save(

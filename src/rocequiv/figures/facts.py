@@ -8,7 +8,7 @@ import pandas as pd
 from rocequiv._base.text import percent
 from rocequiv.choice.advice import Recommendation
 from rocequiv.clustering import Clustering
-from rocequiv.figures.catalogue import shown_test
+from rocequiv.equivalence.registry import TESTS
 from rocequiv.figures.options import FigureOptions
 from rocequiv.figures.terms import FOR_SCORES, FOR_WORD_PAIRS, Terms, title_of_test
 from rocequiv.results import Results
@@ -105,9 +105,8 @@ class Facts:
         """The user's pair or the default one, in the order of pairs.tsv. It is the same for both tests."""
         if self.options.pair and set(self.options.pair) <= set(self.names):
             return sorted(self.options.pair)
-        test = shown_test("tau", self.results.tests)
-        if test not in self.results.tests:
-            test = self.results.tests[0]
+        tests = self.results.tests
+        test = next((name for name in tests if TESTS[name].tau), tests[0])
         pairs = self.results.comparison.pairs
         rows = pairs[pairs["test"] == test]
         best = self.names[:_PAIR_AMONG_BEST]

@@ -101,7 +101,7 @@ def uses_only_truetype(figure: Figure) -> bool:
 
 def embedded_as_css(figure: Figure) -> str:
     """CSS that holds the figure's fonts, so that a browser shows its SVG as it was laid out."""
-    letters_by_font = defaultdict(set)
+    letters_by_font: dict[tuple[str, str | int], set[str]] = defaultdict(set)
     for text in _texts_in(figure):
         remaining = set(text.get_text())
         for family in text.get_fontfamily():

@@ -87,7 +87,8 @@ def _one_panel(canvas: Canvas, subject: Subject, lists: dict[str, pd.DataFrame])
         rows = lists[name]
         lines[name] = _line_with_band(ax, rows, style)
         if len(lists) > 1:  # in EPS, one band hides another, and only its edges remain
-            ax.plot(rows["n"], rows[["low", "high"]], **(style | {"linewidth": 0.3}))
+            edges = rows[["low", "high"]]
+            ax.plot(rows["n"], edges, color=style["color"], linestyle=style["linestyle"], linewidth=0.3)
     return lines
 
 

@@ -86,7 +86,6 @@ class FigureOptions(Options):
 
     def width_in_points(self, suitable: str) -> float:
         """The width that the user set, or else the one that suits the figure. A large font needs a page."""
-        width = self.width
-        if width is None:
-            width = suitable if self.font_size <= 11 else "page"
+        automatic = suitable if self.font_size <= 11 else "page"
+        width = self.width or automatic
         return (WIDTHS[width] if isinstance(width, str) else width) * POINTS_PER_MM
