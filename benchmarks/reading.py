@@ -1,4 +1,4 @@
-"""Reading a million rows against pandas.read_csv, and refusing input past the limits under a 1 GB cap."""
+"""Reading against pandas.read_csv, how its cost grows, and refusing input past the limits within 1 GB."""
 
 import gzip
 import os
@@ -14,7 +14,8 @@ import pyarrow.parquet
 from commands import python
 from timing import cpu_seconds, show
 
-from rocequiv.tables import limits, peek, read_candidates, read_tsv, write_tsv
+from rocequiv.inputs.intake import take_table
+from rocequiv.tables import TableOptions, limits, peek, read_candidates, read_tsv, write_tsv
 
 ROWS = 1_000_000
 HEADER = b"w1\tw2\tf\tf1\tf2\tN\tlabel\n"
@@ -43,9 +44,9 @@ def counts_table(rng):
     return pd.DataFrame(columns | {"label": rng.integers(0, 2, ROWS)})
 
 
-def scores_table(rng):
-    scores = {f"model_{number}": rng.normal(size=ROWS) for number in range(5)}
-    return pd.DataFrame({"label": rng.integers(0, 2, ROWS)} | scores)
+def scores_table(rng, rows=ROWS):
+    scores = {f"model_{number}": rng.normal(size=rows) for number in range(5)}
+    return pd.DataFrame({"label": rng.integers(0, 2, rows)} | scores)
 
 
 def against_pandas(what, path, **dialect):
@@ -64,6 +65,35 @@ def ten_times_the_rows(path, table):
     return show("ten times the rows, time", costs[1] / costs[0], at_most=12)
 
 
+def ten_times_the_json_lines(path, rng):
+    costs = []
+    for rows in (20_000, 200_000):
+        table = scores_table(rng, rows).assign(id=[f"case{row}" for row in range(rows)])
+        table.to_json(path, orient="records", lines=True)
+        costs.append(cpu_seconds(lambda: read_candidates(path), 3))
+    detail = f"{costs[1]:.2f} s against {costs[0]:.2f} s"
+    return show("ten times the JSON Lines rows, time", costs[1] / costs[0], at_most=12, detail=detail)
+
+
+def ten_times_the_model_files(folder, rng):
+    """Each file has 5,000 cases in its own order, with a label, an age and the model's score."""
+    size = 5_000
+    cases = pd.DataFrame({"id": [f"case{row}" for row in range(size)], "label": rng.integers(0, 2, size)})
+    cases["age"] = rng.integers(18, 90, size)
+    paths = [folder / f"model_{number}.csv" for number in range(100)]
+    for path in paths:
+        cases.assign(score=rng.random(size)).sample(frac=1, random_state=rng).to_csv(path, index=False)
+
+    def join(count):
+        found = take_table(paths[0], TableOptions(directions="higher"), None, None, paths[1:count])
+        assert found.candidates.scores.shape == (size, count)
+
+    few = cpu_seconds(lambda: join(10), 3)
+    many = cpu_seconds(lambda: join(100), 3)
+    detail = f"{many:.2f} s against {few:.2f} s"
+    return show("ten times the model files, time", many / few, at_most=12, detail=detail)
+
+
 def a_hundred_scores(path, rng):
     scores = pd.DataFrame(rng.normal(size=(ROWS, 100)).round(6)).add_prefix("model_")
     write_tsv(scores.assign(label=rng.integers(0, 2, ROWS)), path)
@@ -80,7 +110,8 @@ def write_repeated(path, start, piece, times):
 
 def oversized(folder):
     """Files past each limit."""
-    row, path = b"a\tb\t1\t2\t2\t9\t1\n", folder / "oversized"
+    row = b"a\tb\t1\t2\t2\t9\t1\n"
+    path = folder / "oversized"
     write_repeated(path, HEADER, row * 100_000, 10 * limits.MAX_ROWS // 100_000)
     yield "rows", path
     write_repeated(path, HEADER, (b"a" * 1000 + row) * 1000, 10_000)
@@ -91,6 +122,12 @@ def oversized(folder):
         header = "label" + "".join(f",s{number}" for number in range(width)) + "\n"
         write_repeated(path, header.encode(), b"1" + b",0.5" * width + b"\n", 10**9 // (4 * width))
         yield what, path
+    write_repeated(path, b"", b'{"label": 1, "s": 0.5}\n' * 100_000, 10 * limits.MAX_ROWS // 100_000)
+    yield "JSON size", path
+    with path.open("wb") as file:
+        header = {"descr": "<f8", "fortran_order": False, "shape": (10 * limits.MAX_ROWS, 3)}
+        np.lib.format.write_array_header_1_0(file, header)
+    yield "rows of an array", path
     ones = pyarrow.array(np.ones(ROWS, np.int8))
     names = ["label", *(f"s{number}" for number in range(limits.MAX_CELLS // ROWS))]
     pyarrow.parquet.write_table(pyarrow.table([ones] * len(names), names), path)
@@ -112,10 +149,12 @@ def refusal(what, path):
 
 
 def main():
-    rng, met = np.random.default_rng(0), []
+    rng = np.random.default_rng(0)
+    met = []
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        path, counts = folder / "table", counts_table(rng)
+        path = folder / "table"
+        counts = counts_table(rng)
         write_tsv(counts, path)
         met.append(against_pandas("words and counts", path, sep="\t"))
         counts.to_csv(path, sep=";", quoting=2, index=False, encoding="cp1250", lineterminator="\r\n")
@@ -124,6 +163,7 @@ def main():
         met.append(against_pandas("five scores", path, sep="\t"))
 
         met += [ten_times_the_rows(path, counts), a_hundred_scores(path, rng)]
+        met += [ten_times_the_json_lines(path, rng), ten_times_the_model_files(folder, rng)]
 
         results = pd.DataFrame(rng.normal(size=(13_000, 90)))
         theirs = cpu_seconds(lambda: results.to_csv(path, sep="\t", index=False))

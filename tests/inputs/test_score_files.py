@@ -22,15 +22,13 @@ def join(tmp_path):
     return join
 
 
-def test_scores_join_by_words_and_what_did_not_match_is_told(join):
-    found = join(
-        WORDS, {"lm.tsv": "bigram\tsurprisal\nold s\t4.5\nold p\t1.5\nOld q\t9.5\nold r\t3.5\nnew t\t0.5\n"}
-    )
+def test_scores_join_by_words_and_what_did_not_match_is_reported(join):
+    files = {"lm.tsv": "bigram\tsurprisal\nold s\t4.5\nold p\t1.5\nOld q\t9.5\nold r\t3.5\nnew t\t0.5\n"}
+    assert join(WORDS, files).candidates.scores["surprisal"].tolist() == [1.5, 9.5, 3.5, 4.5]
+    found = join(WORDS, files, letter_case="exact", missing="lowest")
     np.testing.assert_equal(found.candidates.scores["surprisal"].to_numpy(), [1.5, np.nan, 3.5, 4.5])
     assert "2 of its 5 rows match no candidate" in found.lines[0]
-    assert (
-        "no row for 1 candidate, such as 'old q'" in found.warnings[0] and "letter case" in found.warnings[0]
-    )
+    assert "no row for 1 candidate, such as 'old q'. 1 row of it would match" in " ".join(found.warnings)
 
 
 def test_scores_join_by_id_and_take_their_directions_from_the_settings(join):
@@ -55,7 +53,7 @@ def test_scores_join_by_id_and_take_their_directions_from_the_settings(join):
         ("w1,w2,s\nnew,p,1.5\n", "no row of the score file matches"),
         ("w1,w2,s\nold,p,1.5\nold,p,2.5\n", "line 3"),
         ("s,t\n1.5,2.5\n", "no words or ids"),
-        ("id,s\nA,1.5\n", "the candidates have none to join it by"),
+        ("id,s\nA,1.5\n", "no words or ids in common"),
         ("w1,w2,note\nold,p,fine\n", "holds no scores"),
     ],
 )
@@ -64,6 +62,8 @@ def test_a_file_that_cannot_be_joined_says_why(join, text, message):
         join(WORDS, {"lm.csv": text})
 
 
-def test_a_score_cannot_take_the_name_of_the_tables_own(join):
+def test_a_column_that_the_table_has_too_is_named_after_each_file(join):
+    files = {"more.csv": "case_id,age\nA,1.5\nB,2.5\nC,0.5\nD,4.5\n"}
+    assert list(join(CASES, files).candidates.scores) == ["more", "table"]
     with pytest.raises(InputError, match="the table has a score named 'age' too"):
-        join(CASES, {"more.csv": "case_id,age\nA,1.5\nB,2.5\n"})
+        join(CASES, files, inspect=False)

@@ -32,8 +32,8 @@ def assert_reads_back(tmp_path):
 
 def test_rows_with_a_missing_score_can_be_dropped(read):
     text = "label,x,z\n1,9,8\n1,,7\n1,7,-999\n1,6,6\n0,1,2\n0,2,.\n0,3,1\n"
-    assert read(text).summary.missing_scores == {"x": 1, "z": 1}
-    found = read(text, missing="drop", missing_values=-999)
+    assert read(text, missing="lowest").summary.missing_scores == {"x": 1, "z": 1}
+    found = read(text, missing_values=-999)
     assert found.scores["x"].tolist() == [1, 3, 6, 9] and found.summary.incomplete == 3
 
 
@@ -88,7 +88,7 @@ def test_a_long_table_is_its_wide_form(read, refusal, seed):
         {"id": list("abcdefgh"), "label": [0, 1] * 4, "svm": rng.random(8), "tree": rng.random(8)}
     )
     long = wide.melt(["id", "label"], var_name="method", value_name="p").sample(frac=1, random_state=seed)
-    assert "input.long={scorer: method, score: p}" in refusal(long.to_csv(index=False))
+    assert "long: {scorer: method, score: p}" in refusal(long.to_csv(index=False))
     found = read(long.to_csv(index=False), long={"scorer": "method", "score": "p"})
     expected = read(wide.to_csv(index=False))
     assert found.frame.equals(expected.frame) and found.scores.equals(expected.scores)

@@ -1,36 +1,31 @@
-"""Scores in files of their own, joined to the candidates by words or id."""
+"""Scores in files of their own, joined to the candidates by words, by ids or row by row."""
 
-import heapq
-import re
-from collections import Counter
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
-from typing import Any
 
 import numpy as np
-import pandas as pd
-from numpy.typing import NDArray
 
 from rocequiv._base.errors import InputError
 from rocequiv._base.options import Direction
 from rocequiv._base.text import counted, listing
-from rocequiv.tables import TableOptions, limits, names, peek
-from rocequiv.tables.cells import Cells
-from rocequiv.tables.layout import open_table
-from rocequiv.tables.options import as_list
-from rocequiv.tables.ordering import ranks
-from rocequiv.tables.problems import Problems, show
-from rocequiv.tables.reading import read_rows
-from rocequiv.tables.roles import unmarked
+from rocequiv.inputs.score_file import (
+    Link,
+    ScoreFile,
+    Side,
+    Spelling,
+    link,
+    options_for,
+    options_like_the_table,
+)
+from rocequiv.inputs.scorer_names import Scorer, choose_scorers
+from rocequiv.tables import joining, limits, names
+from rocequiv.tables.formats.streams import is_pipe
+from rocequiv.tables.labels import NO_LABEL, decide, read_votes
+from rocequiv.tables.options import Reference, TableOptions
+from rocequiv.tables.problems import show
 from rocequiv.tables.rows import Rows
-
-Spelling = Callable[[str, str], tuple[str, str]]
-
-_WORDS = frozenset({"w1", "w2", "expression"})
-_SHARED_ROLES = ("w1", "w2", "bigram", "id", "label")
-_EXAMPLES = 3
 
 
 @dataclass(frozen=True)
@@ -41,228 +36,221 @@ class Joined:
     by: list[str]
     scores: list[str]
     rows: int
-    unmatched_rows: int  # that are no candidate's
+    unmatched_rows: int  # that belong to no candidate
     other_case: int  # of those, the ones that match but for letter case
     candidates_without: int
-    examples: list[str]  # of candidates without a row
+    examples: list[str]  # of candidates without a row; only words, since ids may be private
     encoding: str | None
 
     def line(self) -> str:
-        scores = listing(map(show, self.scores), 5)
-        told = f"Score file {show(self.name)}: {scores}, joined by {' and '.join(self.by)}"
-        spare = f"; {self.unmatched_rows:,} of its {self.rows:,} rows match no candidate"
-        return f"{told}{spare * bool(self.unmatched_rows)}."
+        line = f"Score file {show(self.name)}: {listing(map(show, self.scores), 5)}, "
+        line += f"joined by {' and '.join(self.by)}"
+        if self.unmatched_rows:
+            line += f"; {self.unmatched_rows:,} of its {self.rows:,} rows match no candidate"
+        return line + "."
 
     def warnings(self) -> list[str]:
-        told = (
-            f"Score file {show(self.name)} has no row for {counted(self.candidates_without, 'candidate')}, "
-            f"such as {listing(map(show, self.examples))}."
+        if not self.candidates_without:
+            return []
+        warning = (
+            f"Score file {show(self.name)} has no row for {counted(self.candidates_without, 'candidate')}"
         )
-        case = f" {counted(self.other_case, 'row')} of it would match in another letter case."
-        return [told + case * bool(self.other_case)] * bool(self.candidates_without)
-
-
-@dataclass(frozen=True)
-class _File:
-    """What a score file's first rows say that it holds."""
-
-    path: Path
-    options: TableOptions
-    scores: dict[str, str]  # each score's name in the run, and its column
-    identifier: str | None  # the name of its column of ids
-    has_counts: bool
-
-    @classmethod
-    def at(cls, path: Path, shared: TableOptions) -> "_File":
-        """The table's settings apply as far as the file has the columns that they name."""
-        own = TableOptions(missing_values=shared.missing_values, N=shared.N, own_scores="optional")
-        start, _ = open_table(path, replace(own, columns={"label": False}), head_only=True)
-
-        def has(columns: Any) -> bool:
-            return bool(columns) and all(isinstance(name, str) and start.matching(name) for name in columns)
-
-        no_scores = [name for name in (*shared.carried, shared.weight) if isinstance(name, str)]
-        own = replace(
-            own,
-            columns={
-                role: shared.column(role) for role in _SHARED_ROLES if has(as_list(shared.column(role)))
-            },
-            long=shared.long if has([*(shared.long or {}).values()]) else None,
-            carried=dict.fromkeys(no_scores, ""),
-        )
-        table, roles = open_table(path, own, head_only=True)
-        columns = f"Its columns are {table.titles(table.columns)}."
-        if not roles.words and roles.identifier is None:
-            advice = "Call them w1 and w2, bigram or id, or name the ids in input.columns.id."
-            raise table.error(f"the score file has no words or ids to be joined by. {columns} {advice}")
-        beside_counts = [unmarked(table.names[at]) for at in roles.unused_as("numbers")]
-        scores = [*filter(None, beside_counts)] if roles.counts else [*peek(path, own).scores]
-        if not scores:
-            raise table.error(f"the score file holds no scores. {columns}")
-        identifier = None if roles.identifier is None else table.names[roles.identifier]
-        return cls(path, own, dict(zip(scores, scores, strict=True)), identifier, bool(roles.counts))
-
-    def read(self, also: Iterable[str]) -> Rows:
-        """Its rows, with those of the text columns `also` that it has."""
-        columns = [*self.scores.values()]
-        carried = self.options.carried | {name: "" for name in also if name not in columns}
-        options = replace(self.options, carried=carried, scores=[*columns] if self.has_counts else None)
-        return read_rows(self.path, options, gold=None, require_labels=False, ignore_labels=True)
+        warning += f", such as {listing(map(show, self.examples))}." if self.examples else "."
+        if self.other_case:
+            warning += f" {counted(self.other_case, 'row')} of it would match in another letter case."
+        return [warning]
 
 
 class ScoreFiles:
     """The files of `input.score_files`, and how `input.scores` is shared between them and the table.
 
-    As a map, `input.scores` gives directions; as a list, it chooses. Beside counts it always chooses.
+    If the table holds one model's predictions too, its score is named after its file, as the others are.
     """
 
     def __init__(
         self, paths: Iterable[str | Path], options: TableOptions, table: str | Path | None = None
     ) -> None:
-        self.declared: set[str] = set()
-        self.listed: set[str] = set()
-        files = [_File.at(Path(path), options) for path in paths]
-        self._options, self._files = options, []
+        paths = [Path(path) for path in paths]
+        self._table: ScoreFile | None = None
+        if paths and table is not None and not is_pipe(table):
+            self._table = ScoreFile.at(Path(table), options_like_the_table(options))
+        header = self._table.header if self._table and options.inspect else None
+        files = [ScoreFile.at(Path(path), options_for(Path(path), options, header)) for path in paths]
+        if header and all(file.header == header for file in files):
+            options = _with_names_for_numbers(options, header)
+        self._options = options
+
+        self._own: list[Scorer] | None = None  # None leaves it to the table's reader to find its scores
+        if self._table and options.inspect and self._table.numeric and not self._table.has_counts:
+            own, *scorers = choose_scorers([self._table, *files], options, first_is_table=True)
+            shares_columns = any(set(self._table.found) & set(file.found) for file in files)
+            if shares_columns or any(scorer.name != scorer.column for scorer in own):
+                self._own = own
+        else:
+            scorers = choose_scorers(files, options, first_is_table=False)
+
         self.directions: dict[str, Direction] = {}
-        asked = {names.fold(str(name)): way for name, way in options.score_directions or []}
-        self._chooses = bool(asked) and not isinstance(options.scores, Mapping)
-        uses = Counter(name for file in files for name in file.scores)
-        for file in files:
-            own = {(f"{_stem(file.path)}.{name}" if uses[name] > 1 else name): name for name in file.scores}
-            named = {name: column for name, column in own.items() if names.fold(name) in asked}
-            own = named if self._chooses or (named and file.has_counts) else own
-            if both := [name for name in own if name in self.directions]:
-                raise _named_twice(file, both, "another score file of the same name")
-            self.directions |= {name: asked.get(names.fold(name), "higher") for name in own}
-            self._files += [replace(file, scores=own)] * bool(own)
+        self._files = []
+        for file, chosen in zip(files, scorers, strict=True):
+            if not chosen and (options.inspect or not file.found):
+                raise _gives_nothing(file, options)
+            if both := [scorer.name for scorer in chosen if scorer.name in self.directions]:
+                raise _named_twice(file, both, "another score file")
+            self.directions |= {scorer.name: scorer.direction for scorer in chosen}
+            if chosen:
+                self._files.append((file, chosen))
+
+    @property
+    def _scorers(self) -> list[Scorer]:
+        return [*(self._own or []), *(scorer for _, chosen in self._files for scorer in chosen)]
+
+    @property
+    def listed(self) -> set[str]:
+        """The scorers that `input.scores` names, by their own name or by their column's."""
+        return {scorer.name for scorer in self._scorers if scorer.entry}
+
+    @property
+    def declared(self) -> set[str]:
+        """The scorers whose direction `input.scores` gives."""
+        entries = set(map(str, self._options.declared_scores))
+        return {scorer.name for scorer in self._scorers if scorer.entry in entries}
 
     @cached_property
     def table_options(self) -> TableOptions:
         """The settings that are left for the table."""
-        options, ours = self._options, set(map(names.fold, self.directions))
+        options = self._options
         if not self._files:
             return options
-        rest = {
-            name: way for name, way in options.score_directions or [] if names.fold(str(name)) not in ours
-        }
+        used = {scorer.entry for scorer in self._scorers}
+        in_table = self._table.found if self._table and self._own is None else []
+        rest: dict[Reference, Direction | None] = {}
+        for entry, direction in options.score_directions or []:
+            fits_table_too = names.is_glob(entry) and any(
+                names.matches(str(entry), name) for name in in_table
+            )
+            if str(entry) not in used or fits_table_too:
+                rest[entry] = direction
+        rest |= {scorer.column: scorer.direction for scorer in self._own or []}
+        is_chosen = self._own is not None or (
+            bool(options.scores) and not isinstance(options.scores, Mapping)
+        )
+        header = set(map(names.fold, self._table.header if self._table else []))
+        elsewhere = {name for file, _ in self._files for name in file.options.levels}
+        is_long = options.long and all(names.fold(str(name)) in header for name in options.long.values())
         return replace(
             options,
             scores=rest or None,
-            own_scores="none" if self._chooses and not rest else "optional",
-            long=None if any(file.options.long for file in self._files) else options.long,
-            carried={file.identifier: "" for file in self._files if file.identifier} | options.carried,
+            own_scores="none" if is_chosen and not rest else "optional",
+            long=options.long if is_long or not any(file.options.long for file, _ in self._files) else None,
+            levels={
+                name: levels
+                for name, levels in options.levels.items()
+                if name not in elsewhere or names.fold(name) in header
+            },
         )
 
     def beside(self, directions: Mapping[str, Direction]) -> dict[str, Direction]:
-        """The table's scores and those of the files, by name."""
-        for file in self._files:
-            if both := [name for name in file.scores if name in directions]:
+        """The table's scores, under their final names, and those of the files."""
+        own = {self._final_name(column): direction for column, direction in directions.items()}
+        for file, chosen in self._files:
+            if both := [scorer.name for scorer in chosen if scorer.name in own]:
                 raise _named_twice(file, both, "the table")
-        return dict(sorted({**directions, **self.directions}.items()))
+        return dict(sorted((own | self.directions).items()))
 
     def join(self, rows: Rows, spell: Spelling | None = None, *, check_labels: bool = True) -> list[Joined]:
-        """Add the scores to `rows`, a file at a time. `spell` gives two words as the candidates have them."""
+        """Add the scores to `rows`, one file at a time. `spell` gives two words as the rows have them."""
         if not self._files:
             return []
         rows.directions = self.beside(rows.directions)
+        rows.scores = {self._final_name(column): values for column, values in rows.scores.items()}
         limits.check_size("input.score_files", len(rows.lines), len(rows.directions))
-        return [_join(rows, file, spell) for file in self._files]
+        ours = Side(rows, self._table)
+        letter_case = self._options.letter_case if self._options.inspect else "exact"
+        joined = []
+        for file, chosen in self._files:
+            theirs = file.read([scorer.column for scorer in chosen], also=ours.text_columns)
+            found = link(ours, theirs, letter_case, spell)
+            if check_labels and self._options.inspect and "label" in rows.frame:
+                _require_same_labels(rows, file, theirs, found)
+            for scorer in chosen:
+                rows.scores[scorer.name] = found.match.take(theirs.rows.scores.pop(scorer.column), np.nan)
+            warnings = [f"{file.path.name}: {text}" for text in theirs.rows.facts["warnings"]]
+            rows.facts.setdefault("warnings", []).extend(warnings)
+            joined.append(_account(file, chosen, theirs, found))
+        return joined
+
+    def _final_name(self, column: str) -> str:
+        return next((scorer.name for scorer in self._own or [] if scorer.column == column), column)
 
 
-def _stem(path: Path) -> str:
-    return re.sub(r"(\.[A-Za-z]{2,7})?(\.(gz|bz2|xz|zst))?$", "", path.name, count=1) or path.name
+def _with_names_for_numbers(options: TableOptions, header: list[str]) -> TableOptions:
+    """Where all files have the same columns, a column's number in `input.scores` holds for them all."""
+
+    def name(entry: Reference) -> Reference:
+        if isinstance(entry, int) and entry <= len(header):
+            return header[entry - 1] or f"column {entry}"
+        return entry
+
+    if isinstance(options.scores, Mapping):
+        return replace(options, scores={name(entry): value for entry, value in options.scores.items()})
+    return replace(options, scores=[name(entry) for entry, _ in options.score_directions or []] or None)
 
 
-def _named_twice(file: _File, scores: list[str], other: str) -> InputError:
+def _gives_nothing(file: ScoreFile, options: TableOptions) -> InputError:
+    if not file.numeric:
+        cause = "the score file holds no scores."
+    elif options.scores:
+        cause = f"{options.key('scores')} takes no score from this file. Name one of its columns there."
+    else:
+        cause = "the score file holds no scores of its own."
+    columns = listing((show(name) for name in file.header if name), 20)
+    return InputError(f"{file.path}: {cause} Its columns are {columns}.")
+
+
+def _named_twice(file: ScoreFile, scores: list[str], other: str) -> InputError:
     return InputError(
         f"{file.path}: {other} has a score named {listing(map(show, scores), 3)} too. "
         "Rename one, or list in input.scores the scores to take."
     )
 
 
-def _join(rows: Rows, file: _File, spell: Spelling | None) -> Joined:
-    theirs = file.read(_text_columns(rows))
-    by, our_keys, their_keys = _keys(rows, theirs, spell)
-    _refuse_conflicts(theirs, their_keys, by)
-    usable = np.flatnonzero(~their_keys.duplicated() & (their_keys != ""))
-    row = np.append(usable, -1)[their_keys[usable].get_indexer(our_keys)]
-    spare, lacking = their_keys[~their_keys.isin(our_keys)], our_keys[row < 0]
-    other_case = int(spare.str.casefold().isin(lacking.str.casefold()).sum()) if len(lacking) else 0
-    if len(lacking) == len(row):
-        raise InputError(
-            f"{theirs.place}: no row of the score file matches a candidate by {' and '.join(by)}. It has "
-            f"{listing(map(show, _examples(spare)))}; the candidates have "
-            f"{listing(map(show, _examples(lacking)))}." + " The letter case differs." * bool(other_case)
-        )
-    for name, column in file.scores.items():
-        rows.scores[name] = np.append(theirs.scores.pop(column), np.nan)[row]
-    name = file.path.name
-    rows.facts.setdefault("warnings", []).extend(f"{name}: {text}" for text in theirs.facts["warnings"])
-    sizes = len(their_keys), len(spare), other_case, len(lacking)
-    return Joined(name, by, [*file.scores], *sizes, _examples(lacking), theirs.facts["encoding"])
-
-
-def _examples(keys: pd.Index) -> list[str]:
-    return [key.replace("\t", " ") for key in heapq.nsmallest(_EXAMPLES, keys.unique())]
-
-
-def _id_name(rows: Rows) -> str | None:
-    columns = rows.facts.get("columns", ())
-    return next((column.name or "id" for column in columns if column.role.split(" and ")[0] == "id"), None)
-
-
-def _text_columns(rows: Rows) -> dict[str, Cells]:
-    """All but the words, with the ids under the name that their file gives them."""
-    texts = {name: cells for name, cells in rows.frame.items() if isinstance(cells, Cells)}
-    texts = {(_id_name(rows) or name) if name == "id" else name: cells for name, cells in texts.items()}
-    return {name: cells for name, cells in texts.items() if name not in (*_WORDS, names.COPY)}
-
-
-def _keys(ours: Rows, theirs: Rows, spell: Spelling | None) -> tuple[list[str], pd.Index, pd.Index]:
-    """The columns to join by, and each side's key: words or ids, and more only while keys repeat."""
-    left, right = _text_columns(ours), _text_columns(theirs)
-    our_id, their_id = _id_name(ours), _id_name(theirs)
-    shared = [name for name in left if name in right]
-    if all(side.frame.keys() & _WORDS for side in (ours, theirs)):
-        mark = "\t" if "w1" in ours.frame and "w1" in theirs.frame else " "
-        by, keys = ["words"], [_words(ours, None, mark), _words(theirs, spell, mark)]
-    elif both := [name for name in (their_id, our_id) if name in shared]:
-        by, keys = [both[0]], [left[both[0]].texts(), right[both[0]].texts()]
-    elif our_id and their_id:
-        by, keys = [f"{their_id} = {our_id}"], [left[our_id].texts(), right[their_id].texts()]
-    else:
-        has, lacks = ("ids", "words") if their_id else ("words", "ids")
-        raise InputError(
-            f"{theirs.place}: the score file has {has}, and the candidates have none to join it by. Give "
-            f"both files {has} or both {lacks}; input.columns names columns that were not recognised."
-        )
-    for name in (name for name in shared if name not in by):
-        if any(pd.Index(key, dtype=object).has_duplicates for key in keys):
-            by.append(name)
-            keys = [key + "\t" + side[name].texts() for key, side in zip(keys, (left, right), strict=True)]
-    return by, pd.Index(keys[0], dtype=object), pd.Index(keys[1], dtype=object)
-
-
-def _words(rows: Rows, spell: Spelling | None, mark: str) -> NDArray[np.object_]:
-    if "w1" in rows.frame:
-        pairs: Any = zip(rows.frame["w1"].texts(), rows.frame["w2"].texts(), strict=True)
-    else:
-        pairs = map(str.split, rows.frame["expression"].texts())
-    spelt = (spell(*words) if spell and len(words) == 2 else words for words in pairs)
-    return np.array([mark.join(words).replace("’", "'") for words in spelt], object)
-
-
-def _refuse_conflicts(rows: Rows, keys: pd.Index, by: list[str]) -> None:
-    if not keys.has_duplicates:
+def _require_same_labels(rows: Rows, file: ScoreFile, theirs: Side, found: Link) -> None:
+    """Other labels show that the file is about other cases, or that its rows are in another order."""
+    if not file.has_labels:
         return
-    with_scores = ranks([pd.factorize(keys)[0], *rows.scores.values()])
-    problems = Problems(rows.place, "row" if rows.facts["format"] in ("xlsx", "parquet") else "line")
+    table, roles = file.open()
+    if len(roles.labels) != max(len(rows.votes), 1):  # one annotator may well differ from the verdict of all
+        return
+    body = table.read(roles.labels, optional_from=1)
+    try:
+        votes, _ = read_votes(table, body.columns, body.lines, [])
+    except InputError:
+        if file.options.column("label") or table.keys[roles.labels[0]] in names.LABEL:
+            raise
+        return  # a column such as "class" may hold something else
+    labels = decide(votes, file.options.annotators)[np.searchsorted(body.lines, theirs.rows.lines)]
+    labels = found.match.take(labels, NO_LABEL)
+    differing = np.flatnonzero((labels != NO_LABEL) & (labels != rows.frame["label"]))
+    if len(differing):
+        line = theirs.rows.lines[found.match.partner[differing]].min()
+        raise InputError(
+            f"{table.source.place}, {table.source.unit} {line}: the label contradicts that in {rows.place}. "
+            f"The labels differ in {len(differing):,} of {counted(len(labels), 'row')}, which were joined by "
+            f"{' and '.join(found.by)}. The files must hold the same cases. "
+            f"If column {table.titles(roles.labels)} holds predictions, rename it."
+        )
 
-    def describe(row: int) -> str:
-        first = f"{problems.unit} {rows.lines[np.argmax(keys == keys[row])]}"
-        same = f"{show(_examples(keys[[row]])[0])} has other scores on {first}"
-        return f"{same}, and rows are told apart by {' and '.join(by)} alone. Keep one of the two."
 
-    conflicts = keys.duplicated() & ~pd.Index(with_scores).duplicated() & (keys != "")
-    problems.add_rows(rows.lines, conflicts, describe)
-    problems.raise_if_any()
+def _account(file: ScoreFile, chosen: list[Scorer], theirs: Side, found: Link) -> Joined:
+    lacking = found.our_keys[found.match.partner == joining.NO_PARTNER]
+    return Joined(
+        name=file.path.name,
+        by=found.by,
+        scores=[scorer.name for scorer in chosen],
+        rows=len(found.their_keys),
+        unmatched_rows=int(np.count_nonzero(found.match.spare)),
+        other_case=found.match.other_case,
+        candidates_without=len(lacking),
+        examples=joining.examples(lacking) if found.by[0] == "words" else [],
+        encoding=theirs.rows.facts["encoding"],
+    )

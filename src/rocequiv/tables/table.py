@@ -18,6 +18,7 @@ from rocequiv.tables.problems import show
 from rocequiv.tables.tsv import restored
 
 _SAMPLE_CELLS = 100
+_TOP_LEVEL_SETTINGS = ("dependence", "breakdown", "study.split")  # that name columns from outside `input`
 
 
 @dataclass(frozen=True, eq=False)
@@ -153,7 +154,7 @@ class Table:
 
     def locate(self, reference: Reference, setting: str) -> int:
         """The column that a setting names or numbers."""
-        key = setting if setting in ("dependence", "breakdown") else self.options.key(setting)
+        key = setting if setting in _TOP_LEVEL_SETTINGS else self.options.key(setting)
         if isinstance(reference, int) and reference <= len(self.columns):
             return reference - 1
         found = self.matching(str(reference))

@@ -168,17 +168,20 @@ def test_scores_read_back_from_any_dialect_and_from_our_own_file(save, tmp_path)
     for seed in seeds(150):
         rng = random.Random(seed)
         content, names, truth = scores_table(rng, style := Style(rng))
-        path, options = save(content), None
-        found = read_candidates(path, require_labels=False)
+        path = save(content)
+        options = TableOptions(missing="lowest")
+        found = read_candidates(path, options, require_labels=False)
         if found.summary.encoding_guessed and list(found.scores) != names:  # two words fit several code pages
             assert "encoding is guessed" in found.summary.warnings[0]
-            options = TableOptions(encoding=style.encoding)
+            options = TableOptions(encoding=style.encoding, missing="lowest")
             found = read_candidates(path, options, require_labels=False)
         assert list(found.scores) == list(peek(path, options).scores) == names, f"seed {seed}"
         rows = found.frame.join(found.scores).itertuples(index=False, name=None)
         assert sorted(map(repr, rows)) == sorted(map(repr, truth)), f"seed {seed}"
         write_candidates(found, tmp_path / "candidates.tsv")
-        again = read_candidates(tmp_path / "candidates.tsv", require_labels=False)
+        again = read_candidates(
+            tmp_path / "candidates.tsv", TableOptions(missing="lowest"), require_labels=False
+        )
         assert again.frame.equals(found.frame) and again.scores.equals(found.scores), f"seed {seed}"
 
 

@@ -36,7 +36,7 @@ def test_a_sheet_filled_in_is_valid_input(write, tmp_path):
         read_candidates(path)
     frame["label"] = [1, 0] * 4 + [None]
     write(frame, path)
-    found = read_candidates(path, TableOptions(scores=["pmi"]))
+    found = read_candidates(path, TableOptions(scores=["pmi"], missing="lowest"))
     assert found.frame.to_dict("list") == frame[:8].drop(columns="pmi").to_dict("list")
     assert found.scores["pmi"].equals(frame["pmi"][:8]) and found.summary.unlabelled == 1
 
