@@ -1,6 +1,7 @@
 """The command line, and the settings that it gives."""
 
 import argparse
+import sys
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -164,26 +165,27 @@ def given_settings(arguments: argparse.Namespace) -> dict[str, Any]:
 
     files = [read_configuration(path) for path in arguments.config]
     stored = merged({}, *(settings for settings, _ in files))
-    if len(arguments.tables) > 1:  # they are the data sets, in place of any others
+    if len(arguments.tables) > 1:  # they take the place of any data sets or score files in a configuration
         stored.get("study", {}).pop("datasets", None)
-    settings = merged(
-        stored,
-        *map(from_preset, arguments.preset),
-        *map(from_assignment, arguments.set),
-        _of_tables(arguments.tables, may_be_corpora=arguments.command != "apply"),
-    )
-    settings = settled(settings, Path.cwd())
+        stored.get("input", {}).pop("score_files", None)
+    settings = merged(stored, *map(from_preset, arguments.preset), *map(from_assignment, arguments.set))
+    settings = settled(merged(settings, _of_tables(arguments, settings)), Path.cwd())
     for _, record in files:
         if record and arguments.command == "run":
             record.require_same_inputs(settings)
     return settings
 
 
-def _of_tables(paths: Sequence[str], *, may_be_corpora: bool) -> dict[str, Any]:
-    from rocequiv.plan.datasets import datasets_of, source_of
+def _of_tables(arguments: argparse.Namespace, settings: dict[str, Any]) -> dict[str, Any]:
+    from rocequiv.plan.datasets import source_of
+    from rocequiv.plan.several_files import settings_for_files
 
-    if len(paths) > 1:
-        return {"study": {"datasets": datasets_of(paths)}}
-    if not paths:
+    paths = arguments.tables
+    if not paths or arguments.command == "apply":
         return {}
-    return source_of(paths[0]) if may_be_corpora else {"input": {"candidates": paths[0]}}
+    if len(paths) == 1:
+        return source_of(paths[0])
+    found = settings_for_files(paths, settings)
+    kind = "data sets" if "study" in found else "models of the same cases"
+    print(f"The {len(paths):,} files are taken for {kind} (input.files_are).", file=sys.stderr)
+    return found

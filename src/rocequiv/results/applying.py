@@ -114,7 +114,10 @@ class NewCandidates:
         files = self.reading.get("score_files") or ()
         needs = {measure.needs for measure in computed}
         contexts = (self.contexts or self._contexts_of_the_run()) if "contexts" in needs else None
-        if needs - {"scores"} and not layout_of(self.table, ScoreFiles(files, options), False).has_counts:
+        if (
+            needs - {"scores"}
+            and not layout_of(self.table, ScoreFiles(files, options, table=self.table), False).has_counts
+        ):
             raise InputError(
                 f"{self.table}: the run's measures need counts (f, f1, f2, N or a, b, c, d), "
                 "which the table lacks."
