@@ -165,9 +165,10 @@ def given_settings(arguments: argparse.Namespace) -> dict[str, Any]:
 
     files = [read_configuration(path) for path in arguments.config]
     stored = merged({}, *(settings for settings, _ in files))
-    if len(arguments.tables) > 1:  # they take the place of any data sets or score files in a configuration
+    if len(arguments.tables) > 1:  # they take the place of any others
         stored.get("study", {}).pop("datasets", None)
-        stored.get("input", {}).pop("score_files", None)
+        if any(record for _, record in files):  # it lists the files of further models as score files
+            stored.get("input", {}).pop("score_files", None)
     settings = merged(stored, *map(from_preset, arguments.preset), *map(from_assignment, arguments.set))
     settings = settled(merged(settings, _of_tables(arguments, settings)), Path.cwd())
     for _, record in files:
