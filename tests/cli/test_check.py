@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 import running
+from made_up_tables import markers, named, patients
 
 from rocequiv.cli import main
 from rocequiv.cli.arguments import given_settings, parse_arguments
@@ -63,3 +64,20 @@ def test_a_corpus_is_taken_in_a_tables_place(check):
 def test_settings_for_a_corpus_are_not_ignored_in_silence(check):
     lines = check("t.csv", running.counts_table().to_csv(index=False), "--set", "extract.min_frequency=9")
     assert any("extract.min_frequency" in line and "input.where" in line for line in lines)
+
+
+def test_the_degrees_of_freedom_show_before_a_run(check):
+    table, patient = patients()
+    lines = check("t.csv", table.assign(animal=named("m", patient)).to_csv(index=False))
+    assert any("share animal" in line and "degrees of freedom" in line for line in lines)
+
+
+def test_a_study_in_a_configuration_needs_no_table(check, capsys):
+    table, patient = patients()
+    table.assign(animal=named("m", patient)).to_csv("a.csv", index=False)
+    markers(50).to_csv("b.csv", index=False)
+    Path("study.yaml").write_text("study: {datasets: {mice: a.csv, men: b.csv}, vary: {alpha: [0.01, 0.05]}}")
+    assert main(["check", "--config", "study.yaml"]) == 0
+    output = capsys.readouterr().out
+    assert output.count("degrees of freedom") == output.count("taken as independent") == 1
+    assert len(plan_of(output.splitlines()[-1]).plans) == 4

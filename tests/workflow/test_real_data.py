@@ -62,8 +62,8 @@ def test_asah_gives_procs_areas_and_p_values(reference_file, tmp_path):
     settings = {"input": {"columns": {"label": "outcome"}, "positive": "Poor"}}
     results = analyse(tmp_path, reference_file("aSAH.tsv"), **settings)
     expected = json.loads(reference_file("proc-asah.json").read_text())
-    assert set(results.measures.index) == {"gos6", "age", "wfns", "s100b", "ndka"}
-    assert results.measures.at["gos6", "below_chance"]
+    assert set(results.measures.index) == {"age", "wfns", "s100b", "ndka"}
+    assert list(results.summary["table"]["not_scores"]) == ["gos6"]  # the outcome was made from it
     for name, marker in expected["markers"].items():
         found = results.measures.loc[name, ["auroc", "auroc_low", "auroc_high"]].tolist()
         assert found == pytest.approx([marker["auc"], *marker["delong_ci95"]])
@@ -75,11 +75,7 @@ def test_asah_gives_procs_areas_and_p_values(reference_file, tmp_path):
 def test_the_titanic_has_one_score_and_gets_its_tables(reference_file, tmp_path):
     output = run(reference_file("titanic.tsv"), tmp_path, "--set", "input.columns.label=survived")
     assert "age is the only score" in output and not (tmp_path / "pairs.tsv").exists()
-    passengers, (age,) = (
-        pd.read_csv(reference_file("titanic.tsv"), sep="\t"),
-        read(tmp_path / "measures.tsv").itertuples(),
-    )
-    assert age.n_missing == 263
-    assert age.auroc == pytest.approx(
-        roc_auc_score(passengers["survived"] == "yes", passengers["age"].fillna(-1))
-    )
+    passengers = pd.read_csv(reference_file("titanic.tsv"), sep="\t").dropna()
+    (area,) = read(tmp_path / "measures.tsv")["auroc"]
+    assert "263 rows with a missing score" in output
+    assert area == pytest.approx(roc_auc_score(passengers["survived"] == "yes", passengers["age"]))

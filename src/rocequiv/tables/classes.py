@@ -5,7 +5,10 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable
 
+from rocequiv._base.text import listing
 from rocequiv.tables import names, numbers
+from rocequiv.tables.options import as_list
+from rocequiv.tables.problems import show
 from rocequiv.tables.table import Table
 
 ClassColumns = dict[str, dict[str, int]]  # by scorer, and then by class as the header spells it
@@ -17,12 +20,16 @@ _OUTPUTS = re.compile(r"(?i)prob|logit|class")
 _UNNAMED = "score"
 
 
-def find_class_columns(table: Table, label: int, free: Iterable[int]) -> ClassColumns:
-    """The columns of class scores; empty if the table has none."""
+def find_class_columns(table: Table, label: int | None, free: Iterable[int]) -> ClassColumns:
+    """The columns of class scores; empty if the table has none.
+
+    Without a `label` column, the only class that is known is `input.positive`.
+    """
     options = table.options
     if options.class_columns is False or not (options.inspect or options.class_columns):
         return {}
-    seen = {names.label_value(row[label]) for row in table.rows if not options.is_missing(row[label])}
+    cells = map(str, as_list(options.positive)) if label is None else (row[label] for row in table.rows)
+    seen = {names.label_value(text) for text in cells if not options.is_missing(text)}
     if not seen:
         return {}
     numeric = [column for column in free if column != label and table.is_numeric(column)]
@@ -31,7 +38,7 @@ def find_class_columns(table: Table, label: int, free: Iterable[int]) -> ClassCo
         if not found:
             raise table.error(
                 f"no columns are named like {options.class_columns!r} ({options.key('class_columns')}) "
-                f"for all the classes in column {table.title(label)}."
+                f"for the classes {listing(map(show, sorted(seen)))}."
             )
         return found
     for pattern in (*_patterns_for(seen), _NUMBER_LAST):
@@ -82,9 +89,9 @@ def _are_class_scores(table: Table, found: ClassColumns, seen: set[str]) -> bool
     """Three models may be called m0, m1 and m2, beside labels of 0 and 1 or grades from 0 to 2."""
     if all(sum_to_one(table, list(columns.values())) for columns in found.values()):
         return True
-    if len(seen) == 2:
+    if len(seen) < 3:
         # A long table may be sorted by its label, so that the first rows show only some classes.
-        return not any(map(names.is_yes_or_no, seen))
+        return not any(numbers.is_number(value) or names.is_yes_or_no(value) for value in seen)
     has_named_classes = not any(map(numbers.is_number, seen))
     return has_named_classes or len(found) > 1 or all(map(_OUTPUTS.search, found))
 

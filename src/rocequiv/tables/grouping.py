@@ -23,6 +23,7 @@ from rocequiv.tables.table import Table
 _FEWEST_REPEATED_VALUES = 10
 _NESTED_SHARE = 0.9  # less than 1, since real ids have typos
 _MOST_FOLDS = 100
+_MOST_COLUMNS = 100  # of unlisted numbers; reading thousands as text would be slow
 _MOST_ANSWERS = 4
 _CASE = "case"
 
@@ -56,7 +57,7 @@ def columns_to_inspect(table: Table, roles: Roles) -> list[int]:
         return []
     columns = roles.unused_as("text", "ids", "codes", "row numbers", hints.RUNS)
     if table.options.finds_units and not roles.counts:
-        columns += filter(table.holds_counts, roles.unused_as("numbers"))
+        columns += filter(table.holds_counts, roles.unused_as("numbers")[:_MOST_COLUMNS])
     return sorted(columns)
 
 

@@ -154,8 +154,17 @@ class Repeats:
         for column in [*self.spare_columns(), *self.roles.carried.values()]:
             if not hints.TASK.fullmatch(table.keys[column]):
                 continue
+            tasks = rows.raw[column]
+            if not isinstance(tasks, Cells):
+                continue
+            # A column whose values each have one label describes the finding, and names no task.
+            with_both_classes = len(rows.keys(tasks, rows.frame["label"]).drop_duplicates()) - len(
+                tasks.values
+            )
+            if 2 * with_both_classes <= len(tasks.values):
+                continue
             has_other_label = self.again() & ~self.again(rows.frame["label"])
-            if (has_other_label & ~self.again(rows.raw[column])).any():
+            if (has_other_label & ~self.again(tasks)).any():
                 task = table.name(column)
                 unit = table.name(self.roles.identifiers[0])
                 cause = f"The same case has different labels under different values of {show(task)}."

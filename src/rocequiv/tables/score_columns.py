@@ -35,7 +35,8 @@ def levels_of(table: Table, column: int) -> list[str] | None:
     for name, levels in table.options.levels.items():
         if table.matching(name) == [column]:
             return list(map(str, levels))
-    is_listed = any(names.matches(str(name), table.name(column)) for name in as_list(table.options.scores))
+    listed = [str(name) for name, _ in table.options.score_directions or []]
+    is_listed = any(names.matches(name, table.name(column)) for name in listed)
     return table.levels(column) if table.options.inspect or is_listed else None
 
 
@@ -72,9 +73,9 @@ def _take_class_columns(finder: RoleFinder) -> None:
     """Each scorer's column for the positive class. `input.scores` may choose among the scorers."""
     table = finder.table
     roles = finder.roles
-    if len(roles.labels) != 1:
+    if len(roles.labels) > 1:
         return
-    found = find_class_columns(table, roles.labels[0], finder.free())
+    found = find_class_columns(table, roles.labels[0] if roles.labels else None, finder.free())
     wanted = finder.unresolved or {"*": "higher"}
     if not all(any(names.matches(pattern, scorer) for scorer in found) for pattern in wanted):
         return
