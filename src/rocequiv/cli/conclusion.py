@@ -7,7 +7,7 @@ from pathlib import Path
 
 from rocequiv._base.text import capital, percent
 from rocequiv.choice.criteria import title
-from rocequiv.inputs.annotation.guidance import next_steps
+from rocequiv.inputs.annotation.guidance import command_for_more, next_steps
 from rocequiv.plan import Plan, StudyPlan
 from rocequiv.results import Results
 
@@ -24,7 +24,8 @@ def conclusion(plan: Plan | StudyPlan, folder: Path) -> str:
         last_line = _report(folder)
     else:
         last_line = f"With one score there are no pairs, clusters or report.\nTables: {folder.absolute()}"
-    return f"{of_a_run(Results.open(folder))}\n\n{last_line}"
+    results = Results.open(folder)
+    return _blocks([of_a_run(results)], _next_sheet(results, plan, folder), [last_line])
 
 
 def of_a_run(results: Results) -> str:
@@ -55,6 +56,14 @@ def of_a_run(results: Results) -> str:
         _wrapped(details),
         _wrapped(f"Caution: {caution.text}" for caution in cautions_of(results)),
     )
+
+
+def _next_sheet(results: Results, plan: Plan, folder: Path) -> list[str]:
+    from rocequiv.report.labelling import labels_to_draw
+
+    labels = labels_to_draw(results)
+    command = labels and command_for_more(plan.settings, folder, labels)
+    return [f"To draw {labels:,} further rows to label:", f"  {command}"] if command else []
 
 
 def of_a_study(folder: Path) -> str:

@@ -13,6 +13,7 @@ from rocequiv.choice.advice import Recommendation
 from rocequiv.choice.criteria import title
 from rocequiv.report import verdicts
 from rocequiv.report.advice import Advice
+from rocequiv.report.labelling import labels_that_settle
 from rocequiv.report.terms import Names, Terms
 from rocequiv.report.verdicts import Verdict
 from rocequiv.report.wording import code, first_few, plain, say, verb
@@ -26,19 +27,6 @@ _MOST_NAMED = 3
 def sentences(results: Results) -> list[str]:
     """The headline as plain text."""
     return [plain(sentence) for sentence in Headline(Advice(results), Terms(results)).sentences()]
-
-
-def further_labels(results: Results) -> int | None:
-    """How many more labels would settle an open answer, if there are that many rows to label."""
-    forecast = results.recommendation().more_labels
-    if forecast is None or not forecast.further:
-        return None
-    # With words or patients, the forecast is about more rows of those same ones. Under sampling weights
-    # it already stops at the whole list.
-    is_limited = results.dependence["ways"] and results.weights is None
-    if is_limited and forecast.further > results.summary["table"]["unlabelled"]:
-        return None
-    return forecast.further
 
 
 class Headline:
@@ -184,7 +172,7 @@ class Headline:
                 item=self.terms.item,
                 example=code("average_precision"),
             )
-        elif further := further_labels(self.results):
+        elif further := labels_that_settle(self.results):
             yield say("About {:,} more labelled {}s would {}.", further, self.terms.item, goal)
         elif forecast.unit_factor:
             yield say(

@@ -163,6 +163,9 @@ def _rows_left_out(run: Overview) -> Iterator[str]:
     for key, reason in reasons.items():
         if table.get(key):
             yield f"We left out {counted(table[key], 'row')} {reason}."
+    if lacking := {name: rows for name, rows in table.get("incomplete_by_score", {}).items() if rows}:
+        counts = (f"{name} ({rows:,})" for name, rows in lacking.items())
+        yield f"The missing scores were those of {joined(counts, _MOST_LISTED)}."
 
 
 def _condition(value: Any) -> str:
@@ -209,7 +212,9 @@ def _score_sources(run: Overview) -> Iterator[str]:
     if files := run.results.summary.get("score_files"):
         keys = dict.fromkeys(joined(file["by"]) or "row" for file in files)
         names = joined((f"“{file['name']}”" for file in files), _MOST_LISTED)
-        yield f"Scores were joined from {names}, by {' or by '.join(keys)}."
+        yield f"Scores from {names} were matched to the same {run.item}s by {' or by '.join(keys)}."
+    if unused := run.results.summary["table"].get("not_scores"):
+        yield f"No {run.noun} was made of {joined((f'“{name}”' for name in unused), _MOST_LISTED)}."
     for measure, entry in run.described.items():
         if entry["kind"] == "formula":
             yield f"{run.terms.titles[measure]} was defined as {entry['formula']}."

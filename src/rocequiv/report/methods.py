@@ -55,6 +55,8 @@ def _intervals(run: Overview) -> Iterator[str]:
         f"with {dependence['df']:.1f} degrees of freedom, "
         f"and resamples kept such {run.item}s together{bootstrap}."
     )
+    if len(grouping) > 1 and _has_corrected_cut_offs(run):  # both came with the same release
+        yield "The bootstrap's deviations were scaled to the two-way cluster-robust variance."
     for column, described in grouping.items():
         if not described.get("fixed"):
             yield f"The {run.terms.unit(column)} had {described['units']:,} different values."
@@ -120,6 +122,10 @@ def _breakdown(run: Overview) -> Iterator[str]:
         )
 
 
+def _has_corrected_cut_offs(run: Overview) -> bool:
+    return "corrected_tpr" in run.results.operating_points
+
+
 def _cut_offs(run: Overview) -> Iterator[str]:
     if run.terms.about_words:
         return
@@ -129,10 +135,10 @@ def _cut_offs(run: Overview) -> Iterator[str]:
         f"at least {percent(1 - curves['level'])}, the most specific one with a sensitivity of at least "
         f"{percent(curves['power'])}, and the one with the highest sum of the two (Youden 1950)."
     )
-    if "corrected_tpr" in run.results.operating_points:
+    if _has_corrected_cut_offs(run):
         yield (
             "The rates of the last were corrected by the bootstrap's estimate of the optimism of that choice "
-            "(Efron 1983), and have Wilson intervals."
+            "(Efron 1983), and have Wilson intervals at the effective sample size."
         )
 
 

@@ -14,7 +14,7 @@ from rocequiv.report import cases, combining, listings, payload, picture, verdic
 from rocequiv.report.document import TEMPLATES, Figure, assets, embedded_json, scripts, write_page
 from rocequiv.report.methods import methods, tests_left_out
 from rocequiv.report.overview import Overview
-from rocequiv.report.practice import practice
+from rocequiv.report.practice import next_sheet, practice
 from rocequiv.report.remarks import remarks
 from rocequiv.report.sameness import sameness
 from rocequiv.report.terms import anchor, pair_address
@@ -55,7 +55,7 @@ def write_report(
         about=about,
         # Sentences
         cautions=grouped(cautions_of(results)),
-        practice=practice(run.advice, run.terms),
+        practice=practice(run.advice, run.terms) + next_sheet(results),
         sameness=sameness(run),
         remarks=remarks(run),
         combining=combining.combining(run),
@@ -93,7 +93,7 @@ def write_report(
 def _figures(results: Results, files: Mapping[str, Path], options: FigureOptions) -> dict[str, Figure]:
     """A figure that had nothing to show left an empty file."""
     return {
-        name: Figure.of(file, full_caption(name, results, options))
+        name: Figure.of(file, full_caption(name, results, options, svg=Path(file)))
         for name, file in files.items()
         if name.partition("-")[0] in FIGURES and Path(file).stat().st_size
     }

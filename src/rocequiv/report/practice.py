@@ -1,4 +1,4 @@
-"""What stands right under the headline: how to use the recommended measure, and where it fails."""
+"""What stands right under the headline: how to use the recommended measure, where it fails, and what next."""
 
 from collections.abc import Iterator
 
@@ -8,8 +8,10 @@ from markupsafe import Markup
 from rocequiv._base.text import counted, percent
 from rocequiv.choice.criteria import list_length, title
 from rocequiv.report.advice import Advice, Reversal
+from rocequiv.report.labelling import labels_to_draw
 from rocequiv.report.terms import Terms
-from rocequiv.report.wording import Finding, code, gathered, say, verb
+from rocequiv.report.wording import Finding, code, command, gathered, say, verb
+from rocequiv.results import Results
 from rocequiv.results.naming import rule_text
 
 
@@ -21,6 +23,31 @@ def practice(advice: Advice, terms: Terms) -> list[Finding]:
         "Exceptions": [*_levels(advice, terms), *_criteria(advice, terms)],
     }
     return gathered(parts)
+
+
+def next_sheet(results: Results) -> list[Finding]:
+    """How to draw further rows, for a reader of the page. The page cannot know where its folder lies."""
+    labels = labels_to_draw(results)
+    if not labels:
+        return []
+    if results.summary.get("sample") and not results.settings["input"]["gold"]:
+        # Only the run that drew the sheet knows the whole list.
+        where = "in the folder of the run that drew your sheet, with the filled sheet's path for SHEET"
+        earlier_labels = " --set input.gold=SHEET"
+    else:
+        where = "in this results folder"
+        earlier_labels = ""
+    line = (
+        f"rocequiv run --config provenance.json{earlier_labels} --preset annotate "
+        f"--set annotation.sample={labels} -o ../more"
+    )
+    sentence = say(
+        "To draw {labels:,} further rows to label, run this {where}:\n{line}",
+        labels=labels,
+        where=where,
+        line=command(line),
+    )
+    return [Finding("More labels", [sentence])]
 
 
 def _top_of_the_list(advice: Advice, terms: Terms) -> Iterator[Markup]:
