@@ -14,7 +14,7 @@ from rocequiv._base.errors import InputError
 from rocequiv._base.files import atomic, write_text
 from rocequiv.figures.canvas import NothingToDraw
 from rocequiv.figures.catalogue import FIGURES, shown_test, split_name
-from rocequiv.figures.fonts import check_font, missing_letter_warnings  # noqa: F401
+from rocequiv.figures.fonts import missing_letter_warnings
 from rocequiv.figures.formats import WRITERS
 from rocequiv.figures.options import FigureOptions
 from rocequiv.figures.subject import Subject
