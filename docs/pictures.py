@@ -7,14 +7,19 @@ from pathlib import Path
 
 from PIL import Image
 
-PICTURES = {"dendrogram": [], "ranks": [], "heat_map": ["--preset", "study"]}
+# The figures to take from each run, with that run's arguments.
+RUNS = {
+    "example": (["dendrogram", "ranks"], []),
+    "study": (["heat_map"], ["--preset", "study"]),
+}
+SETTINGS = ["--set", "figures.dpi=150", "--set", "figures.formats=[png]", "--set", "pairs_per_job=auto"]
 
 with tempfile.TemporaryDirectory() as temporary:
-    for name, arguments in PICTURES.items():
-        folder = Path(temporary, str(len(arguments)))
-        quick = ["--set", "figures.dpi=150", "--set", "pairs_per_job=auto"]
+    for run, (figures, arguments) in RUNS.items():
+        folder = Path(temporary, run)
         subprocess.run(
-            [sys.executable, "-m", "rocequiv", "run", "-o", folder, *arguments, *quick], check=True
+            [sys.executable, "-m", "rocequiv", "run", "-o", folder, *arguments, *SETTINGS], check=True
         )
-        picture = Image.open(folder / "figures" / f"{name}.png").convert("RGB").quantize(256)
-        picture.save(Path(__file__).parent / "images" / f"{name}.png", optimize=True)
+        for name in figures:
+            picture = Image.open(folder / "figures" / f"{name}.png").quantize(256)
+            picture.save(Path(__file__).parent / "images" / f"{name}.png", optimize=True)

@@ -152,12 +152,12 @@ def test_other_results_and_other_files_are_never_replaced(results, original_stud
 
 def test_the_runs_own_configuration_and_the_preset_paper_are_taken(results, draw, tmp_path):
     own = json.loads((results / provenance.NAME).read_bytes())["settings"]
-    own["names"] = {"dice": "My Dice"}
+    own["names"] = {"jaccard": "My Jaccard"}
     (tmp_path / "own.yaml").write_text(yaml.safe_dump(own))
     few = ["--set", "figures.draw=[auroc]", "--set", "figures.formats=[svg]"]
     output = draw(results, "--config", tmp_path / "own.yaml", "--preset", "paper", *few)
     assert "without combine.enabled" in output
-    assert "My Dice" in (results / "figures/auroc.svg").read_text(encoding="utf-8")
+    assert "My Jaccard" in (results / "figures/auroc.svg").read_text(encoding="utf-8")
     assert true_record(results)["settings"]["combine"]["enabled"] is False
 
 
@@ -186,11 +186,11 @@ def test_results_of_earlier_releases_are_drawn_and_keep_their_meaning(draw, tmp_
     folder = tmp_path / name
     before = json.loads((folder / provenance.NAME).read_bytes())
     tables = {path: path.read_bytes() for path in folder.glob("*.tsv")}
-    draw(folder, "--set", "figures.palette=grey")
+    draw(folder, "--set", "figures.palette=grey", "--set", "study.reports=true")
     record = true_record(folder)
     assert {path: path.read_bytes() for path in folder.glob("*.tsv")} == tables
     assert not (folder / "set_aside").exists()
     assert (record["rocequiv_provenance"], record["versions"]) == (1, before["versions"])
     assert record["settings"].get("dependence") == before["settings"].get("dependence")
     assert record["drawn_with"]["rocequiv"] != "0.1.0"
-    assert "0.1.0" in (folder / "report.html").read_text(encoding="utf-8")
+    assert "0.1.0" in min(folder.rglob("report.html")).read_text(encoding="utf-8")

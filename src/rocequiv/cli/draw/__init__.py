@@ -2,27 +2,17 @@
 
 import argparse
 import sys
-from collections.abc import Collection, Mapping
 from pathlib import Path
-from typing import Any
 
 from loky import cpu_count
 
-from rocequiv._base.errors import InputError, did_you_mean
-from rocequiv._base.files import checksum, read_json, write_json, write_text
+from rocequiv._base.errors import InputError
 from rocequiv._base.text import counted
 from rocequiv.cli.draw.folder import FolderDrawing
 from rocequiv.cli.draw.record import Finished
-from rocequiv.cli.draw.run import RunDrawing, draw_all, id_among, planned_measures
-from rocequiv.cli.draw.settings import presentation_in, requested_presentation
-from rocequiv.figures import FigureOptions, figure_names
-from rocequiv.figures.fonts import check_font
-from rocequiv.measures.registry import REGISTRY
-from rocequiv.report.study import present_study
-from rocequiv.settings import Settings, merged
+from rocequiv.cli.draw.settings import requested_presentation
 from rocequiv.store import provenance
 from rocequiv.store.access import ResultsFolder
-from rocequiv.study.results import Study
 
 
 def main(arguments: argparse.Namespace) -> int:
@@ -36,12 +26,11 @@ def main(arguments: argparse.Namespace) -> int:
     folder.require_ours_or_empty()
     _require_no_part_of_a_study(folder.root)
     with folder.locked(), folder.scratch() as scratch:
-        drawing = FolderDrawing(
-            Finished(source.folder), presentation, scratch
-        )  # as it is now, under the lock
+        source = Finished(source.folder)  # taking the lock may have finished an interrupted publication
+        drawing = FolderDrawing(source, presentation, scratch)
         is_in_place = folder.root.samefile(source.folder)
         if not is_in_place:
-            _require_no_other_results(folder, drawing.source)
+            _require_no_other_results(folder, source)
         messages += drawing.draw(cores)
         messages += drawing.publish(folder, is_in_place=is_in_place)
     for message in dict.fromkeys(messages):

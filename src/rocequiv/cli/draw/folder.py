@@ -49,7 +49,8 @@ class FolderDrawing:
         messages = []
         if "compared" not in self.source.record:  # `compare` has only copies of its runs' pages
             messages = self._draw_analyses(study, cores)
-            study = Study(files | self.files, self._settings, self.kept)
+            files["study.json"] = self.files.get("study.json", files["study.json"])
+            study = Study(files, self._settings, self.kept)
         self.files |= present_study(study, self._scratch)
         return messages
 
