@@ -102,3 +102,15 @@ def test_newick_quotes_names():
 def test_bad_settings_are_named(bad):
     with pytest.raises(InputError, match=next(iter(bad))):
         cluster(comparison("AB", [-1]), **bad)
+
+
+@pytest.mark.parametrize("linkage", LINKAGES)
+def test_rounding_on_another_processor_changes_no_tree_and_no_class(linkage):
+    rng = np.random.default_rng(0)
+    log10_p = -rng.integers(0, 6, 66) / 2
+    expected = cluster(comparison("abcdefghijkl", log10_p), linkage=linkage)
+    for _ in range(5):
+        rounded = log10_p * (1 + 1e-13 * rng.normal(size=66)) - 1e-15 * rng.random(66)
+        found = cluster(comparison("abcdefghijkl", rounded), linkage=linkage)
+        np.testing.assert_array_equal(found.tree.children, expected.tree.children)
+        pd.testing.assert_frame_equal(found.table, expected.table)

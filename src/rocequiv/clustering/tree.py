@@ -15,6 +15,9 @@ Floats = NDArray[np.float64]
 
 _LN10 = math.log(10)
 _RESOLUTION = 2.0**-53  # 1 - p cannot tell a smaller p from 0
+# Processors were seen to differ by about a thousandth of these.
+_RELATIVE_ROUNDING = 1e-9
+_ABSOLUTE_ROUNDING = 1e-11
 
 
 @dataclass(frozen=True, eq=False)
@@ -102,17 +105,29 @@ def _newick_label(name: str) -> str:
     return name if re.fullmatch(r"[A-Za-z][A-Za-z0-9]*", name) else "'" + name.replace("'", "''") + "'"
 
 
+def _near_ties_made_equal(values: Floats) -> Floats:
+    """Give values that differ by rounding alone the lowest of them, so that no processor can reorder them."""
+    order = np.argsort(values)
+    ascending = values[order]
+    tolerance = _RELATIVE_ROUNDING * np.abs(ascending[1:]) + _ABSOLUTE_ROUNDING
+    starts_run = np.append(True, np.diff(ascending) > tolerance)
+    result = np.empty(len(values))
+    result[order] = ascending[starts_run][starts_run.cumsum() - 1]
+    return result
+
+
 def build_tree(
     names: Sequence[str], log10_p: Floats, identical: NDArray[np.bool_], auroc: Floats, linkage: str
 ) -> Tree:
     """Link sorted names, given one value per pair in the order of `itertools.combinations`.
 
-    Identical rankings merge first, and equal distances in the order of the names.
+    Identical rankings merge first, and equal or nearly equal distances in the order of the names.
     """
     from scipy.cluster import hierarchy
 
     if linkage not in LINKAGES:
         raise InputError(f"linkage must be one of {', '.join(LINKAGES)}, not {linkage!r}.")
+    log10_p = np.where(identical, log10_p, _near_ties_made_equal(log10_p))
     if linkage in ("complete", "single"):
         # These depend only on the order of the distances, which log p keeps where 1 - p rounds to 1.
         order = np.lexsort((~identical, -log10_p))

@@ -62,7 +62,8 @@ def _by_unit(units: Units, folds: int, seed: int) -> NDArray[np.intp]:
     loads = np.zeros((folds, 2))
     fold_of = np.empty(len(shares), np.intp)
     for unit in shuffled[np.argsort(-shares[shuffled].max(axis=1), kind="stable")]:
-        fold_of[unit] = np.argmin(loads @ shares[unit])
+        # No matrix product: its last digit depends on the processor, and would decide between equal folds.
+        fold_of[unit] = np.argmin((loads * shares[unit]).sum(axis=1))
         loads[fold_of[unit]] += shares[unit]
     return fold_of[codes]
 

@@ -207,6 +207,8 @@ def _band(sigma: np.ndarray, options: TestOptions, rng: np.random.Generator) -> 
         return errors
     correlation = sigma[np.ix_(varying, varying)] / np.outer(errors[varying], errors[varying])
     spectrum, vectors = np.linalg.eigh(correlation)
-    paths = rng.standard_normal((options.draws, len(spectrum))) @ (vectors * np.sqrt(spectrum.clip(0))).T
+    # Unlike the eigenvectors, the symmetric root does not depend on the signs that a processor gives them.
+    root = (vectors * np.sqrt(spectrum.clip(0))) @ vectors.T
+    paths = rng.standard_normal((options.draws, len(spectrum))) @ root
     largest = np.sort(np.abs(paths).max(axis=1))
     return errors * largest[math.ceil(options.confidence * options.draws) - 1]
