@@ -1,13 +1,12 @@
 """The part of coverage_of_intervals.py for rows that share words."""
 
-from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 
 import numpy as np
 import pandas as pd
 from designs import DIFFERENT, example
 from scipy.special import ndtr, ndtri
-from threadpoolctl import threadpool_limits
+from simulating import in_parallel
 from timing import show
 
 from rocequiv import rank, roc_curve, score
@@ -19,10 +18,10 @@ MEASURES = ["pmi", "chi_squared", "g2_signed", "log_dice", "t_score", "frequency
 CRITERIA = ("auroc", "average_precision", "precision_at_100", "partial_auroc")
 
 
-def misses(way, runs, criteria=CRITERIA):
-    """With one way's words drawn again from the example, whose own values are then the truth."""
+def misses(column, runs, criteria=CRITERIA):
+    """How often intervals miss the example's own values, when one column's words are drawn again."""
     frame = example()
-    rng = np.random.default_rng([9, int(way[1])])
+    rng = np.random.default_rng([9, int(column[1])])
     y = frame["label"].to_numpy()
     scores = score(frame, MEASURES)
 
@@ -34,15 +33,14 @@ def misses(way, runs, criteria=CRITERIA):
         )
 
     truth = {criterion: estimates(np.arange(len(y)), criterion) for criterion in criteria}
-    rows_of = list(frame.groupby(way).indices.values())
+    rows_of = list(frame.groupby(column).indices.values())
     missed = []
     for _ in range(runs):
         drawn = [rows_of[word] for word in rng.integers(len(rows_of), size=len(rows_of))]
         rows = np.concatenate(drawn)
         units = frame[["w1", "w2"]].iloc[rows].reset_index(drop=True)
-        units[way] = np.repeat(
-            np.arange(len(drawn)), list(map(len, drawn))
-        )  # a word drawn twice is two words
+        # A word that is drawn twice counts as two words.
+        units[column] = np.repeat(np.arange(len(drawn)), [len(own) for own in drawn])
         for criterion in criteria:
             found = estimates(rows, criterion, dependence=units)
             for kind, own, true in zip(("values", "differences"), found, truth[criterion], strict=True):
@@ -66,16 +64,13 @@ def band_and_bound(runs):
 
 
 def run(runs):
-    with ProcessPoolExecutor(initializer=threadpool_limits, initargs=(1,)) as pool:
-        covered = pool.submit(band_and_bound, runs // 10)
-        missed = dict(
-            zip(("w1", "w2"), pool.map(partial(misses, runs=runs // 10), ("w1", "w2")), strict=True)
-        )
+    columns = ("w1", "w2")
+    missed = dict(zip(columns, in_parallel(partial(misses, runs=runs // 10), columns), strict=True))
     met = [
-        show(f"{way} resampled, {criterion}, {kind} missed", 100 * share, at_most=7, unit="%")
-        for way, shares in missed.items()
+        show(f"{column} resampled, {criterion}, {kind} missed", 100 * share, at_most=7, unit="%")
+        for column, shares in missed.items()
         for (criterion, kind), share in shares.items()
     ]
-    for what, share in zip(("band", "area bound"), covered.result(), strict=True):
+    for what, share in zip(("band", "area bound"), band_and_bound(runs // 10), strict=True):
         met.append(show(f"word effects, {what}", 100 * share, at_least=93, unit="%"))
     return all(met)

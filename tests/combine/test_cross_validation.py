@@ -1,13 +1,18 @@
+import json
+import os
+import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pandas as pd
 import pytest
 from combine.combine_samples import sample
+from designs import example_words
 from scipy import stats
 from sklearn.metrics import average_precision_score, roc_auc_score
 
-from rocequiv import InputError, cluster, compare, roc_test
+from rocequiv import InputError, cluster, compare, rank, roc_test
 from rocequiv.combine import (
     CombineOptions,
     FoldResult,
@@ -71,18 +76,40 @@ def test_the_intervals_against_delong_and_scipys_bootstrap(result, table):
     z = roc_test(Y, found.all_network, found.best_single, method="delong").statistic
     assert row.auroc_gain_high - row.auroc_gain == pytest.approx(stats.norm.ppf(0.975) * row.auroc_gain / z)
 
-    def precision_and_gain(*classes):
-        rows = np.concatenate(classes).astype(int)
+    def precision_and_gain(rows):
         values = found[["all_network", "best_single"]].to_numpy()[rows].T
         at_least = values[:, None, :] >= values[:, Y[rows], None]
         ours, single = ((at_least & Y[rows]).sum(axis=2) / at_least.sum(axis=2)).mean(axis=1)
         return ours, ours - single
 
-    classes = np.flatnonzero(~Y), np.flatnonzero(Y)
-    limits = stats.bootstrap(classes, precision_and_gain, n_resamples=1000, method="percentile", rng=1)
-    for end, expected in zip(("low", "high"), limits.confidence_interval, strict=True):
-        ours = row[[f"average_precision_{end}", f"average_precision_gain_{end}"]]
-        assert list(ours) == pytest.approx(expected, abs=0.01)
+    resampled = stats.bootstrap(
+        [np.arange(len(Y))], precision_and_gain, n_resamples=1000, method="percentile", rng=1
+    )
+    names = ["average_precision", "average_precision_gain"]
+    errors = [(row[f"{name}_high"] - row[name]) / stats.norm.ppf(0.975) for name in names]
+    assert errors == pytest.approx(resampled.standard_error, rel=0.1)
+
+
+def test_intervals_are_those_of_the_ranks():
+    words = pd.DataFrame(np.random.default_rng(0).integers([60, 200], size=(len(Y), 2)))
+    found = cross_validate(Y, SCORES, CombineOptions(folds=2, iterations=5), dependence=words)
+    table = found.table.set_index("model")
+    ranks = rank(Y, found.predictions[table.index], criterion="average_precision", dependence=words)
+    np.testing.assert_allclose(
+        table.loc[ranks["measure"], ["average_precision_low", "average_precision_high"]],
+        ranks[["low", "high"]],
+    )
+
+
+def test_the_folds_do_not_depend_on_the_processors_matrix_products():
+    code = (
+        "from designs import example_words; from rocequiv.combine import assign_folds;"
+        "y, words = example_words(); print(assign_folds(y, 5, dependence=words).tolist())"
+    )
+    environment = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path), "OPENBLAS_CORETYPE": "Nehalem"}
+    elsewhere = subprocess.run([sys.executable, "-c", code], env=environment, capture_output=True, check=True)
+    y, words = example_words()
+    assert np.array_equal(json.loads(elsewhere.stdout), assign_folds(y, 5, dependence=words))
 
 
 def test_a_fold_chooses_from_its_training_rows(result):

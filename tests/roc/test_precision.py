@@ -2,7 +2,8 @@ from itertools import permutations
 
 import numpy as np
 import pytest
-from coverage_of_intervals import CASES, true_curve
+from coverage_of_intervals import CASES, MEAN
+from scipy.special import ndtr
 from scipy.stats import binomtest
 
 from rocequiv import InputError, roc_curve
@@ -30,18 +31,32 @@ def test_a_list_of_one_class_and_the_whole_list_get_wilsons_interval():
 
 @pytest.mark.parametrize("case", ["continuous", "five levels", "two levels"])
 def test_the_interval_covers_when_the_number_of_positives_is_random(case):
-    mean, cuts = CASES[case]
-    fpr, tpr = true_curve(mean, cuts)
+    cuts = CASES[case].cuts
+    _, fpr, tpr = CASES[case].true_curve()
     truth = np.interp(100, 450 * fpr + 150 * tpr, 150 * tpr) / 100
     rng = np.random.default_rng(3)
     held = []
     for _ in range(1500):
         labels = rng.random(600) < 0.25
-        scores = rng.normal(mean * labels)
+        scores = rng.normal(MEAN * labels)
         curve = roc_curve(labels, scores if cuts is None else np.searchsorted(cuts, scores))
         found = n_best_precision(curve, 100)
         held.append(found.low <= truth <= found.high)
     assert 0.93 <= np.mean(held) <= 0.98
+
+
+@pytest.mark.parametrize(("prevalence", "shift"), [(0.1, 4), (0.09, 6)])
+def test_the_interval_covers_when_a_strong_scorer_runs_out_of_positives(prevalence, shift):
+    thresholds = np.linspace(12, -6, 20_001)
+    tp = 1000 * prevalence * ndtr(shift - thresholds)
+    truth = np.interp(100, tp + 1000 * (1 - prevalence) * ndtr(-thresholds), tp) / 100
+    rng = np.random.default_rng(4)
+    held = []
+    for _ in range(1000):
+        labels = rng.random(1000) < prevalence
+        found = n_best_precision(roc_curve(labels, rng.normal(shift * labels)), 100)
+        held.append(found.low <= truth <= found.high)
+    assert np.mean(held) >= 0.93
 
 
 @pytest.mark.parametrize("n", [0, 5, 1.5, [1, np.nan], "2"])

@@ -2,9 +2,10 @@ import json
 
 import numpy as np
 import pytest
-from coverage_of_intervals import CASES, coverage
+from coverage_of_intervals import coverage
 
 from rocequiv import InputError, roc_curve
+from rocequiv.equivalence import effect_size
 from rocequiv.roc import Bootstrap, Resamples, at_power, roc_band, summarise
 
 
@@ -54,7 +55,30 @@ def test_another_curves_bootstrap_is_refused():
         roc_band(roc_curve([0, 0, 1, 1], range(4)), bootstrap=Bootstrap(roc_curve([0, 1, 0, 1], range(4))))
 
 
-def test_intervals_cover_in_a_short_simulation():
-    shares = coverage(*CASES["continuous"], runs=120)
-    assert min(shares.values()) >= 0.88  # 3.5 standard errors below 0.95
-    assert 0.93 <= np.mean(list(shares.values())) <= 0.98
+@pytest.mark.parametrize("case", ["continuous", "one column", "two columns", "sampling weights"])
+def test_intervals_cover_in_a_short_simulation(case):
+    shares = coverage(case, runs=60, resamples=96).drop(["degrees of freedom", "bound on the area"])
+    assert shares.min() >= 0.85  # 3.5 standard errors below 0.95
+    assert 0.93 <= shares.mean() <= 0.98
+
+
+def test_two_columns_without_effect_widen_nothing_much():
+    """Their bootstrap has three times the variance, so it would widen everything by a factor of 1.7."""
+    rng = np.random.default_rng(0)
+    labels = rng.random(3000) < 0.3
+    a, b = rng.normal(labels, size=(2, 3000))
+
+    def widths(dependence):
+        found = summarise(roc_curve(labels, a, dependence=dependence))
+        rough, fine, *_ = found.operating_points
+        size = effect_size(labels, a, b, dependence=dependence)
+        return np.array(
+            [
+                found.row["band_half_width"],
+                rough["curve_tpr_high"] - rough["curve_tpr_low"],
+                fine["curve_fpr_high"] - fine["curve_fpr_low"],
+                size.area_upper - size.area,
+            ]
+        )
+
+    np.testing.assert_allclose(widths(rng.integers(200, size=(3000, 2))), widths(None), rtol=0.2)

@@ -51,7 +51,7 @@ rule model:
         perform(input, output, params.key, log, conda_env)
 
 
-COMBINE = stage("combine", reads=["confidence", "seed"])
+COMBINE = stage("combine", reads=["confidence"])
 COMBINED_TABLES = ["combined.tsv", "combined_predictions.tsv", "combined_selections.tsv"]
 
 

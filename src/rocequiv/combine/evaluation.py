@@ -4,25 +4,38 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
 from rocequiv._base.errors import InputError
+from rocequiv.choice.criteria import criterion
+from rocequiv.choice.estimates import Estimates
 from rocequiv.clustering.options import ClusterOptions
 from rocequiv.combine.folds import FoldResult, fit_fold, fit_model
 from rocequiv.combine.model import Model
 from rocequiv.combine.options import LEARNERS, SELECTIONS, CombineOptions
-from rocequiv.combine.scale import Floats
-from rocequiv.equivalence import TestOptions, delong
+from rocequiv.equivalence import TestOptions
 from rocequiv.equivalence.effects import DEFAULT_MARGIN
 from rocequiv.equivalence.multiplicity import ALPHA
-from rocequiv.equivalence.scorer import Pair, Scorer
-from rocequiv.roc import Resamples, RocCurve, pecina_average_precision, roc_curve
+from rocequiv.roc import RocCurve, pecina_average_precision
 from rocequiv.roc.inputs import as_labels, as_weights, check_share
-from rocequiv.roc.units import units_of
+from rocequiv.roc.ranking import Ranking
+from rocequiv.roc.units import Units, units_of
 
-RESAMPLES = 1000
+_CRITERIA_COLUMNS = [
+    "auroc",
+    "average_precision",
+    "auroc_low",
+    "auroc_high",
+    "average_precision_low",
+    "average_precision_high",
+    "auroc_gain",
+    "auroc_gain_low",
+    "auroc_gain_high",
+    "average_precision_gain",
+    "average_precision_gain_low",
+    "average_precision_gain_high",
+]
 
 
 @dataclass(frozen=True, eq=False)
@@ -105,7 +118,6 @@ def cross_validate(
         folds,
         model,
         confidence=confidence,
-        seed=seed,
         dependence=dependence,
         sample_weight=sample_weight,
     )
@@ -123,7 +135,7 @@ def merge_folds(
     dependence: Any = None,
     sample_weight: Any = None,
 ) -> Combination:
-    """Pool the results of all folds, given in any order. `seed` draws the resamples."""
+    """Pool the results of all folds, given in any order. The result does not depend on `seed`."""
     labels = as_labels(y_true)
     units = units_of(dependence, labels, sample_weight=as_weights(sample_weight, y_true))
     folds = sorted((result for result in folds if len(result.rows)), key=lambda result: result.fold)
@@ -144,8 +156,8 @@ def merge_folds(
         [(f.fold, chosen, name) for f in folds for chosen, names in f.measures.items() for name in names],
         columns=["fold", "selection", "measure"],
     )
-    curves = {name: roc_curve(labels, predictions[name], dependence=units) for name in recipes}
-    table = _evaluate(curves, confidence, seed)
+    rankings = {name: Ranking.of(labels, predictions[name].to_numpy(), units.weights) for name in recipes}
+    table = _evaluate(rankings, units, confidence)
     table[["selection", "learner"]] = list(recipes.values())
     table["n_measures"] = table["selection"].map(selections["selection"].value_counts() / len(folds))
     return Combination(table, predictions, selections, model)
@@ -170,60 +182,22 @@ def _recipes(combined: tuple[str, str]) -> dict[str, tuple[str, str]]:
     return recipes
 
 
-def _evaluate(curves: Mapping[str, RocCurve], confidence: float, seed: int) -> pd.DataFrame:
-    units = curves["best_single"].units
-    z = units.quantile(confidence)
-    ends = [(1 - confidence) / 2, (1 + confidence) / 2]
-    resampled = _resampled_average_precision(curves, seed)
-    scorers = {
-        name: Scorer(name, curve.ranking, TestOptions(), units=units) for name, curve in curves.items()
-    }
-
-    def percentiles(value: float, resamples: Floats) -> Floats:
-        return value + units.widening(confidence) * (np.quantile(resamples, ends) - value)
-
-    rows = []
-    for name, curve in curves.items():
-        gain, error, _ = delong.difference(Pair(scorers[name], scorers["best_single"]))
-        precision_gain = curve.average_precision - curves["best_single"].average_precision
-        precision_gains = resampled[name] - resampled["best_single"]
-        rows.append(
-            {
-                "model": name,
-                "auroc": curve.auroc,
-                "average_precision": curve.average_precision,
-                **_limits("auroc", curve.auroc_interval(confidence)),
-                **_limits(
-                    "average_precision", percentiles(curve.average_precision, resampled[name]).clip(0, 1)
-                ),
-                "auroc_gain": gain,
-                **_limits("auroc_gain", (gain - z * error, gain + z * error)),
-                "average_precision_gain": precision_gain,
-                **_limits("average_precision_gain", percentiles(precision_gain, precision_gains)),
-                "pecina_average_precision": pecina_average_precision(curve),
-            }
-        )
-    return pd.DataFrame(rows)
-
-
-def _limits(name: str, interval: Iterable[float]) -> dict[str, float]:
-    return dict(zip((f"{name}_low", f"{name}_high"), interval, strict=True))
-
-
-def _resampled_average_precision(curves: Mapping[str, RocCurve], seed: int) -> dict[str, Floats]:
-    """The same draws for every model."""
-    first = curves["best_single"]
-    values = {}
-    draws = Resamples(first.ranking.labels, RESAMPLES, seed, dependence=first.units)
-    for name, curve in curves.items():
-        counts = (
-            (fp.astype(np.float64), tp.astype(np.float64))
-            for fp, tp in draws.counts(curve.ranking, corners=False)
-        )
-        values[name] = np.concatenate(
-            [
-                (np.diff(tp) * (tp / np.where(tp + fp > 0, tp + fp, 1))[:, 1:]).sum(axis=1) / tp[:, -1]
-                for fp, tp in counts
-            ]
-        )
-    return values
+def _evaluate(rankings: Mapping[str, Ranking], units: Units, confidence: float) -> pd.DataFrame:
+    """Each model's criteria and its gains over `best_single`, with intervals as in ranks.tsv."""
+    models = list(rankings)
+    columns = {}
+    for name in ("auroc", "average_precision"):
+        found = Estimates(criterion(name), sorted(models), rankings.__getitem__, units, confidence)
+        columns[name] = found.values
+        columns[f"{name}_low"], columns[f"{name}_high"] = found.intervals()
+        baseline = found.names.index("best_single")
+        gain = found.lead[baseline]
+        half_width = units.quantile(confidence) * found.errors[baseline]
+        columns[f"{name}_gain"] = gain
+        columns[f"{name}_gain_low"] = gain - half_width
+        columns[f"{name}_gain_high"] = gain + half_width
+    table = pd.DataFrame(columns, index=sorted(models)).loc[models, _CRITERIA_COLUMNS]
+    table["pecina_average_precision"] = [
+        pecina_average_precision(RocCurve(rankings[name])) for name in models
+    ]
+    return table.reset_index(names="model")

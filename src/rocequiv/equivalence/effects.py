@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from rocequiv.equivalence import delong, null
+from rocequiv.equivalence import delong, nbest, null
 from rocequiv.equivalence.scorer import Pair, Scorer
 from rocequiv.roc.intervals import is_extreme, unseen_share
 from rocequiv.roc.ranking import Ranking
@@ -52,7 +52,7 @@ def effect(pair: Pair) -> EffectSize:
     unseen = unseen_share(min(pair.units.separate_cases(sizes) if extreme else sizes), confidence)
     if extreme and not reach:
         reach = unseen
-    bound = area + _resampling_error(pair) * pair.units.widening(confidence)
+    bound = area + resampling_error(pair) * pair.units.widening(confidence)
     return EffectSize(
         area=area,
         area_upper=min(max(bound, unseen), 1.0),
@@ -110,11 +110,15 @@ def resampled_deviations(scorer: Scorer) -> NDArray[np.float32]:
     return scorer.resampled - tpr_on_grid(scorer.ranking).astype(np.float32)
 
 
-def _resampling_error(pair: Pair) -> float:
+def resampling_error(pair: Pair) -> float:
     """A quantile of the area between the resampled and the observed difference of the curves."""
     deviations = pair.a.shared(resampled_deviations) - pair.b.shared(resampled_deviations)
     areas = np.einsum("ij->i", np.abs(deviations, out=deviations)).astype(np.float64) / deviations.shape[1]
-    return null.sampled_quantile(1 - pair.options.confidence, areas)
+    error = null.sampled_quantile(1 - pair.options.confidence, areas)
+    if error and len(pair.units.ways) == 2:
+        # The n-best process is the same difference of curves, and has its cluster-robust variance at hand.
+        error *= pair.shared(nbest.process_of).resampling_scale
+    return error
 
 
 def _centred_ranks(scorer: Scorer) -> tuple[Floats, float]:

@@ -48,18 +48,28 @@ def process(a: Scorer, b: Scorer) -> Process:
             by_batch = y_cut.batch_sums - z_cut.batch_sums
             by_batch -= units.members[label, :, None] * mean
             sums.append(by_batch * surprise * units.inflation[label, :, None])
-    effect = 1.0
+    effect = scale = 1.0
     if units:
-        sigma, effect = units.at_least_independent(sums[0] + sums[1], sigma)
+        by_batch = sums[0] + sums[1]
+        if len(units.ways) == 2:
+            over_all_points = np.sqrt(np.einsum("bp,bp->b", by_batch, by_batch))
+            scale = float(units.resampling_scale(over_all_points, sigma.trace()))
+        sigma, effect = units.at_least_independent(by_batch, sigma)
     delta = y.cuts[1].counts - z.cuts[1].counts
     # Centring cancels terms of this size, so that much rounding noise is not variance.
     noise = 1e-13 * float(delta @ delta) / min(a.ranking.effective_sizes)
     negligible = max(negligible_on_count_scale(a.ranking), noise) * effect
-    return Process(delta, sigma, negligible=negligible, units=units, design_effect=effect)
+    return Process(
+        delta, sigma, negligible=negligible, units=units, design_effect=effect, resampling_scale=scale
+    )
+
+
+def process_of(pair: Pair) -> Process:
+    return process(pair.a, pair.b)
 
 
 def form(pair: Pair) -> QuadraticForm:
-    return QuadraticForm(process(pair.a, pair.b), pair.options, lambda: pair.rng("nbest"))
+    return QuadraticForm(pair.shared(process_of), pair.options, lambda: pair.rng("nbest"))
 
 
 def test(pair: Pair) -> RocTestResult:

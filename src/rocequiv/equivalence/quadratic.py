@@ -21,6 +21,7 @@ class Process:
     """A difference that is zero under the null, with its covariance.
 
     The statistic is `scale * |delta|^2`. A squared norm or an eigenvalue up to `negligible` is zero.
+    `resampling_scale` shrinks a bootstrap over two grouping columns to this covariance.
     """
 
     delta: Floats
@@ -30,6 +31,7 @@ class Process:
     fpr_range: tuple[float, float] = (0.0, 1.0)
     units: Units = INDEPENDENT
     design_effect: float = 1.0
+    resampling_scale: float = 1.0
 
 
 def negligible_on_count_scale(ranking: Ranking) -> float:

@@ -15,6 +15,7 @@ from rocequiv.roc.inputs import check_share
 from rocequiv.roc.intervals import normal_quantile, wilson
 from rocequiv.roc.ordering import in_order
 from rocequiv.roc.resampling import FPR_GRID, Resamples, read_grid, tpr_on_grid
+from rocequiv.roc.rescaling import deviation_scale
 
 # From (fp, tp) at a curve's points to some shares. All three have one row per resample.
 Reading = Callable[[NDArray, NDArray], NDArray]
@@ -47,18 +48,21 @@ class Bootstrap:
             curve = _as_resampled(curve, resamples)
             ranking = curve.ranking
         self.curve = curve
-        self._counts = list(resamples.counts(ranking))
-        points = self._counts[0][0].shape[1]
-        if points * resamples.n_resamples < _READ_AT_ONCE:
+        # A resample may have its best threshold at any positive, also inside a vertical run of the curve.
+        of_rows = RocCurve(curve.ranking.with_weights(None))
+        self.points = np.union1d(of_rows.corners, 1 + np.flatnonzero(np.diff(of_rows.tp)))
+        self._counts = list(resamples.counts(ranking, self.points))
+        if len(self.points) * resamples.n_resamples < _READ_AT_ONCE:
             fp_chunks, tp_chunks = zip(*self._counts, strict=True)
             self._counts = [(np.vstack(fp_chunks), np.vstack(tp_chunks))]
 
     @cached_property
     def curves(self) -> NDArray[np.float32]:
         """Each resampled curve's TPR on FPR_GRID, one row per resample."""
-        return self._read(read_grid).astype(np.float32)
+        return self.read(read_grid).astype(np.float32)
 
-    def _read(self, reading: Reading) -> NDArray:
+    def read(self, reading: Reading) -> NDArray:
+        """What `reading` makes of each resample's counts at the curve's `points`."""
         return np.vstack([reading(fp, tp) for fp, tp in self._counts])
 
 
@@ -100,6 +104,7 @@ def estimate(
     curve: RocCurve,
     reading: Reading,
     trials: float,
+    length: float,
     confidence: float | None,
     bootstrap: Bootstrap | None,
 ) -> tuple[float, tuple[float, float]]:
@@ -108,15 +113,16 @@ def estimate(
     A binomial interval would ignore that the threshold is estimated too. The bootstrap's percentiles allow
     for that, and follow the skew beside a large tie, but they collapse near 0 and 1. So they are widened to
     Wilson's interval for the number of trials that has the bootstrap's variance. At a share of 0 or 1 that
-    number is `trials`.
+    number is `trials`. The share is read where the list has this `length`.
     """
     share = reading(curve.fp[None], curve.tp[None]).item()
     if confidence is None:
         return share, (math.nan, math.nan)
     z = normal_quantile(confidence)
-    resampled = bootstrap_of(curve, bootstrap)._read(reading).ravel()
+    resampled = bootstrap_of(curve, bootstrap).read(reading).ravel()
     if curve.units.uses_student:
-        resampled = share + curve.units.widening(confidence) * (resampled - share)
+        stretch = curve.units.widening(confidence) * deviation_scale(curve, length)
+        resampled = share + stretch * (resampled - share)
     binomial = share * (1 - share)
     if binomial > 0:
         trials = binomial / max(resampled.var(ddof=1), 1e-300)
@@ -167,6 +173,7 @@ def roc_band(
     tpr = tpr_on_grid(curve.ranking)
     centre = angle(tpr)
     errors = np.abs(angle(bootstrap_of(curve, bootstrap).curves) - centre)
+    errors *= deviation_scale(curve, FPR_GRID * curve.fp[-1] + tpr * curve.tp[-1])
     # Resamples stop varying where the curve touches 0 or 1, but the true curve is still uncertain there.
     spread = np.maximum(np.sqrt(np.mean(errors**2, axis=0)), 0.5 / positives**0.5)
     multiple = max(np.quantile((errors / spread).max(axis=1), confidence), normal_quantile(confidence))

@@ -14,6 +14,7 @@ from rocequiv.roc.curve import RocCurve
 from rocequiv.roc.inputs import check_class_sizes
 from rocequiv.roc.ranking import Ranking, snapped, typical_weight
 from rocequiv.roc.shares import EstimatedShare
+from rocequiv.roc.units import Units
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,39 +74,74 @@ class NBest:
         return [{**dict(zip(columns, row, strict=True)), "baseline": self.baseline} for row in rows]
 
 
-def precision_at(ranking: Ranking, length: float) -> EstimatedShare:
+class _List:
+    """The list of the best candidates up to some length.
+
+    Attributes
+    ----------
+    precision : its share of positives
+    listed : how far each row is in it, from 0 to 1
+    at_the_end, beyond_the_end : the share of positives on both sides of its end, and just after its end
+    """
+
+    def __init__(self, ranking: Ranking, length: float) -> None:
+        edges = ranking.edges
+        positives = ranking.below[1]
+        cut = ranking.size - length
+        if ranking.weights is not None:
+            cut = snapped(cut, edges).item()
+        self.listed = ((edges[1:] - cut) / np.diff(edges)).clip(0, 1)[ranking.block]
+        self.precision = min(float(positives[-1] - np.interp(cut, edges, positives)) / length, 1.0)
+        per_row = 1.0 if ranking.weights is None else typical_weight(ranking.weights[self.listed > 0])
+        reach = per_row * max(length / per_row, 1) ** (2 / 3)
+        low, high = max(cut - reach, 0), min(cut + reach, ranking.size)
+        below_low, below_cut, below_high = np.interp([low, cut, high], edges, positives).tolist()
+        self.at_the_end = (below_high - below_low) / (high - low)
+        self.beyond_the_end = (below_cut - below_low) / (cut - low) if cut > low else self.at_the_end
+
+
+@dataclass(frozen=True, eq=False)
+class ListPrecision(EstimatedShare):
+    """The precision of a list. `parts_at_a_drop` are the parts if precision drops right at the list's end."""
+
+    parts_at_a_drop: NDArray[np.float64]
+
+    def interval(self, units: Units, confidence: float) -> tuple[float, float]:
+        """Wilson's interval, widened to a normal one where the number of positives decides the precision.
+
+        That happens when a strong scorer's list is about as long as there are positives. The variance is then
+        far above the binomial one, and does not shrink towards a precision of 1 as Wilson's interval assumes.
+        """
+        low, high = super().interval(units, confidence)
+        binomial = self.value * (1 - self.value) / self.trials
+        if np.square(self.parts).sum() <= 2 * binomial:
+            return low, high
+        variance = max(self._variance(self.parts, units), self._variance(self.parts_at_a_drop, units))
+        half_width = units.quantile(confidence) * math.sqrt(variance)
+        return max(min(low, self.value - half_width), 0.0), min(max(high, self.value + half_width), 1.0)
+
+
+def precision_at(ranking: Ranking, length: float) -> ListPrecision:
     """The precision of the list of this length. Every table and figure takes its interval from here."""
-    hits, listed, at_the_end = _list_of(ranking, length)
-    # A row that enters the list pushes out one at its end, so it counts by how it differs from those.
-    parts = (ranking.labels - at_the_end) * listed / length
-    # They are centred over all rows, because the number of positives varies from sample to sample too.
-    return EstimatedShare(ranking, min(hits / length, 1.0), ranking.centred(parts), listed)
+    top = _List(ranking, length)
+
+    def parts(pushed_out: float) -> NDArray[np.float64]:
+        # A row that enters the list pushes out one at its end, so it counts by how it differs from those.
+        # The parts are centred over all rows, because the number of positives varies between samples too.
+        return ranking.centred((ranking.labels - pushed_out) * top.listed / length)
+
+    return ListPrecision(ranking, top.precision, parts(top.at_the_end), top.listed, parts(top.beyond_the_end))
 
 
 def break_even_share(ranking: Ranking) -> EstimatedShare:
     """The precision, and so the recall, of the list that is as long as there are positives."""
     positives = ranking.class_sizes[1]
-    hits, listed, at_the_end = _list_of(ranking, positives)
-    value = min(hits / positives, 1.0)
+    top = _List(ranking, positives)
+    in_the_list = (ranking.labels - top.at_the_end) * top.listed
     # Each further positive also makes the list longer by one row.
-    parts = ((ranking.labels - at_the_end) * listed + ranking.labels * (at_the_end - value)) / positives
-    return EstimatedShare(ranking, value, ranking.centred(parts), listed)
-
-
-def _list_of(ranking: Ranking, length: float) -> tuple[float, NDArray[np.float64], float]:
-    """The positives in a list, how far each row is in it, and the share of positives near its end."""
-    edges = ranking.edges
-    positives = ranking.below[1]
-    cut = ranking.size - length
-    if ranking.weights is not None:
-        cut = snapped(cut, edges).item()
-    listed = ((edges[1:] - cut) / np.diff(edges)).clip(0, 1)[ranking.block]
-    hits = float(positives[-1] - np.interp(cut, edges, positives))
-    per_row = 1.0 if ranking.weights is None else typical_weight(ranking.weights[listed > 0])
-    reach = per_row * max(length / per_row, 1) ** (2 / 3)
-    window = np.array([max(cut - reach, 0), min(cut + reach, ranking.size)])
-    at_the_end = float(np.diff(np.interp(window, edges, positives))[0] / np.diff(window)[0])
-    return hits, listed, at_the_end
+    lengthening = ranking.labels * (top.at_the_end - top.precision)
+    parts = ranking.centred((in_the_list + lengthening) / positives)
+    return EstimatedShare(ranking, top.precision, parts, top.listed)
 
 
 def n_best_precision(

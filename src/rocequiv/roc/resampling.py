@@ -89,16 +89,19 @@ class Resamples:
             weights[members] = np.hstack([chunk[k] for chunk in self._chunks])[:, : self.n_resamples]
         return weights.T
 
-    def counts(self, ranking: Ranking, *, corners: bool = True) -> Iterator[tuple[NDArray, NDArray]]:
+    def counts(
+        self, ranking: Ranking, points: NDArray[np.intp] | None = None
+    ) -> Iterator[tuple[NDArray, NDArray]]:
         """Yield (fp, tp) for a few resamples at a time: one row per resample, one column per point.
 
-        With `corners`, the points inside a horizontal or vertical run of the curve are left out.
+        `points` are indexes of the curve's points, and must include its corners, which are the default.
         """
         if not np.array_equal(ranking.labels, self.labels):
             raise InputError("These resamples were drawn for other labels, or for another row order.")
         weights = self.units.weights if ranking.weights is None else ranking.weights
         of_rows = RocCurve(ranking.with_weights(None))
-        stops = [counts[of_rows.corners] if corners else counts for counts in (of_rows.fp, of_rows.tp)]
+        points = of_rows.corners if points is None else points
+        stops = [of_rows.fp[points], of_rows.tp[points]]
         # Sums of weights depend on the order within a tie in their last digit, so that order is fixed.
         is_stable = weights is not None
         best_first = [np.argsort(-ranking.block[members], stable=is_stable) for members in self._members]

@@ -34,13 +34,28 @@ class EstimatedShare:
         weights = self.ranking.weigh(self.counted)
         return float(weights.sum() ** 2 / np.square(weights).sum())
 
-    def interval(self, units: Units, confidence: float) -> tuple[float, float]:
-        """Wilson's interval, for the number of independent trials that would give the same variance."""
-        independent = float(np.square(self.parts * units.correction(self.ranking.labels)).sum())
-        variance = independent * units.design_effect(self.parts, independent)
+    def effective_trials(self, units: Units) -> float:
+        """The number of independent trials whose share would have the same variance."""
+        variance = self._variance(self.parts, units)
         binomial = self.value * (1 - self.value)
         size = binomial / variance if binomial > 1e-12 and variance > 0 else np.inf
         if is_extreme(self.value, self.trials) or size == np.inf:
             # So few rows fall on one side that they cannot show the variance.
-            size = min(size, self.trials, units.count_among(self.counted > 0))
-        return modified_wilson(self.value, size, units.quantile(confidence))
+            return min(size, self.trials, units.count_among(self.counted > 0))
+        return size
+
+    def interval(self, units: Units, confidence: float) -> tuple[float, float]:
+        """Wilson's interval for the effective number of trials."""
+        return modified_wilson(self.value, self.effective_trials(units), units.quantile(confidence))
+
+    def _variance(self, parts: Floats, units: Units) -> float:
+        independent = float(np.square(parts * units.correction(self.ranking.labels)).sum())
+        return independent * units.design_effect(parts, independent)
+
+
+def share_among(ranking: Ranking, is_hit: NDArray[np.bool_], among: NDArray[np.bool_]) -> EstimatedShare:
+    """The share of hits among some of the rows."""
+    counted = among.astype(np.float64)
+    weights = ranking.weigh(counted)
+    value = float(np.average(is_hit, weights=weights))
+    return EstimatedShare(ranking, value, (is_hit - value) * weights / weights.sum(), counted)

@@ -87,7 +87,9 @@ def summarise(
     points = {
         "rough_translation": at_level(curve, level, **uncertainty),
         "fine_translation": at_power(curve, power, **uncertainty),
-        **{name: best_threshold(curve, name) for name in ("youden", "closest_to_corner", "f1")},
+        "youden": best_threshold(curve, "youden", **uncertainty),
+        "closest_to_corner": best_threshold(curve, "closest_to_corner", **uncertainty),
+        "f1": best_threshold(curve, "f1", **uncertainty),
         "break_even": break_even(curve, **uncertainty),
     }
     lengths = sorted({n for n in n_best if n <= longest_list(curve.ranking)})

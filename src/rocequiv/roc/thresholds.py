@@ -1,8 +1,9 @@
 """Choosing a threshold: at a level, at a power, or the best by some criterion."""
 
 from bisect import bisect_left
-from dataclasses import dataclass, replace
-from math import ceil, floor, inf, isfinite, nan
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from math import inf, isfinite, nan
 from numbers import Real
 from typing import Any
 
@@ -10,10 +11,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rocequiv._base.errors import InputError, did_you_mean
-from rocequiv.roc.bootstrap import Bootstrap, as_sampled, estimate
+from rocequiv.roc.bootstrap import Bootstrap, as_sampled, bootstrap_of, estimate
 from rocequiv.roc.confusion import Confusion
 from rocequiv.roc.curve import RocCurve
 from rocequiv.roc.inputs import check_class_sizes, check_share
+from rocequiv.roc.optimism import CORRECTED_RATES, Estimate, Loss, ResampledChoice, is_least
 from rocequiv.roc.precision import break_even_share
 from rocequiv.roc.ranking import snapped
 from rocequiv.roc.rates import rate_table
@@ -35,6 +37,8 @@ class OperatingPoint:
     fpr, tpr : the point asked for, exactly on the curve. It may lie between two thresholds, as inside
         a tie, and then differs from the rates of `confusion`.
     fpr_interval, tpr_interval, threshold_interval : (low, high); NaN where there is none
+    corrected : for a best threshold, the "tpr", "spc", "ppv" and "npv" to expect from it on new data. Each
+        is (value, low, high), and is corrected for the threshold having been chosen on these data
     """
 
     threshold: float
@@ -44,19 +48,24 @@ class OperatingPoint:
     fpr_interval: tuple[float, float] = _UNDEFINED
     tpr_interval: tuple[float, float] = _UNDEFINED
     threshold_interval: tuple[float, float] = _UNDEFINED
+    corrected: Mapping[str, Estimate] = field(default_factory=dict)
 
     def row(self) -> dict[str, float]:
-        """A flat dict: the threshold, the counts and rates there, then the point on the curve."""
+        """A flat dict: the threshold, the counts and rates there, the point on the curve, corrected rates."""
 
         def limits(name: str, value: float, interval: tuple[float, float]) -> dict[str, float]:
             return {name: value, f"{name}_low": interval[0], f"{name}_high": interval[1]}
 
-        return {
+        row = {
             **limits("threshold", self.threshold, self.threshold_interval),
             **rate_table(self.confusion),
             **limits("curve_fpr", self.fpr, self.fpr_interval),
             **limits("curve_tpr", self.tpr, self.tpr_interval),
         }
+        for name in CORRECTED_RATES:
+            value, low, high = self.corrected.get(name, Estimate())
+            row |= limits(f"corrected_{name}", value, (low, high))
+        return row
 
 
 def at_level(
@@ -78,8 +87,9 @@ def at_level(
     def reading(fp: NDArray, tp: NDArray) -> NDArray:
         return read_off(fp, tp, level * fp[:, -1:].astype(float)) / tp[:, -1:]
 
-    tpr, interval = estimate(curve, reading, curve.ranking.effective_sizes[1], confidence, bootstrap)
     allowed = _snapped_to(curve.fp, level * curve.fp[-1])
+    length = float(np.interp(allowed, curve.fp, curve.fp + curve.tp))
+    tpr, interval = estimate(curve, reading, curve.ranking.effective_sizes[1], length, confidence, bootstrap)
     return replace(
         _point(curve, np.searchsorted(curve.fp, allowed, side="right") - 1),
         fpr=float(level),
@@ -111,8 +121,9 @@ def at_power(
         missed = positives - power * positives.astype(float)
         return read_off(positives - tp[:, ::-1], fp[:, ::-1], missed) / fp[:, -1:]
 
-    fpr, interval = estimate(curve, reading, curve.ranking.effective_sizes[0], confidence, bootstrap)
     needed = _snapped_to(curve.tp, power * curve.tp[-1])
+    length = float(np.interp(needed, curve.tp, curve.fp + curve.tp))
+    fpr, interval = estimate(curve, reading, curve.ranking.effective_sizes[0], length, confidence, bootstrap)
     return replace(
         _point(curve, np.searchsorted(curve.tp, needed)),
         fpr=fpr,
@@ -158,6 +169,10 @@ def best_thresholds(
     cost_fp: float = 1,
     cost_fn: float = 1,
     prevalence: float | None = None,
+    confidence: float | None = 0.95,
+    bootstrap: Bootstrap | None = None,
+    dependence: Any = None,
+    sample_weight: Any = None,
 ) -> list[OperatingPoint]:
     """Every threshold that is best by the criterion, highest first.
 
@@ -168,11 +183,15 @@ def best_thresholds(
         "f1": the largest F1. "cost": the least expected cost.
     cost_fp, cost_fn, prevalence : float, for "cost" only
         The cost of one error of each kind, and the share of positives to expect (the sample's by default).
+        The predictive values are always those at the sample's own share.
 
-    Rates at a threshold tuned on the same data are optimistic, so these points carry no intervals.
+    The rates of `confusion` are optimistic, because the threshold was tuned on the same data. Report those
+    of `corrected`. They and the threshold's interval are left out if `confidence` is None, or if a class has
+    only one row.
     """
-    loss = _loss(curve, criterion, cost_fp, cost_fn, prevalence)
-    return [_point(curve, index) for index in _least(loss)]
+    curve = as_sampled(curve, dependence, sample_weight, bootstrap)
+    loss = _loss(criterion, cost_fp, cost_fn, prevalence)
+    return _with_corrections(curve, _best_points(curve, loss), loss, confidence, bootstrap)
 
 
 def best_threshold(
@@ -182,37 +201,63 @@ def best_threshold(
     cost_fp: float = 1,
     cost_fn: float = 1,
     prevalence: float | None = None,
+    confidence: float | None = 0.95,
+    bootstrap: Bootstrap | None = None,
+    dependence: Any = None,
+    sample_weight: Any = None,
 ) -> OperatingPoint:
     """The highest of `best_thresholds`."""
-    return _point(curve, _least(_loss(curve, criterion, cost_fp, cost_fn, prevalence))[0])
+    curve = as_sampled(curve, dependence, sample_weight, bootstrap)
+    loss = _loss(criterion, cost_fp, cost_fn, prevalence)
+    return _with_corrections(curve, _best_points(curve, loss)[:1], loss, confidence, bootstrap)[0]
 
 
-def _loss(
-    curve: RocCurve, criterion: str, cost_fp: float, cost_fn: float, prevalence: float | None
-) -> NDArray[np.float64]:
+def _best_points(curve: RocCurve, loss: Loss) -> list[int]:
+    return np.flatnonzero(is_least(loss(curve.fp, curve.tp, curve.fp[-1], curve.tp[-1]))).tolist()
+
+
+def _with_corrections(
+    curve: RocCurve, points: list[int], loss: Loss, confidence: float | None, bootstrap: Bootstrap | None
+) -> list[OperatingPoint]:
+    if confidence is None or np.bincount(curve.ranking.labels).min() < 2:
+        return [_point(curve, point) for point in points]
+    choice = ResampledChoice(bootstrap_of(curve, bootstrap), loss)
+    return [
+        replace(
+            _point(curve, point),
+            threshold_interval=choice.threshold_interval(point, confidence),
+            corrected=choice.corrected_rates(point, confidence),
+        )
+        for point in points
+    ]
+
+
+def _loss(criterion: str, cost_fp: float, cost_fn: float, prevalence: float | None) -> Loss:
+    """The function that the criterion minimises, after checking the arguments."""
     if criterion not in CRITERIA:
         hint = did_you_mean(str(criterion), CRITERIA)
         raise InputError(f"criterion must be one of {', '.join(CRITERIA)}, not {criterion!r}.{hint}")
     if criterion != "cost" and (cost_fp, cost_fn, prevalence) != (1, 1, None):
         raise InputError('cost_fp, cost_fn and prevalence need criterion="cost".')
-    c = curve.confusion
-    fpr = curve.fpr
-    fnr = c.fn / c.tp[-1]
-    if criterion == "youden":
-        return fpr + fnr
-    if criterion == "closest_to_corner":
-        return fpr**2 + fnr**2
-    if criterion == "f1":
-        return (c.fp + c.fn) / (2 * c.tp + c.fp + c.fn)
     if not all(isinstance(cost, Real) and isfinite(cost) and cost > 0 for cost in (cost_fp, cost_fn)):
         raise InputError(f"cost_fp and cost_fn must be positive numbers, not {cost_fp!r} and {cost_fn!r}.")
-    prevalence = curve.prevalence if prevalence is None else prevalence
-    check_share("prevalence", prevalence)
-    return cost_fp * (1 - prevalence) * fpr + cost_fn * prevalence * fnr
+    if prevalence is not None:
+        check_share("prevalence", prevalence)
 
+    def loss(fp: NDArray, tp: NDArray, negatives: NDArray, positives: NDArray) -> NDArray:
+        fn = positives - tp
+        if criterion == "f1":
+            return (fn + fp) / (positives + tp + fp)
+        fpr = fp / negatives
+        fnr = fn / positives
+        if criterion == "youden":
+            return fpr + fnr
+        if criterion == "closest_to_corner":
+            return fpr**2 + fnr**2
+        share = positives / (negatives + positives) if prevalence is None else prevalence
+        return cost_fp * (1 - share) * fpr + cost_fn * share * fnr
 
-def _least(loss: NDArray) -> NDArray[np.intp]:
-    return np.flatnonzero(loss <= loss.min() * (1 + 1e-14))  # equal losses may differ by rounding
+    return loss
 
 
 def _point(curve: RocCurve, index: int | np.integer) -> OperatingPoint:
@@ -244,8 +289,8 @@ def _quantile_interval(
     if curve.units or curve.ranking.weights is not None:
         stretch = curve.units.widening(confidence) * _design_factor(curve, label, share)
         middle = share * rows
-        fewest = max(floor(middle + stretch * (fewest - middle) + 1e-9), 0)
-        most = ceil(middle + stretch * (most - middle) - 1e-9)
+        fewest = max(round(middle + stretch * (fewest - middle)), 0)
+        most = round(middle + stretch * (most - middle))
 
     def score(place: int) -> float:
         if place == 0:

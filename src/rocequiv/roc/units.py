@@ -269,6 +269,17 @@ class Units:
             return sigma, float(sigma.trace()) / trace
         return independent, 1.0
 
+    def resampling_scale(self, sums: Floats, independent: Any) -> Any:
+        """For two grouping columns: the cluster-robust standard error over that of the bootstrap.
+
+        `sums` has one row per batch, and one column for each variance in `independent`.
+        """
+        by_column = np.square(sums[: self._batches_of_columns]).sum(axis=0)
+        twice = np.square(sums[self._batches_of_columns :]).sum(axis=0) if self._pairs_repeat else independent
+        robust = np.maximum(by_column - twice, independent)
+        resampled = by_column + twice  # the bootstrap adds what the covariance subtracts
+        return np.sqrt(np.divide(robust, resampled, out=np.ones_like(robust), where=resampled > robust))
+
     def design_effect(self, parts: Floats, independent: float) -> float:
         """The variance of a sum of centred parts over that of independent rows, and at least 1."""
         if not self or not independent:

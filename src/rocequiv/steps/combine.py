@@ -9,9 +9,7 @@ from rocequiv.tables import TEXT_COLUMNS, read_tsv, write_tsv
 def run(job: Job) -> None:
     labels, units = load_units(job.input("units"))
     folds = [FoldResult.load(file) for file in job.inputs["folds"]]
-    found = merge_folds(
-        labels, folds, confidence=job.settings["confidence"], seed=job.settings["seed"], dependence=units
-    )
+    found = merge_folds(labels, folds, confidence=job.settings["confidence"], dependence=units)
     write_tsv(found.table, job.output("combined.tsv"))
     candidates = read_tsv(job.input("candidates"), TEXT_COLUMNS)
     naming = [name for name in ("w1", "w2", "expression", "id") if name in candidates]
