@@ -15,6 +15,7 @@ import pandas as pd
 from threadpoolctl import threadpool_limits
 from timing import show
 
+from rocequiv import word_units
 from rocequiv.combine import cross_validate
 from rocequiv.corpus import read_contexts
 from rocequiv.measures import orient, score
@@ -39,7 +40,8 @@ def load_example():
 def run(title, labels, scores, words):
     """Print the table, and return its row `combined` and the CPU time."""
     start = time.process_time()
-    table = cross_validate(labels, scores, dependence=words).table.set_index("model")
+    units = None if words is None else word_units(labels, words)
+    table = cross_validate(labels, scores, dependence=units, fold_units=words).table.set_index("model")
     seconds = time.process_time() - start
     print(f"\n{title}: {len(labels):,} candidates, {labels.sum():,} positive, {scores.shape[1]} measures")
     print(table.filter(regex="^auroc|^average_precision(_low|_high)?$|^n_").round(4).to_string())

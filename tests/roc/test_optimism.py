@@ -3,7 +3,7 @@ import pytest
 from scipy.special import ndtr
 
 from rocequiv import roc_curve
-from rocequiv.roc import Bootstrap, Resamples, best_threshold, best_thresholds
+from rocequiv.roc import Bootstrap, Resamples, best_threshold, best_thresholds, optimism
 
 
 def test_the_correction_against_actually_resampled_rows(tied):
@@ -55,3 +55,14 @@ def test_no_correction_without_a_confidence_or_with_one_positive():
     assert best_threshold(curve).corrected == best_thresholds(curve)[0].corrected != {}
     assert best_threshold(curve, confidence=None).corrected == {}
     assert best_threshold(roc_curve([0, 0, 1], range(3))).corrected == {}
+
+
+@pytest.mark.parametrize("criterion", ["youden", "closest_to_corner", "f1", "cost"])
+def test_searching_only_near_the_best_changes_nothing(criterion, monkeypatch):
+    rng = np.random.default_rng(0)
+    labels = rng.random(3000) < 0.3
+    curve = roc_curve(labels, rng.normal(labels))
+    bootstrap = Bootstrap(curve, n_resamples=32)
+    found = best_threshold(curve, criterion, bootstrap=bootstrap)
+    monkeypatch.setattr(optimism, "_STRIDE", 10_000)
+    assert best_threshold(curve, criterion, bootstrap=bootstrap) == found

@@ -22,6 +22,7 @@ Floats = NDArray[np.float64]
 Loss = Callable[[NDArray, NDArray, NDArray, NDArray], NDArray]
 
 CORRECTED_RATES = ("tpr", "spc", "ppv", "npv")
+_STRIDE = 16
 
 # A resample has the sample's noise and its own, so 2^(2/3) times the optimism. The gap shows half of that.
 _WHOLE_OPTIMISM = 2 ** (1 / 3)
@@ -40,6 +41,7 @@ class ResampledChoice:
 
     def __init__(self, bootstrap: Bootstrap, loss: Loss) -> None:
         self.curve = curve = bootstrap.curve
+        self._scales: dict[int, float] = {}
         points = bootstrap.points
         # A point that adds no positive to the one before it cannot be the best.
         can_be_best = np.flatnonzero(np.append(True, np.diff(curve.tp[points]) > 0))
@@ -47,8 +49,9 @@ class ResampledChoice:
         def choose(fp: NDArray, tp: NDArray) -> NDArray:
             negatives = fp[:, -1:].astype(np.float64)
             positives = tp[:, -1:].astype(np.float64)
-            losses = loss(fp[:, can_be_best], tp[:, can_be_best], negatives, positives)
-            best = can_be_best[is_least(losses).argmax(axis=1)][:, None]
+            near = _near_the_best(fp, tp, can_be_best, loss)
+            losses = loss(fp[:, near], tp[:, near], negatives, positives)
+            best = near[is_least(losses).argmax(axis=1)][:, None]
             own_fp, own_tp = (np.take_along_axis(counts, best, axis=1) for counts in (fp, tp))
             return np.hstack([points[best], _rates(own_fp, own_tp, negatives, positives)])
 
@@ -98,7 +101,21 @@ class ResampledChoice:
         return low, high
 
     def _scale(self, point: int) -> float:
-        return deviation_scale(self.curve, self.curve.fp[point] + self.curve.tp[point]).item()
+        if point not in self._scales:
+            length = self.curve.fp[point] + self.curve.tp[point]
+            self._scales[point] = deviation_scale(self.curve, length).item()
+        return self._scales[point]
+
+
+def _near_the_best(fp: NDArray, tp: NDArray, columns: NDArray[np.intp], loss: Loss) -> NDArray[np.intp]:
+    """A stretch of `columns` that surely holds every resample's best point. It saves most of the work."""
+    knots = np.append(columns[::_STRIDE], columns[-1])
+    sizes = fp[:, -1:].astype(np.float64), tp[:, -1:].astype(np.float64)
+    reached = loss(fp[:, knots], tp[:, knots], *sizes).min(axis=1, keepdims=True)
+    # No point between two knots has fewer false positives than the first, or more true ones than the second.
+    at_best = loss(fp[:, knots[:-1]], tp[:, knots[1:]], *sizes)
+    promising = np.flatnonzero((at_best <= reached * (1 + 1e-9)).any(axis=0))
+    return columns[promising[0] * _STRIDE : (promising[-1] + 1) * _STRIDE + 1]
 
 
 def is_least(losses: NDArray) -> NDArray[np.bool_]:

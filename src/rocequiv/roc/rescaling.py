@@ -53,7 +53,7 @@ class _Counter:
         self._cell_of_row = ends.searchsorted(np.arange(len(ranking.values)), "right")[ranking.block]
         self._last_cell_below = ends.searchsorted(blocks)
 
-    def count(self, groups: NDArray[Any], weights: Floats | None) -> tuple[Floats, Floats]:
+    def count(self, groups: NDArray[Any], weights: Floats | None) -> tuple[NDArray[Any], NDArray[Any]]:
         """The rows below each position's tie block, and those in it; of shape (2, groups, positions).
 
         `groups` has one row of group numbers for each grouping of the rows.
