@@ -136,3 +136,9 @@ def test_the_example_recommends_chi_squared():
     assert len(found["near_identical"]) == 7
     assert "pmi" in found["slightly_behind"]
     assert next(iter(found["avoid"])) == "joint_probability"
+
+
+@pytest.mark.parametrize("language", ["de", "fr", "it"])
+def test_parseme_gets_a_recommendation_without_a_filter(reference_file, language):
+    reference_file(f"parseme/{language}-dev.cupt.xz")
+    assert advice.recommendation_for(language)["recommended"] is not None

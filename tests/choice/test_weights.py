@@ -10,6 +10,7 @@ from weighted_samples import weighted_sample, written_out
 from rocequiv import bundle, rank
 from rocequiv._base.files import write_json
 from rocequiv.choice import break_down, rank_differences
+from rocequiv.inputs import dependence
 from rocequiv.results import Results
 from rocequiv.tables import write_tsv
 
@@ -89,6 +90,15 @@ def test_the_forecast_counts_labels_and_stops_at_the_whole_list(analysed):
     short_list = advised(600, whole=1200)
     assert short_list["more_labels"]["further"] is None
     assert short_list["more_labels"]["least_bound"] == pytest.approx(short_list["behind_at_most"] / 2**0.5)
+
+
+def test_a_word_is_common_by_its_share_of_the_whole_list():
+    rows = pd.DataFrame(
+        {"w1": np.arange(1000) // 5, "w2": np.arange(1000), "label": np.arange(1000) // 5 % 2}
+    )
+    assert dependence.fixed_words(dependence.describe(rows, "auto", [])) == {}
+    rows["sampling_weight"] = np.where(rows["w1"] == 7, 100.0, 1.0)
+    assert dependence.fixed_words(dependence.describe(rows, "auto", [])) == {"w1": ["7"]}
 
 
 @pytest.mark.parametrize("is_scorer", [False, True])

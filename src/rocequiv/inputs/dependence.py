@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from rocequiv._base.errors import InputError
 from rocequiv._base.text import counted, joined
-from rocequiv.inputs.words import without
+from rocequiv.inputs.words import commonest_words, without
 from rocequiv.roc.inputs import as_unit_names, as_weights
 from rocequiv.roc.units import Units, units_of
 
@@ -100,7 +100,11 @@ def describe(candidates: pd.DataFrame, setting: Setting, found: Setting | None) 
     under `fixed_in_other_columns`.
     """
     columns = chosen_columns(candidates, setting, found)
-    fixed: dict[str, list[str]] = {}
+    fixed = {}
+    if setting == "auto":
+        for name in _word_columns(candidates):
+            words = column_of(candidates, name, "dependence")
+            fixed[name] = commonest_words(words, _labels(candidates), sampling_weights(candidates))
     units = units_in(candidates, columns, setting in _AUTOMATIC, fixed)
     return {
         "setting": setting,

@@ -24,6 +24,6 @@ def stored_rankings(job: Job) -> tuple[list[str], RankingOf, Units]:
 def run(job: Job) -> None:
     names, ranking_of, units = stored_rankings(job)
     found = ranks_of(names, ranking_of, units, job.settings, read_json(job.input("summary")))
-    write_tsv(found.table.drop(columns=["recommended", "same_as"]), job.output("ranks.tsv"))
+    write_tsv(found.table, job.output("ranks.tsv"))
     write_tsv(found.differences, job.output("differences.tsv"))
     write_json(job.output("ranks.json"), found.facts)
