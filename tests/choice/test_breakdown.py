@@ -9,11 +9,12 @@ from sklearn.metrics import average_precision_score, roc_auc_score
 from rocequiv import InputError, rank
 from rocequiv.choice import break_down
 from rocequiv.choice.analysis import breakdown_of
+from rocequiv.inputs.words import word_units
 from rocequiv.roc.ranking import Ranking
 from rocequiv.roc.units import INDEPENDENT
 
 
-def broken_down(rows, scores, by):
+def broken_down(rows, scores, by, **more):
     labels = rows["label"].to_numpy() == 1
     settings = {
         "breakdown": by,
@@ -23,7 +24,7 @@ def broken_down(rows, scores, by):
         "curves": {"partial_fpr": 0.1},
     }
     return breakdown_of(
-        rows, list(scores), lambda name: Ranking.of(labels, scores[name]), INDEPENDENT, settings
+        rows, list(scores), lambda name: Ranking.of(labels, scores[name]), INDEPENDENT, settings | more
     )
 
 
@@ -109,11 +110,38 @@ def test_french_light_verbs_show_what_the_whole_list_hides(reference_file):
     assert table.at["LVC.full", "high"] < 0.55 < roc_auc_score(rows["label"], scores["log_dice"])
 
 
+def test_each_level_holds_its_own_commonest_words_fixed(wards):
+    labels, scores, ward = wards
+    first = np.where((ward == "B") & (np.arange(512) % 2 == 0), "take", np.arange(512) // 3)
+    rows = pd.DataFrame({"w1": first, "w2": np.arange(512) % 97, "ward": ward, "label": labels * 1})
+    found = broken_down(rows, scores, ["ward"], dependence="auto")
+    assert found.fixed == {"ward": {"B": {"w1": ["take"]}}}
+
+    own = (ward == "B").to_numpy()
+    alone = rank(labels[own], scores[own], dependence=word_units(labels[own], rows.loc[own, ["w1", "w2"]]))
+    np.testing.assert_allclose(found.table.query("level == 'B'")["low"], alone["low"])
+
+
+def test_a_level_whose_positives_are_all_one_patients_is_not_taken_as_independent(wards):
+    labels, scores, ward = wards
+    patient = np.where((ward == "B") & labels, -1, np.arange(512) // 3)
+    assert break_down(labels, scores, ward, dependence=patient)["level"].unique().tolist() == ["A"]
+    # A level that is itself one unit speaks only of that unit.
+    assert break_down(labels, scores, ward, dependence=ward)["level"].unique().tolist() == ["A", "B"]
+
+
 def test_levels_that_are_too_small_are_named(wards):
     labels, scores, ward = wards
     rows = pd.DataFrame({"ward": ward, "label": labels * 1})
     found = broken_down(rows, scores, ["ward"])
-    assert found.left_out["ward"] == {"levels": 1, "rows": 12, "too_small": ["C"], "too_many": 0, "kept": 2}
+    assert found.left_out["ward"] == {
+        "levels": 1,
+        "rows": 12,
+        "too_small": ["C"],
+        "one_unit": [],
+        "too_many": 0,
+        "kept": 2,
+    }
 
     few = rows.groupby("ward").head(30).index
     found = broken_down(rows.loc[few], scores.loc[few], ["ward"])

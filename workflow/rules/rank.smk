@@ -23,7 +23,7 @@ rule rank:
         perform(input, output, params.key, log, conda_env)
 
 
-BREAKDOWN = stage("breakdown", reads=[*RANKING, "breakdown"], facts=measure_names)
+BREAKDOWN = stage("breakdown", reads=[*RANKING, "breakdown", "dependence"], facts=measure_names)
 BREAKDOWN_FILES = ["breakdown.tsv", "breakdown.json"]
 
 

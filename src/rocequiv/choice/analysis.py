@@ -8,13 +8,13 @@ import pandas as pd
 
 from rocequiv.choice import criteria
 from rocequiv.choice.advice import Recommendation, preferred, recommend
-from rocequiv.choice.breakdown import Breakdown, breakdown
+from rocequiv.choice.breakdown import Breakdown, FixedWords, breakdown
 from rocequiv.choice.chance import beats_chance
 from rocequiv.choice.estimates import Estimates, RankingOf
-from rocequiv.choice.levels import PATTERN_COLUMNS
+from rocequiv.choice.levels import PATTERN_COLUMNS, Codes
 from rocequiv.choice.more_labels import more_labels
 from rocequiv.choice.near_identical import near_identical_sets
-from rocequiv.inputs.dependence import column_of, named_columns
+from rocequiv.inputs import dependence
 from rocequiv.roc.precision import longest_list
 from rocequiv.roc.units import Units
 
@@ -143,6 +143,11 @@ def breakdown_of(
     units: Units,
     settings: Mapping[str, Any],
 ) -> Breakdown:
+    def word_units_of(rows: Codes) -> tuple[Units, FixedWords]:
+        described = dependence.describe(candidates.iloc[rows], "auto", [])
+        return dependence.units_of_run(candidates.iloc[rows], described), dependence.fixed_words(described)
+
+    fixes_words = settings.get("dependence") == "auto" and dependence.word_columns(candidates)
     return breakdown(
         _breakdown_columns(candidates, settings["breakdown"]),
         sorted(names),
@@ -152,15 +157,16 @@ def breakdown_of(
         chosen=chosen_criteria(settings, longest_list(ranking_of(names[0]))),
         confidence=settings["confidence"],
         seed=settings["seed"],
+        word_units_of=word_units_of if fixes_words else None,
     )
 
 
 def _breakdown_columns(candidates: pd.DataFrame, setting: str | Sequence[str]) -> dict[str, pd.Series]:
     """`frequency` means the bands of f, unless the candidates have a column of that name."""
-    wanted = named_columns(setting)
+    wanted = dependence.named_columns(setting)
     if setting == "auto":
         wanted = [name for name in (*PATTERN_COLUMNS, "category") if name in candidates]
         if "f" in candidates:
             wanted.append("frequency")
     sources = {"frequency": "f"} if "f" in candidates and "frequency" not in candidates else {}
-    return {name: column_of(candidates, sources.get(name, name), "breakdown") for name in wanted}
+    return {name: dependence.column_of(candidates, sources.get(name, name), "breakdown") for name in wanted}

@@ -1,6 +1,6 @@
 """The ranks again within each level of a column, such as a tag pattern, a frequency band or a hospital."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any
@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 
 from rocequiv.choice import criteria
 from rocequiv.choice.estimates import Estimates, RankingOf
-from rocequiv.choice.levels import PATTERN_COLUMNS, Level, levels_of
+from rocequiv.choice.levels import PATTERN_COLUMNS, Codes, Level, levels_of
 from rocequiv.equivalence import TestOptions
 from rocequiv.equivalence.comparison import named_columns
 from rocequiv.equivalence.result import SMALL_CLASS
@@ -28,7 +28,7 @@ from rocequiv.roc.ordering import in_order, row_order
 from rocequiv.roc.precision import longest_list
 from rocequiv.roc.ranking import Ranking
 from rocequiv.roc.summary import CurveOptions
-from rocequiv.roc.units import Units
+from rocequiv.roc.units import INDEPENDENT, Units
 
 COLUMNS = [
     "by",
@@ -49,17 +49,22 @@ MOST_LEVELS = 50
 CACHED_SCORES = 10_000_000  # rows times measures
 
 
+FixedWords = dict[str, list[str]]
+
+
 @dataclass
 class Breakdown:
     """The ranks within levels.
 
     `left_out` has an entry for each column: the number of `levels` that were left out and of their `rows`,
-    the names of the largest that are `too_small`, the number beyond the limit (`too_many`), and the number
-    that were `kept`.
+    the names of the largest that are `too_small` and of those in which `one_unit` holds a whole class, the
+    number beyond the limit (`too_many`), and the number that were `kept`. `fixed` has the words that were
+    held fixed, by column and level.
     """
 
     parts: list[pd.DataFrame] = field(default_factory=list)
     left_out: dict[str, dict[str, Any]] = field(default_factory=dict)
+    fixed: dict[str, dict[str, FixedWords]] = field(default_factory=dict)
 
     @property
     def table(self) -> pd.DataFrame:
@@ -80,16 +85,23 @@ def breakdown(
     chosen: Sequence[criteria.Criterion],
     confidence: float,
     seed: int,
+    word_units_of: Callable[[Codes], tuple[Units, FixedWords]] | None = None,
 ) -> Breakdown:
-    """`patterns` holds the columns by which a category's negatives are chosen."""
+    """Rank within the levels of `columns`.
+
+    `patterns` holds the columns by which a category's negatives are chosen. `word_units_of` finds the units
+    of some rows anew, since each level has commonest words of its own.
+    """
     found = Breakdown()
     whole = ranking_of(names[0])
     for by, column in columns.items():
         levels = levels_of(column, whole.labels, whole.weights, patterns, banded=by == "frequency")
-        kept, found.left_out[by] = _large_enough(levels, whole)
+        kept, found.left_out[by] = _large_enough(levels, whole, INDEPENDENT if word_units_of else units)
         for level in kept:
             ranking_within = _rankings_within(ranking_of, level)
-            units_within = units.take(level.rows)
+            units_within, fixed = word_units_of(level.rows) if word_units_of else (units.take(level.rows), {})
+            if fixed:
+                found.fixed.setdefault(by, {})[level.name] = fixed
             part = ranking_within(names[0])
             about = {
                 "by": by,
@@ -115,15 +127,26 @@ def _smaller_class(whole: Ranking, level: Level) -> float:
     return min(whole.take(level.rows).effective_sizes)
 
 
-def _large_enough(levels: Sequence[Level], whole: Ranking) -> tuple[list[Level], dict[str, Any]]:
+def _rests_on_one_unit(units: Units, level: Level) -> bool:
+    """Whether one of several units holds a whole class, so that no interval can allow for the others."""
+    dropped = units.take(level.rows).dropped
+    return any(np.ptp(units.ways[column][level.rows]) > 0 for column in dropped)
+
+
+def _large_enough(
+    levels: Sequence[Level], whole: Ranking, units: Units
+) -> tuple[list[Level], dict[str, Any]]:
     """The levels to rank within, and what is recorded of the others."""
     large: list[Level] = []
     small: list[Level] = []
+    one_unit: list[Level] = []
     for level in sorted(levels, key=lambda level: -len(level.rows)):
-        if _smaller_class(whole, level) >= SMALL_CLASS:
-            large.append(level)
-        else:
+        if _smaller_class(whole, level) < SMALL_CLASS:
             small.append(level)
+        elif _rests_on_one_unit(units, level):
+            one_unit.append(level)
+        else:
+            large.append(level)
 
     largest = {level.name for level in large[:MOST_LEVELS]}
     kept = [level for level in levels if level.name in largest]
@@ -137,6 +160,7 @@ def _large_enough(levels: Sequence[Level], whole: Ranking) -> tuple[list[Level],
         "levels": len(levels) - len(largest),
         "rows": int((~covered).sum()),
         "too_small": [level.name for level in small[:MOST_LEVELS]],
+        "one_unit": [level.name for level in one_unit[:MOST_LEVELS]],
         "too_many": len(large) - len(largest),
         "kept": len(kept),
     }
@@ -161,9 +185,11 @@ def break_down(
 ) -> pd.DataFrame:
     """Rank scorers within each level of one or more columns, as in breakdown.tsv.
 
-    Levels with fewer than 20 positives or 20 negatives are left out. A column in which only positives have
-    a value holds categories. If `by` also has a column `pos` or `relation`, a category is compared with the
-    negatives that have its usual values there, and otherwise with all negatives.
+    Levels with fewer than 20 positives or 20 negatives are left out, and so are those in which one of several
+    units holds a whole class.
+
+    A column in which only positives have a value holds categories. If `by` also has a column `pos` or
+    `relation`, a category meets the negatives that have its usual values there, and otherwise all negatives.
 
     The other arguments are as in `rank`.
     """

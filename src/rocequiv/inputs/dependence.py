@@ -52,7 +52,7 @@ def column_of(candidates: pd.DataFrame, name: str, key: str) -> pd.Series:
     return column.astype(object).where(column != "", None)
 
 
-def _word_columns(candidates: pd.DataFrame) -> list[str]:
+def word_columns(candidates: pd.DataFrame) -> list[str]:
     if "w1" in candidates:
         return ["w1", "w2"]
     return ["first word", "last word"] if "expression" in candidates else []
@@ -62,7 +62,7 @@ def chosen_columns(candidates: pd.DataFrame, setting: Setting, found: Setting | 
     """`auto` takes the two words, or without words the grouping columns that were `found` in the input."""
     if setting not in _AUTOMATIC:
         return named_columns(setting)
-    return _word_columns(candidates) or ([found] if isinstance(found, str) else list(found or ()))
+    return word_columns(candidates) or ([found] if isinstance(found, str) else list(found or ()))
 
 
 def units_in(
@@ -102,7 +102,7 @@ def describe(candidates: pd.DataFrame, setting: Setting, found: Setting | None) 
     columns = chosen_columns(candidates, setting, found)
     fixed = {}
     if setting == "auto":
-        for name in _word_columns(candidates):
+        for name in word_columns(candidates):
             words = column_of(candidates, name, "dependence")
             fixed[name] = commonest_words(words, _labels(candidates), sampling_weights(candidates))
     units = units_in(candidates, columns, setting in _AUTOMATIC, fixed)

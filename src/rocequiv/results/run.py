@@ -260,15 +260,23 @@ class Results(ResultFiles):
     @cached_property
     def breakdown_left_out(self) -> dict[str, dict[str, Any]]:
         """For each column: how many `levels` were left out and how many `rows` they hold, the names of those
-        that are `too_small`, the number beyond the limit (`too_many`), and the number that were `kept`."""
+        that are `too_small` or in which `one_unit` holds a whole class, the number beyond the limit
+        (`too_many`), and the number that were `kept`."""
         if "breakdown.json" not in self.files:
             return {}
         left_out = read_json(self.file("breakdown.json"))["left_out"]
         for by, entry in left_out.items():
             if "kept" not in entry:  # an earlier release
                 kept = self.breakdown.loc[self.breakdown["by"] == by, "level"].nunique()
-                entry.update(too_small=[], too_many=0, kept=kept)
+                entry.update(too_small=[], one_unit=[], too_many=0, kept=kept)
         return left_out
+
+    @cached_property
+    def breakdown_fixed_words(self) -> dict[str, dict[str, dict[str, list[str]]]]:
+        """By column and level, the words that were held fixed there, as in `fixed_words`."""
+        return (
+            read_json(self.file("breakdown.json")).get("fixed", {}) if "breakdown.json" in self.files else {}
+        )
 
     def clustering(self, test: str | None = None) -> Clustering:
         """The tree and its cuts under one test; by default the leading one."""

@@ -13,4 +13,4 @@ def run(job: Job) -> None:
     results = Results({"candidates.tsv": job.input("candidates"), "summary.json": job.input("summary")}, {})
     found = breakdown_of(results.candidates, names, ranking_of, units, job.settings)
     write_tsv(found.table, job.output("breakdown.tsv"))
-    write_json(job.output("breakdown.json"), {"left_out": found.left_out})
+    write_json(job.output("breakdown.json"), {"left_out": found.left_out, "fixed": found.fixed})
