@@ -7,8 +7,9 @@ import pandas as pd
 import pytest
 from sklearn.metrics import average_precision_score, roc_auc_score
 
-from rocequiv import bundle, compare, rank
-from rocequiv.combine.folds import assign_folds, describe_folds
+from rocequiv import bundle, compare, rank, roc_curve
+from rocequiv.combine.assignment import assign_folds, describe_folds
+from rocequiv.roc import n_best_precision
 from rocequiv.roc.units import Units
 
 
@@ -66,3 +67,13 @@ def test_folds_do_not_claim_to_keep_units_whole_when_they_cannot(data):
     folds = assign_folds(y, 5, dependence=units)
     is_whole = pd.Series(folds).groupby(ward).nunique().max() == 1
     assert ("together" in describe_folds(folds, units)) == is_whole
+
+
+@pytest.mark.parametrize("dependence", [None, np.arange(1500) // 7])
+def test_precision_at_n_has_the_interval_of_the_table_of_lists(data, analysed, dependence):
+    y, scores = data
+    tied = scores.round()
+    table = analysed(y, tied, criteria=["precision_at_100"], dependence=dependence).table
+    for row in table.itertuples():
+        listed = n_best_precision(roc_curve(y, tied[row.measure], dependence=dependence), 100)
+        assert (row.value, row.low, row.high) == (listed.precision, listed.low, listed.high)

@@ -15,7 +15,8 @@ from rocequiv.choice.levels import PATTERN_COLUMNS, Codes
 from rocequiv.choice.more_labels import more_labels
 from rocequiv.choice.near_identical import near_identical_sets
 from rocequiv.inputs import dependence
-from rocequiv.roc.precision import longest_list
+from rocequiv.roc.curve import RocCurve
+from rocequiv.roc.precision import longest_list, n_best_precision
 from rocequiv.roc.units import Units
 
 
@@ -114,7 +115,10 @@ def ranks_of(
     facts = {}
     for criterion in chosen_criteria(settings, longest_list(ranking_of(names[0]))):
         estimates = adviser.estimates(criterion)
-        table = estimates.ranks(seed) if stored is None else stored[stored["criterion"] == criterion.name]
+        if stored is None:
+            table = _with_limits_of_n_best(estimates.ranks(seed), estimates)
+        else:
+            table = stored[stored["criterion"] == criterion.name]
         recommendation = _with_forecast(adviser.recommend(table), estimates, seed)
         tables.append(with_recommendation(table, recommendation))
         differences.append(estimates.differences())
@@ -127,6 +131,16 @@ def ranks_of(
             "recommendation": asdict(recommendation),
         }
     return Ranks(pd.concat(tables, ignore_index=True), pd.concat(differences, ignore_index=True), facts)
+
+
+def _with_limits_of_n_best(ranks: pd.DataFrame, estimates: Estimates) -> pd.DataFrame:
+    """n_best.tsv adds up the rows in another order, and the two tables should agree to the last digit."""
+    length = estimates.criterion.length
+    if not length:
+        return ranks
+    curves = (RocCurve(estimates.ranking_of(name), estimates.units) for name in ranks["measure"])
+    lists = [n_best_precision(curve, length, confidence=estimates.confidence) for curve in curves]
+    return ranks.assign(low=[each.low for each in lists], high=[each.high for each in lists])
 
 
 def _with_forecast(recommendation: Recommendation, estimates: Estimates, seed: int) -> Recommendation:
