@@ -134,3 +134,18 @@ def test_weights_count_wherever_they_are_given():
 def test_bad_weights(weights, message):
     with pytest.raises(InputError, match=message):
         roc_curve(pd.Series([0, 1, 0, 1]), [1, 2, 3, 4], sample_weight=weights)
+
+
+@pytest.mark.parametrize("seed", range(90, 110))
+def test_every_interval_holds_its_own_estimate_in_tiny_samples(seed):
+    rng = np.random.default_rng(seed)
+    size = int(rng.integers(4, 40))
+    labels = rng.permutation(np.arange(size) < rng.integers(2, size - 1))
+    scores = np.round(rng.normal(rng.choice([0, 1, 9, -9]) * labels), rng.choice([-2, 0, 3]))
+    weights = rng.lognormal(sigma=rng.choice([1, 3]), size=size)
+    found = summarise(roc_curve(labels, scores), Resamples(labels, 32), n_best=[1, 3], sample_weight=weights)
+    for row in [found.row, *found.operating_points, *found.n_best]:
+        for name in (name for name in row if f"{name}_low" in row):
+            # Written so that an interval of NaN, which is none, passes.
+            assert not row[f"{name}_low"] > row[name] + 1e-12, name
+            assert not row[f"{name}_high"] < row[name] - 1e-12, name

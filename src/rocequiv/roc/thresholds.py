@@ -3,7 +3,7 @@
 from bisect import bisect_left
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from math import inf, isfinite, nan
+from math import floor, inf, isfinite, nan
 from numbers import Real
 from typing import Any
 
@@ -291,6 +291,9 @@ def _quantile_interval(
         middle = share * rows
         fewest = max(round(middle + stretch * (fewest - middle)), 0)
         most = round(middle + stretch * (most - middle))
+        if stretch < 1:  # weights can narrow the interval, but it must still hold the threshold itself
+            fewest = min(fewest, floor(middle))
+            most = max(most, floor(middle))
 
     def score(place: int) -> float:
         if place == 0:
