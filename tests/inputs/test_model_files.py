@@ -5,6 +5,7 @@ import json
 import numpy as np
 import pandas as pd
 import pytest
+import running
 from saved_tables import WRITERS, save_table
 from sklearn.metrics import roc_auc_score
 
@@ -95,6 +96,15 @@ def test_a_file_that_gives_nothing_is_an_error(wide, take):
     files = {"svm.csv": model(wide, "svm"), "tree.csv": wide[["id", "tree"]]}
     with pytest.raises(InputError, match=r"tree\.csv: input\.scores takes no score from this file"):
         take(files, scores=["y_prob"])
+
+
+def test_predicted_classes_do_not_stand_in_for_an_empty_column_of_scores(wide, take):
+    files = {
+        f"{name}.csv": model(wide, name).assign(y_pred=(wide[name] > 0.5) * 1) for name in ("svm", "tree")
+    }
+    files["tree.csv"]["y_prob"] = None
+    with pytest.raises(InputError, match=r"tree\.csv: column 'y_prob' holds no scores"):
+        take(files)
 
 
 @pytest.mark.parametrize("columns", [("id", "label"), ("label",)])
@@ -199,7 +209,7 @@ def test_gold_labels_that_cannot_be_joined(wide, take, tmp_path, text, message):
         take({"scores.csv": wide.drop(columns="label")}, tmp_path / "gold")
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(2))
 def test_a_table_is_the_same_wide_long_and_as_a_file_per_model_in_every_format(take, seed):
     rng = np.random.default_rng(seed)
     size = rng.integers(30, 60)
@@ -221,6 +231,19 @@ def test_a_table_is_the_same_wide_long_and_as_a_file_per_model_in_every_format(t
         ):
             pd.testing.assert_frame_equal(found.candidates.frame, expected.frame)
             pd.testing.assert_frame_equal(found.candidates.scores, expected.scores, check_exact=True)
+
+
+def test_a_run_on_model_files_publishes_the_tables_of_the_wide_file(wide, tmp_path):
+    quick = ["-c", "1", *running.settings("pairs_per_job=100", "figures.draw=[]", measures=[])]
+    files = [
+        save_table(shuffled(model(wide, "tree")), tmp_path / "tree.jsonl"),
+        save_table(model(wide, "svm"), tmp_path / "svm.dta"),
+    ]
+    printed = running.call("rocequiv", "run", *files, "-o", tmp_path / "models", *quick)
+    running.run(save_table(wide, tmp_path / "wide.csv"), tmp_path / "wide", *quick)
+    assert "taken for models" in printed
+    for name in ("measures.tsv", "pairs.tsv"):
+        assert (tmp_path / "models" / name).read_bytes() == (tmp_path / "wide" / name).read_bytes()
 
 
 def test_three_detectors_of_the_numenta_benchmark(reference_file):

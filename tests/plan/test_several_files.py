@@ -51,7 +51,11 @@ def test_files_without_labels_are_models_if_a_gold_list_gives_them(decide):
 @pytest.mark.parametrize(
     ("frames", "outcomes"),
     [
-        ([ONE, TWO.assign(label=1 - TWO["label"])], ["datasets", "models of f0"]),
+        ([ONE, TWO.assign(label=1 - TWO["label"])], ["models of f0", "datasets"]),
+        (
+            [ONE.assign(q=TWO["p"]), TWO.assign(label=1 - TWO["label"], q=ONE["p"])],
+            ["datasets", "models of f0"],
+        ),
         ([SORTED, SORTED], ["models of f0", "datasets"]),
         ([SORTED.assign(id=range(40))] * 2, ["models of f0", "datasets"]),
         ([ONE[:20], TWO[:20], TWO[20:]], ["datasets"]),

@@ -41,9 +41,12 @@ class Joined:
     candidates_without: int
     examples: list[str]  # of candidates without a row; only words, since ids may be private
     encoding: str | None
+    columns: list[str]  # from which the scores come
 
     def line(self) -> str:
         line = f"Score file {show(self.name)}: {listing(map(show, self.scores), 5)}, "
+        if self.columns != self.scores:
+            line += f"from {listing(map(show, self.columns), 5)}, "
         line += f"joined by {' and '.join(self.by)}"
         if self.unmatched_rows:
             line += f"; {self.unmatched_rows:,} of its {self.rows:,} rows match no candidate"
@@ -253,4 +256,5 @@ def _account(file: ScoreFile, chosen: list[Scorer], theirs: Side, found: Link) -
         candidates_without=len(lacking),
         examples=joining.examples(lacking) if found.by[0] == "words" else [],
         encoding=theirs.rows.facts["encoding"],
+        columns=[scorer.column for scorer in chosen],
     )

@@ -17,7 +17,7 @@ from rocequiv._base.options import Direction
 from rocequiv._base.questions import Ambiguous, Answer, Question
 from rocequiv._base.text import listing
 from rocequiv.inputs.file_names import file_names, stem
-from rocequiv.inputs.score_file import ScoreFile, link
+from rocequiv.inputs.score_file import ScoreFile, Side, link
 from rocequiv.tables import names
 from rocequiv.tables.options import TableOptions
 from rocequiv.tables.problems import show
@@ -58,6 +58,7 @@ def choose_scorers(
             outputs[at] = own
     if sum(map(bool, outputs)) < 2:
         outputs = [[] for _ in files]
+    _require_filled(files, outputs)
 
     scorers = []
     for model, own, named_after_file in zip(entries.models, columns, outputs, strict=True):
@@ -128,6 +129,16 @@ class _Entries:
         return scorers
 
 
+def _require_filled(files: list[ScoreFile], outputs: list[list[str]]) -> None:
+    """If a model's column of scores is empty, its predicted classes must not stand in for it."""
+    usual = {column for own in outputs for column in own}
+    for file, own in zip(files, outputs, strict=True):
+        if own and (empty := [name for name in file.header if name in usual and name not in file.numeric]):
+            raise InputError(
+                f"{file.path}: column {show(empty[0])} holds no scores, although it does in the other files."
+            )
+
+
 def _is_any_output(column: str) -> bool:
     return bool(_ANY_OUTPUT.fullmatch(names.key(column)))
 
@@ -157,7 +168,7 @@ def _without_columns_of_the_case(
 def _equal_columns(files: list[ScoreFile], columns: list[list[str]], suspects: set[str]) -> set[str]:
     """Each file is compared with the first that has the column, so that few are in memory at once."""
     equal = set(suspects)
-    firsts = {}
+    firsts: dict[str, tuple[Side, NDArray[np.float64]]] = {}
     for file, own in zip(files, columns, strict=True):
         open_columns = [column for column in own if names.fold(column) in equal]
         if not open_columns:
@@ -189,7 +200,7 @@ def _which_column(columns: list[list[str]], outputs: list[list[str]], options: T
 
     def taking(chosen: list[str]) -> dict[str, object]:
         if isinstance(options.scores, Mapping):
-            return {options.key("scores"): {**options.scores, **dict.fromkeys(chosen + others)}}
+            return {options.key("scores"): dict(options.scores) | dict.fromkeys(chosen + others)}
         return {options.key("scores"): chosen + others}
 
     answers = [

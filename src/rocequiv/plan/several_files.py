@@ -17,6 +17,7 @@ from rocequiv.tables import joining, names
 from rocequiv.tables.case_keys import Cases, choose_keys
 from rocequiv.tables.layout import open_table
 from rocequiv.tables.options import TableOptions, as_list
+from rocequiv.tables.reading import peek
 
 _SAME_CASES = 0.9  # the share of both files' ids that must agree
 _FEWEST_SHARED = 20  # cases whose labels agree, if the files share fewer than that share
@@ -86,13 +87,13 @@ def _are_models(first: str, others: list[str], options: TableOptions, *, has_gol
         verdicts.setdefault(_compare(table, other), path)
     if verdicts.keys() <= {_Verdict.SAME_CASES} or verdicts.keys() == {_Verdict.OTHER_CASES}:
         return _Verdict.SAME_CASES in verdicts
-    raise Ambiguous([_question(first, verdicts)])
+    raise Ambiguous([_question(table, verdicts)])
 
 
 def _open(path: str, options: TableOptions) -> _File | None:
-    """None for a file with words or counts, which is always a data set."""
-    _, roles = open_table(path, options, head_only=True)
-    if roles.words or roles.counts:
+    """None for a file that cannot be a model's: one with words or counts, or without rows."""
+    table, roles = open_table(path, options, head_only=True)
+    if roles.words or roles.counts or not table.rows:
         return None
     table, roles = open_table(path, options, head_only=False)
     labels = None
@@ -141,12 +142,14 @@ def _compare(one: _File, other: _File) -> _Verdict:
 
 def _only_count_the_rows(keys: pd.Index) -> bool:
     """Ids such as 1, 2, 3 agree between any two files of one length."""
-    return all(map(str.isdecimal, keys)) and keys.tolist() in (
-        list(map(str, range(start, start + len(keys)))) for start in (0, 1)
-    )
+    numbers = list(map(str, range(len(keys) + 1)))
+    return keys.tolist() in (numbers[:-1], numbers[1:])
 
 
-def _question(first: str, verdicts: dict[_Verdict, str]) -> Question:
+def _question(table: _File, verdicts: dict[_Verdict, str]) -> Question:
+    first = table.path
+    # A data set needs two scorers to compare.
+    has_one_score = len(peek(first, table.cases.table.options).scores) < 2
     datasets = Answer("each file is a data set of its own", {"input.files_are": "datasets"})
     if _Verdict.OTHER_CASES in verdicts:
         alike = next(path for verdict, path in verdicts.items() if verdict != _Verdict.OTHER_CASES)
@@ -160,7 +163,8 @@ def _question(first: str, verdicts: dict[_Verdict, str]) -> Question:
             f"each file is a model, and the labels in {first} are the true ones",
             {"input.files_are": "models", "input.gold": first},
         )
-        return Question(f"{first} and {path} have the same ids, but other labels.", [datasets, models])
+        cause = f"{first} and {path} have the same ids, but other labels."
+        return Question(cause, [models, datasets] if has_one_score else [datasets, models])
     cause = (
         f"{first} and {verdicts[_Verdict.ONLY_SORTED]} have the same labels row by row, but the labels are "
         "sorted, so this does not show that the cases are the same."
@@ -168,4 +172,4 @@ def _question(first: str, verdicts: dict[_Verdict, str]) -> Question:
     models = Answer(
         "each file is a model, on the same cases in the same order", {"input.files_are": "models"}
     )
-    return Question(cause, [models, datasets])
+    return Question(cause, [models, datasets] if has_one_score else [datasets, models])

@@ -49,7 +49,7 @@ def _decoded(request: Request) -> tuple[str, str]:
     data = read_bytes(request.path, limits.MAX_JSON_BYTES)
     if data.count(b"\n{") > limits.MAX_ROWS:  # records of JSON Lines, counted before the long parsing
         limits.check_size(request.path, data.count(b"\n{"))
-    encoding = json.detect_encoding(data)
+    encoding: str = json.detect_encoding(data)
     if encoding == "utf-8" and request.options.encoding:  # a byte-order mark overrides the setting
         encoding = request.options.encoding
     try:

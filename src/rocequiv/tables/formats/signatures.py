@@ -60,9 +60,9 @@ def format_by_start(path: str | Path, start: bytes) -> str:
         return binary
     text = start.replace(b"\0", b"").decode("ascii", errors="ignore")  # enough for any encoding
     is_named_json = not _JSON_SUFFIXES.isdisjoint(map(str.lower, Path(path).suffixes))
-    if _OPENS_A_JSON_OBJECT.match(text) or (is_named_json and text.lstrip().startswith(("[", "{"))):
-        return "json"
-    return "text"
+    # Beside such a name, a comment or a code fence is a fault in the JSON, and should be reported so.
+    may_be_json = text.lstrip().startswith(("[", "{", "//", "/*", "```"))
+    return "json" if _OPENS_A_JSON_OBJECT.match(text) or (is_named_json and may_be_json) else "text"
 
 
 def format_of_zip(path: str | Path, content: bytes) -> str:
