@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 from rocequiv._base.errors import InputError
+from rocequiv._base.files import atomic
 
 _ALWAYS_FITS = 1e8
 MAPPED_FROM_BYTES = 2.5e8
@@ -65,6 +66,13 @@ class StoredColumns:
     path: Path
     names: list[str]
     rows: int
+
+    @staticmethod
+    def write(path: Path, files: list[Path]) -> None:
+        """Make the file for these columns, each of which is in a .npy file."""
+        with atomic(path) as partial, partial.open("wb") as joined:
+            for file in files:
+                joined.write(np.load(file).astype("<f8").tobytes())
 
     def column(self, name: str) -> np.ndarray:
         return np.fromfile(self.path, "<f8", self.rows, offset=8 * self.rows * self.names.index(name))
