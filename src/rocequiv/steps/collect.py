@@ -1,12 +1,11 @@
 """All scores as one table, with what is known of the measures. Constant ones are left out here."""
 
 import json
-from pathlib import Path
 
 import numpy as np
 
 from rocequiv._base.errors import TooFew
-from rocequiv._base.files import atomic, write_text
+from rocequiv._base.files import write_text
 from rocequiv._base.memory import StoredColumns
 from rocequiv.jobs.job import Job
 from rocequiv.measures.registry import left_out_lines
@@ -31,15 +30,9 @@ def run(job: Job) -> None:
             f"Too few measures vary to go on; these are constant on the input: {', '.join(constant)}."
         )
     left_out = job.settings["left_out"] | dict.fromkeys(constant, "is constant on this input")
-    _join(files, job.output("scores.bin"))
+    StoredColumns.write(job.output("scores.bin"), files)
     stored = StoredColumns(job.output("scores.bin"), list(described), len(values))
     write_blocks(stored.names, stored.rows, stored.between, job.output("scores.tsv"))
     summary = json.loads(job.input("summary").read_bytes()) | {"measures": described, "left_out": left_out}
     write_text(job.output("summary.json"), json.dumps(summary, indent=1, ensure_ascii=False) + "\n")
     job.tell(*left_out_lines(left_out))
-
-
-def _join(files: list[Path], path: Path) -> None:
-    with atomic(path) as partial, partial.open("wb") as joined:
-        for file in files:
-            joined.write(np.load(file).astype("<f8").tobytes())
