@@ -45,7 +45,9 @@ def test_a_table_of_counts_gets_a_short_account_and_its_command(check):
 
 
 def test_an_error_ends_with_the_settings_that_mend_it_and_the_next_one(check):
-    plan = plan_of(check("long.csv", LONG, status=2)[-1])
+    lines = check("long.csv", LONG, status=2)
+    assert "several values of 'model'" in lines[-3]
+    plan = plan_of(lines[-1])
     assert plan.settings["input"]["positive"] == "ill" and [s.name for s in plan.scores] == ["svm", "tree"]
 
 

@@ -48,6 +48,11 @@ class Question:
     def likeliest(self) -> Mapping[str, Any]:
         return self.settings_for(self.answers[0])
 
+    @property
+    def with_likeliest(self) -> str:
+        """The cause and its likeliest answer, as sentences."""
+        return f"{self.cause} Likeliest answer: {self.answers[0].meaning}."
+
 
 class Ambiguous(InputError):
     """The readings of the data would give different conclusions, and the data cannot decide.
@@ -98,7 +103,7 @@ class Ambiguous(InputError):
             if question.datasets:
                 noun = "Data set" if len(question.datasets) == 1 else "Data sets"
                 place = f"{noun} {joined(map(repr, question.datasets))}: "
-            text = f"{number}. {place}{question.cause} Likeliest answer: {question.answers[0].meaning}."
+            text = f"{number}. {place}{question.with_likeliest}"
             lines += textwrap.wrap(
                 text, _WIDTH, subsequent_indent="   ", break_long_words=False, break_on_hyphens=False
             )

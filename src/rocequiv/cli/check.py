@@ -204,11 +204,12 @@ def _how_to_label(words: Sequence[str], settings: Settings, found: Intake) -> st
 
 def _mended(words: Sequence[str], error: InputError) -> str | None:
     """A command with the settings that the errors suggest, once it has been seen to read the input."""
-    pending: list[list[Mapping[str, Any]]] = [[remedy] for remedy in error.remedies]
+    # Each trial holds its settings, and what it assumes about any questions on the way.
+    pending: list[tuple[list[Mapping[str, Any]], list[str]]] = [([remedy], []) for remedy in error.remedies]
     for _ in range(_MOST_TRIES):
         if not pending:
             break
-        remedies = pending.pop(0)
+        remedies, assumptions = pending.pop(0)
         trial = with_settings(words, remedies)
         try:
             settings = _settings_of(trial)
@@ -218,9 +219,13 @@ def _mended(words: Sequence[str], error: InputError) -> str | None:
                 ask(plan_of(settings))
             else:
                 _read(settings, require_labels=True)
-            return f"This would work, if its settings are what you mean:\n  {command_line(trial)}"
         except Ambiguous as further:
-            pending.append([*remedies, *(question.likeliest for question in further.questions)])
+            answers = [question.likeliest for question in further.questions]
+            assumed = [question.with_likeliest for question in further.questions]
+            pending.append((remedies + answers, assumptions + assumed))
         except InputError as further:
-            pending += [[*remedies, remedy] for remedy in further.remedies]
+            pending += [([*remedies, remedy], assumptions) for remedy in further.remedies]
+        else:
+            advice = f"This would work, if its settings are what you mean:\n  {command_line(trial)}"
+            return "\n".join([*assumptions, advice])
     return None
