@@ -138,6 +138,13 @@ def test_persian_keeps_its_zero_width_non_joiner(tmp_path, runs):
     assert name in svg_texts(written(tmp_path, "auroc", results, ["svg"])["svg"])
 
 
+def test_a_pdf_has_persian_as_outlines_because_its_text_would_lose_letters(tmp_path, runs):
+    require_program("pdftotext")
+    written(tmp_path, "auroc", with_settings(runs.two, names={"pmi": "هم\u200cآیی واژه\u200cها"}), ["pdf"])
+    text = subprocess.check_output(["pdftotext", tmp_path / "figure.pdf", "-"], encoding="utf-8")
+    assert "dice" in text and "ژ" not in text
+
+
 def test_what_a_figure_leaves_out_is_in_its_caption_and_not_in_the_figure(tmp_path, runs):
     options = FigureOptions(measures=("constant", "dice"))
     svg = written(tmp_path, "roc", runs.two, ["svg"], options)["svg"]

@@ -2,7 +2,9 @@
 
 import io
 import re
-from collections.abc import Callable, Mapping
+import unicodedata
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from typing import Any
 from xml.sax.saxutils import escape
 
@@ -13,6 +15,8 @@ from matplotlib.collections import Collection
 from matplotlib.colors import to_rgba_array
 from matplotlib.figure import Figure
 from matplotlib.patches import Patch
+from matplotlib.patheffects import Normal
+from matplotlib.text import Text
 from PIL import Image
 
 from rocequiv.figures import fonts
@@ -64,8 +68,27 @@ def _with_embedded_fonts(figure: Figure, kind: str, **saving: Any) -> bytes:
     # Journals prefer Type 42, which is TrueType. But Matplotlib would label any other font as TrueType too,
     # which makes a faulty file. Its PDF writer reads both of these settings.
     font_type = 42 if fonts.uses_only_truetype(figure) else 3
-    with matplotlib.rc_context({"pdf.fonttype": font_type, "ps.fonttype": font_type}):
+    with (
+        matplotlib.rc_context({"pdf.fonttype": font_type, "ps.fonttype": font_type}),
+        _joined_scripts_as_outlines(figure),
+    ):
         return _saved(figure, kind, **saving)
+
+
+@contextmanager
+def _joined_scripts_as_outlines(figure: Figure) -> Iterator[None]:
+    """Matplotlib's PDF loses or misplaces letters whose shape depends on their neighbours, as in Persian."""
+    texts = [text for text in figure.findobj(Text) if any(map(_joins_others, text.get_text()))]
+    for text in texts:
+        text.set_path_effects([Normal()])  # any effect turns a text into outlines
+    yield
+    for text in texts:
+        text.set_path_effects([])
+
+
+def _joins_others(letter: str) -> bool:
+    is_arabic = unicodedata.bidirectional(letter) == "AL"
+    return is_arabic or unicodedata.category(letter) in ("Mn", "Mc", "Cf")  # marks and joiners
 
 
 def _as_pixels(figure: Figure, options: FigureOptions, **saving: Any) -> bytes:
