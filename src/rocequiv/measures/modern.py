@@ -167,14 +167,14 @@ MODERN_MEASURES = (
     ),
     table_measure(
         "delta_p_y_given_x",
-        "Delta P, x as cue",
+        "Delta P, first word as cue",
         "a/R1 - c/R2",
         lambda t: t.D / (t.R1 * t.R2),
         source="Evert's R package corpora",
     ),
     table_measure(
         "delta_p_x_given_y",
-        "Delta P, y as cue",
+        "Delta P, second word as cue",
         "a/C1 - b/C2",
         lambda t: t.D / (t.C1 * t.C2),
         source="Evert's R package corpora",
@@ -222,7 +222,7 @@ MODERN_MEASURES = (
     ),
     table_measure(
         "kld_y_given_x",
-        "Kullback-Leibler divergence, x as cue",
+        "Kullback-Leibler divergence, first word as cue",
         "(a*lg(a/E) + b*lg(b/E12))/R1",
         lambda t: likelihood.conditional_divergence(t, t.R1, t.C1),
         source="Gries",
@@ -230,7 +230,7 @@ MODERN_MEASURES = (
     ),
     table_measure(
         "kld_x_given_y",
-        "Kullback-Leibler divergence, y as cue",
+        "Kullback-Leibler divergence, second word as cue",
         "(a*lg(a/E) + c*lg(c/E21))/C1",
         lambda t: likelihood.conditional_divergence(t, t.C1, t.R1),
         source="Gries",
