@@ -51,9 +51,9 @@ def test_pairs_and_areas_are_the_librarys(sample, results):
 def test_a_quantity_has_the_same_interval_in_every_table(results):
     ranks = results.ranks.set_index(["criterion", "measure"]).sort_index()[["value", "low", "high"]]
     lists = results.n_best[results.n_best["n"] == 100].set_index("measure").sort_index()
-    np.testing.assert_array_equal(
-        lists[["precision", "precision_low", "precision_high"]], ranks.loc["precision_at_100"]
-    )
+    as_criterion = ranks.loc["precision_at_100"]
+    np.testing.assert_allclose(lists["precision"], as_criterion["value"], rtol=1e-12)
+    np.testing.assert_array_equal(lists[["precision_low", "precision_high"]], as_criterion[["low", "high"]])
     areas = results.measures.sort_index()[["auroc", "auroc_low", "auroc_high"]]
     np.testing.assert_allclose(areas, ranks.loc["auroc"], rtol=1e-9)
     assert results.n_best["n"].max() == 2000 > len(results.labels)

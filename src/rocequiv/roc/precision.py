@@ -13,6 +13,7 @@ from rocequiv.roc.bootstrap import Bootstrap, as_sampled
 from rocequiv.roc.curve import RocCurve
 from rocequiv.roc.inputs import check_class_sizes
 from rocequiv.roc.ranking import Ranking, snapped, typical_weight
+from rocequiv.roc.resampling import read_off
 from rocequiv.roc.shares import EstimatedShare
 from rocequiv.roc.units import Units
 
@@ -162,8 +163,7 @@ def n_best_precision(
     """
     curve = as_sampled(curve, dependence, sample_weight, bootstrap)
     lengths = _checked_lengths(n, longest_list(curve.ranking))
-    below = np.interp(curve.ranking.size - lengths, curve.ranking.edges, curve.ranking.below[1])
-    tp = curve.tp[-1] - below
+    tp = positives_among_best(curve, lengths)
     limits = np.full((len(lengths), 2), np.nan)
     if confidence is not None:
         check_class_sizes(curve.ranking.labels)
@@ -183,6 +183,11 @@ def n_best_precision(
         recall=shaped(tp / curve.tp[-1]),
         baseline=curve.prevalence,
     )
+
+
+def positives_among_best(curve: RocCurve, lengths: ArrayLike) -> NDArray[np.float64]:
+    """The positives in the lists of these lengths."""
+    return read_off((curve.fp + curve.tp)[None], curve.tp[None], lengths)[0]
 
 
 def longest_list(ranking: Ranking) -> int:

@@ -16,7 +16,7 @@ from rocequiv.roc.confusion import Confusion
 from rocequiv.roc.curve import RocCurve
 from rocequiv.roc.inputs import check_class_sizes, check_share
 from rocequiv.roc.optimism import CORRECTED_RATES, Estimate, Loss, ResampledChoice, is_least
-from rocequiv.roc.precision import break_even_share
+from rocequiv.roc.precision import break_even_share, positives_among_best
 from rocequiv.roc.ranking import snapped
 from rocequiv.roc.rates import rate_table
 from rocequiv.roc.resampling import read_off
@@ -147,17 +147,17 @@ def break_even(
     """
     curve = as_sampled(curve, dependence, sample_weight, bootstrap)
     negatives, positives = curve.ranking.class_sizes
-    ranking, units = curve.in_canonical_order
-    share = break_even_share(ranking)
+    hits = min(positives_among_best(curve, positives).item(), positives)
     interval = _UNDEFINED
     if confidence is not None:
+        ranking, units = curve.in_canonical_order
         check_class_sizes(ranking.labels)
-        interval = share.interval(units, confidence)
+        interval = break_even_share(ranking).interval(units, confidence)
     lengths = curve.tp + curve.fp
     return replace(
         _point(curve, np.searchsorted(lengths, _snapped_to(lengths, positives))),
-        fpr=positives * (1 - share.value) / negatives,
-        tpr=share.value,
+        fpr=(positives - hits) / negatives,
+        tpr=hits / positives,
         tpr_interval=interval,
     )
 
