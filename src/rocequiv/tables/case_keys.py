@@ -33,6 +33,7 @@ class Cases:
         self.row_numbers = [column for column in free if self._is_row_number(column)][:1]
         describing = [column for column in free if self._describes(column) and column not in self.row_numbers]
         self.describing = describing[:_MOST_COLUMNS]
+        self._cells: dict[int, Cells] = {}
 
     @cached_property
     def body(self) -> Body:
@@ -42,7 +43,9 @@ class Cases:
         )
 
     def cells(self, column: int) -> Cells:
-        return self.body.columns[column].replaced(_as_key)
+        if column not in self._cells:
+            self._cells[column] = self.body.columns[column].replaced(_as_key)
+        return self._cells[column]
 
     def named(self, name: str) -> int | None:
         """The column of this name, if it can serve as a key."""
@@ -69,7 +72,7 @@ class Cases:
 def _as_key(text: str) -> str:
     """An id as it is compared. pandas writes 17 as 17.0 in a column that has gaps."""
     text = names.word(text)
-    return text.rstrip("0")[:-1] if re.fullmatch(r"\d+[.,]0", text) else text
+    return text[:-2] if text.endswith((".0", ",0")) and text[:-2].isdecimal() else text
 
 
 @dataclass(frozen=True)

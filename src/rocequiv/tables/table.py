@@ -1,7 +1,7 @@
 """Step one of reading: a file of any format as named columns of cells, with their line numbers."""
 
 from collections.abc import Callable, Collection, Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import islice
 from pathlib import Path
@@ -27,6 +27,9 @@ class Table:
 
     content: Content
     options: TableOptions
+    # Finding the roles asks these of each column many times.
+    _samples: dict[int, list[str]] = field(default_factory=dict, init=False, repr=False)
+    _numeric: dict[int, bool | None] = field(default_factory=dict, init=False, repr=False)
 
     @classmethod
     def open(
@@ -115,12 +118,16 @@ class Table:
 
     def sample(self, column: int) -> list[str]:
         """The column's first cells that hold anything."""
-        cells = (row[column].strip() for row in self.rows if not self.options.is_missing(row[column]))
-        return list(islice(cells, _SAMPLE_CELLS))
+        if column not in self._samples:
+            cells = (row[column].strip() for row in self.rows if not self.options.is_missing(row[column]))
+            self._samples[column] = list(islice(cells, _SAMPLE_CELLS))
+        return list(self._samples[column])
 
     def is_numeric(self, column: int) -> bool | None:
         """Whether the column's first cells are mostly numbers; None if they are all empty."""
-        return numbers.mostly_numbers(self.sample(column))
+        if column not in self._numeric:
+            self._numeric[column] = numbers.mostly_numbers(self.sample(column))
+        return self._numeric[column]
 
     def holds_counts(self, column: int) -> bool:
         cells = self.sample(column)
