@@ -24,9 +24,8 @@ def study(tmp_path_factory):
     """Three data sets at three thresholds, of which the last leaves nothing. One data set is CSV."""
     home = tmp_path_factory.mktemp("study")
     for seed, name in enumerate(NAMES):
-        running.counts_table(seed).to_csv(
-            home / f"{name}.{'tsv' if seed else 'csv'}", sep="\t" if seed else ",", index=False
-        )
+        table = running.counts_table(seed).assign(pos=["ADJ NOUN", "VERB NOUN"] * 120)
+        table.to_csv(home / f"{name}.{'tsv' if seed else 'csv'}", sep="\t" if seed else ",", index=False)
     files = [f"{name}.{'tsv' if seed else 'csv'}" for seed, name in enumerate(NAMES)]
     arguments = ["run", *files, *settings(VARY, "pairs_per_job=auto", "tests=[nbest]")]
     output = call("rocequiv", *arguments, "-o", "out", cwd=home)
@@ -82,6 +81,7 @@ def shelf(tmp_path_factory):
     """Many small finished runs, by name. They are made as one study, which is much faster."""
     home = tmp_path_factory.mktemp("shelf")
     datasets = {name: {"input": own} for name, own in _files_on_the_shelf(home).items()}
+    datasets["words"]["dependence"] = ["w1"]
     configuration = {
         "criteria": ["average_precision", "auroc"],
         "confidence": 0.9,
@@ -106,3 +106,26 @@ def pooled(shelf, tmp_path):
         return Study({path.name: path for path in folder.iterdir()}, runs.settings)
 
     return pool
+
+
+@pytest.fixture(scope="session")
+def ten_runs(tmp_path_factory):
+    """Ten data sets with ties, missing scores, and in every second one several rows for each patient."""
+    home = tmp_path_factory.mktemp("ten")
+    for number in range(10):
+        table = scored(number, good=1.6, fair=1.3, poor=0.6)
+        rng = np.random.default_rng(number)
+        table["twin"] = table["good"] + rng.normal(0, 0.08, len(table)).round(4)
+        table["fair"] = table["fair"].round().mask(rng.random(len(table)) < 0.03)
+        if number % 2:
+            table["patient_id"] = [f"p{number}-{row // 4}" for row in range(len(table))]
+        running.write(table, home / f"set{number}.tsv")
+    datasets = json.dumps({f"set{number}": f"set{number}.tsv" for number in range(10)})
+    quick = ["study.reports=false", "tests=[delong]", "criteria=[auroc]", "pairs_per_job=100"]
+    call("rocequiv", "run", *settings(f"study.datasets={datasets}", *quick, measures=None), "-c", 1, cwd=home)
+    return sorted(home.glob("results/analyses/*"))
+
+
+@pytest.fixture
+def made_up_study(ten_runs, pooled):
+    return lambda count, criterion, **given: pooled(*ten_runs[:count], criteria=[criterion], **given)

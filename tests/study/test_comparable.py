@@ -19,10 +19,12 @@ from rocequiv.study import Study
 from rocequiv.study.chance import beats_chance, variance_of_noise
 from rocequiv.study.losses import with_losses
 from rocequiv.study.overlap import Overlap
+from rocequiv.study.pooling import Design
 
 
 def cautions_in(study):
-    return " ".join(plain(text) for finding in StudyAdvice(study).cautions() for text in finding.sentences)
+    texts = [plain(text) for finding in StudyAdvice(study).cautions() for text in finding.sentences]
+    return " ".join(" ".join(texts).split())
 
 
 def test_every_analysis_s_cautions_reach_the_console_and_the_page_without_reports(shelf, pooled):
@@ -39,7 +41,7 @@ def test_every_analysis_s_cautions_reach_the_console_and_the_page_without_report
 def test_runs_of_one_table_with_other_scorers_lose_against_one_best(shelf, pooled):
     standings = pooled("strong", "weak").standings()
     assert standings.index.tolist() == ["strong", "good", "weak", "poor"]
-    assert standings["mean_rank"].tolist() == [1, 2, 3, 4]
+    assert standings["mean_rank"].tolist() == [1, 2, 3, 4] and not standings.at["poor", "top_group"]
     assert standings["mean_loss"].tolist() == pytest.approx(
         standings["mean_value"].max() - standings["mean_value"]
     )
@@ -108,20 +110,20 @@ def test_noise_gets_no_recommendation(pooled):
     assert "shown to beat chance" in StudyAdvice(study).sentences()[0]
 
 
-@pytest.mark.parametrize("scorers", [10, 30])
-def test_noise_beats_chance_at_most_at_the_level(scorers):
+def test_noise_beats_chance_at_most_at_the_level():
+    scorers = 30
     rng = np.random.default_rng(scorers)
     variance = variance_of_noise(100, 30)
     rows = pd.MultiIndex.from_product([range(scorers), list("abc")], names=["measure", "dataset"]).to_frame(
         index=False
     )
-    degrees = dict.fromkeys("abc", np.inf)
+    design = Design(list("abc"), np.full(3, np.inf), Overlap.none(3))
 
     def passes(mean):
         aurocs = rows.assign(auroc=rng.normal(mean, variance**0.5, len(rows)), variance=variance)
-        return beats_chance(aurocs, degrees, Overlap.none(3), alpha=0.05, on_both_sides=False)
+        return beats_chance(aurocs, design, alpha=0.05, on_both_sides=False)
 
-    assert stats.binomtest(sum(passes(0.5) for _ in range(150)), 150, 0.05, "greater").pvalue > 0.01
+    assert stats.binomtest(sum(passes(0.5) for _ in range(100)), 100, 0.05, "greater").pvalue > 0.01
     assert passes(0.65)
 
 

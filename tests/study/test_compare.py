@@ -10,7 +10,14 @@ from rocequiv.cli.comparing import compare_runs
 from rocequiv.store import published
 from rocequiv.study import Study
 
-POOLED = ("study.tsv", "study_measures.tsv", "study_pairs.tsv", "study_differences.tsv", "study_bundles.tsv")
+POOLED = (
+    "study.tsv",
+    "study_measures.tsv",
+    "study_pairs.tsv",
+    "study_differences.tsv",
+    "study_bundles.tsv",
+    "study_breakdown.tsv",
+)
 
 
 def compare(*arguments, **how):

@@ -51,3 +51,13 @@ def test_variants(reference_file, tmp_path):
     found = [Results.open(tmp_path / "results/analyses" / name).measures["auroc_scored"] for name in datasets]
     for tool, values in expected.items():
         assert [own[tool] for own in found] == pytest.approx(values, abs=5e-4)
+
+
+def test_the_example_s_study_shows_frequency_to_be_behind(tmp_path):
+    """`make study` at one of its thresholds, which is three times as fast."""
+    one_threshold = ["--set", 'study.vary={input.where.f: [">=4"]}']
+    output = call("rocequiv", "run", "--preset", "study", *QUICK, *one_threshold, cwd=tmp_path)
+    study = Study.open(tmp_path / "results")
+    assert not study.standings().at["joint_probability", "top_group"]
+    assert "joint_probability" in study.recommendation().avoid and "Avoid Joint probability" in output
+    assert min(study.facts["shared"].values()) > 0.3

@@ -1,6 +1,7 @@
 """A study through the workflow."""
 
 import json
+import re
 import shutil
 
 import numpy as np
@@ -27,14 +28,16 @@ def test_an_analysis_is_the_same_run_made_alone(study, tmp_path):
     own = study.folder / "analyses/007,f=ge3"
     run(study.home / "007.tsv", tmp_path / "alone", *settings("input.where.f=>=3", "tests=[nbest]"))
     assert tables(own) == tables(tmp_path / "alone")
-    assert (own / "report.html").read_bytes() == (tmp_path / "alone/report.html").read_bytes()
+    page = (own / "report.html").read_text(encoding="utf-8")
+    without_link = re.sub(r'<p id="in-study">.*?</p>\n', "", page, flags=re.DOTALL)
+    assert without_link == (tmp_path / "alone/report.html").read_text(encoding="utf-8")
     assert Results.open(own).settings["input"]["where"] == {"f": ">=3"}
 
 
 def test_an_analysis_with_too_little_is_listed_and_the_rest_finish(study):
     left_out = Study.open(study.folder).facts["left_out"]
     assert [each["name"] for each in left_out] == [f"{name},f=ge900" for name in study.names]
-    assert "plain,f=ge900 is left out" in study.output and "input.where" in left_out[0]["reason"]
+    assert "007,f=ge900 are left out" in study.output and "input.where" in left_out[0]["reason"]
     assert len(list(study.folder.glob("analyses/*"))) == 6
 
 
@@ -56,7 +59,9 @@ def test_the_tables_follow_from_the_analyses(study):
 
     d = np.array([np.mean([each["pmi"] - each["t_score"] for each in own]) for own in auroc])
     v = np.array([np.mean([pair(folder)["standard_error"] ** 2 for folder in own]) for own in folders])
-    t = d.mean() / np.sqrt(max(d.var(ddof=1), v.mean()) / 3)
+    # These tables have the same words, so all their cases are shared.
+    covariance = (np.sqrt(v).sum() ** 2 - v.sum()) / 9
+    t = d.mean() / np.sqrt(max(d.var(ddof=1), v.mean()) / 3 + covariance)
     pooled = found.against("pmi").loc["t_score"]
     assert (pooled["difference"], pooled["p_value"]) == pytest.approx((d.mean(), 2 * stats.t.sf(abs(t), 2)))
     assert found.against("t_score").at["pmi", "low"] == -pooled["high"]
@@ -67,8 +72,8 @@ def test_the_advice_is_tried_on_each_data_set_left_out(study):
     found = Study.open(study.folder)
     loss = found.by_dataset.set_index(["measure", "dataset"])["loss"].unstack()
     held = [loss.at[loss.drop(columns=name).mean(axis=1).idxmin(), name] for name in study.names]
-    assert found.recommended == loss.mean(axis=1).idxmin()
-    assert f"expect to lose about {np.mean(held):.3f}" in study.output
+    assert found.recommendation().leader == loss.mean(axis=1).idxmin()
+    assert f"loses {np.mean(held):.3f} on that one" in (study.folder / "report.html").read_text("utf-8")
 
 
 def test_more_values_and_data_sets_run_only_what_is_new(study, copy):
@@ -131,5 +136,6 @@ def test_a_corpus_is_indexed_once_and_two_data_sets_give_no_p(tmp_path):
     measures = [*running.MEASURES, "context_entropy"]
     output = call("rocequiv", "run", "--config", "study.json", *settings(measures=measures), cwd=tmp_path)
     assert (jobs(output)["index"], jobs(output)["extract"], jobs(output)["ingest"]) == (1, 2, 3)
-    assert "There are no p-values" in output and "listed apart: Context entropy" in output
+    page = (tmp_path / "results/report.html").read_text(encoding="utf-8")
+    assert "not everywhere" in page and "In text, candidates were adjacent bigrams" in page
     assert read(tmp_path / "results/study_pairs.tsv")["p_value"].isna().all()

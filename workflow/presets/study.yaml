@@ -1,5 +1,5 @@
 # A study on the example: its commonest tag patterns at three frequency thresholds. These data sets share
-# words, so the pooled p-values are only an illustration.
+# words, which the intervals allow for.
 measures:
   [pmi, npmi, log_dice, t_test, z_score, chi_squared, log_likelihood_ratio, odds_ratio, joint_probability,
    delta_p_y_given_x, lrc, cosine_context_tfidf]

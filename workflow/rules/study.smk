@@ -1,7 +1,7 @@
 # A study's own rules. Each serves all analyses at once, and `study` is a rocequiv.plan.StudyPlan.
 
 POOL = stage(
-    "pool", whole=True, reads=["criteria", "confidence"], facts=lambda study: {"analyses": study.described()}
+    "pool", whole=True, reads=["criteria", "confidence", "alpha", "margin", "prefer", "curves.partial_fpr"], facts=lambda study: {"analyses": study.described()}
 )
 
 
@@ -11,10 +11,12 @@ rule pool:
         ranks=POOL.needs("<results>/work/rank-*/ranks.tsv"),
         differences=POOL.needs("<results>/work/rank-*/differences.tsv"),
         facts=POOL.needs("<results>/work/rank-*/ranks.json"),
+        breakdown=POOL.needs("<results>/work/breakdown-*/breakdown.tsv"),
         measures=POOL.needs("<results>/work/tabulate-*/measures.tsv"),
-        pairs=POOL.needs("<results>/work/gather-*/pairs.tsv"),
+        pairs=POOL.needs("<results>/work/gather-*/pairs.tsv", when=comparing),
         rows=POOL.needs("<results>/work/ingest-*/rows.tsv"),
         scores=POOL.needs("<results>/work/collect-*/scores.bin"),
+        columns=POOL.needs("<results>/work/score-*/{measure}.npy", measure=each_measure),
         summary=POOL.needs("<results>/work/collect-*/summary.json"),
         dependence=POOL.needs("<results>/work/units-*/dependence.json"),
     output:
@@ -32,7 +34,7 @@ rule pool:
         perform(input, output, params.key, log, conda_env)
 
 
-SHOWN = ["alpha", "confidence", "margin", "names"]
+SHOWN = ["alpha", "confidence", "margin", "names", "prefer", "curves.partial_fpr"]
 CHARTS = stage("charts", whole=True, reads=SHOWN, facts=lambda study: {"figures": study.figure_style})
 
 

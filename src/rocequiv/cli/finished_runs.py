@@ -165,6 +165,7 @@ def _runs_of(folder: Path, name: str) -> list[Run]:
         run = _run(folder / "analyses" / analysis["name"], analysis["name"], analysis["dataset"])
         run.study = study
         run.member.varied = analysis["varied"]
+        run.member.part = analysis.get("part")
         runs.append(run)
     # The study says which of its data sets differ, even if they come from one file.
     datasets = Counter(origin for origin, _ in {(run.member.origin, run.member.dataset) for run in runs})

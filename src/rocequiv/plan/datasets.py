@@ -11,13 +11,14 @@ from operator import getitem
 from pathlib import Path
 from typing import Any
 
-from rocequiv._base.errors import InputError, did_you_mean
+from rocequiv._base.errors import InputError
 from rocequiv._base.questions import Ambiguous
 from rocequiv.plan.inputs import with_absolute_paths
 from rocequiv.plan.study_names import (
     analysis_name,
     check_names,
     folder_labels,
+    folder_names,
     name_of,
     names_of,
     value_texts,
@@ -32,12 +33,16 @@ MAX_ANALYSES = 10_000
 
 @dataclass(frozen=True)
 class Analysis:
-    """`varied` has each varied key's value as text, and `settings` are those of the same run made alone."""
+    """`varied` has each varied key's value as text, and `settings` are those of the same run made alone.
+
+    `part` says where its data set lies in a table, if it is a fold, a class or the like.
+    """
 
     name: str
     dataset: str
     varied: dict[str, str]
     settings: Settings
+    part: dict[str, Any] | None = None
 
     def in_study(self) -> dict[str, Any]:
         """What its own page says of its place in the study."""
@@ -47,6 +52,15 @@ class Analysis:
             "varied": [list(pair) for pair in self.varied.items()],
             "report": "../../report.html",
         }
+
+
+@dataclass(frozen=True)
+class Dataset:
+    """A data set with its complete settings, before any is varied."""
+
+    name: str
+    settings: Settings
+    part: dict[str, Any] | None = None
 
 
 @dataclass(frozen=True)
@@ -60,7 +74,7 @@ class _Choice:
 
 def is_study(settings: Mapping[str, Any]) -> bool:
     section = settings.get("study", {})
-    return section.get("datasets") is not None or bool(section.get("vary"))
+    return section.get("datasets") is not None or bool(section.get("vary") or section.get("split"))
 
 
 @contextmanager
@@ -113,7 +127,7 @@ def _datasets(given: Any, base: Path) -> dict[str, Settings]:
         given = read_sheet(source)
     if not given:
         raise InputError(f"{source}: there is no data set.")
-    _require_few(len(given))
+    require_few(len(given))
     check_names(list(given), source)
     found = {}
     for name, own in given.items():
@@ -154,7 +168,7 @@ def _values(key: str, values: Any, base: Path) -> list[Any]:
     with blaming("study.vary"):
         if not (isinstance(values, list) and values):
             raise InputError(f"{key} needs a list of values, such as [2, 4].")
-        _require_few(len(values))
+        require_few(len(values))
         layers = [with_absolute_paths(_layer(key, value), base) for value in values]
         found = [reduce(getitem, key.split("."), layer) for layer in layers]
         if len({json.dumps(value, sort_keys=True) for value in found}) < len(found):
@@ -162,45 +176,42 @@ def _values(key: str, values: Any, base: Path) -> list[Any]:
     return found
 
 
-def _require_few(count: int) -> None:
+def require_few(count: int) -> None:
     if count > MAX_ANALYSES:
         raise InputError(
             f"A study has at most {MAX_ANALYSES:,} analyses, and this one has {count:,} or more."
         )
 
 
-def analyses(settings: Settings) -> list[Analysis]:
-    """Every combination of the varied values on every data set. The settings are complete and `settled`."""
-    vary = settings["study"]["vary"]
-    datasets = _settings_of_datasets(settings)
-    _require_few(len(datasets) * math.prod(map(len, vary.values())))
-    combinations = list(product(*_choices(vary)))
-    found = []
-    for dataset, own in datasets.items():
-        for number, chosen in enumerate(combinations, start=1):
-            analysis = Analysis(
-                name=analysis_name(dataset, [choice.label for choice in chosen], number),
-                dataset=dataset,
-                varied={key: choice.text for key, choice in zip(vary, chosen, strict=True)},
-                settings=merged(own, *(choice.settings for choice in chosen)),
-            )
-            found.append(analysis)
-    return found
-
-
-def _settings_of_datasets(settings: Settings) -> dict[str, Settings]:
-    """Each data set's complete settings, before any is varied."""
+def given_datasets(settings: Settings) -> list[Dataset]:
+    """The data sets that the settings name, or else the one input. The settings are complete and settled."""
     section = settings["study"]
     shared = {key: value for key, value in settings.items() if key != "study"}
     source = settings["input"]["candidates"] or (settings["input"]["corpus"] or ["example"])[0]
     datasets = section["datasets"] or {name_of(source).lstrip(".") or "data": {}}
-    for name in section["overrides"]:
-        if name not in datasets:
-            raise InputError(f"study.overrides: there is no data set {name!r}.{did_you_mean(name, datasets)}")
-    return {
-        name: merged(_without_source(shared, own), own, section["overrides"].get(name, {}))
+    return [
+        Dataset(name, merged(_without_source(shared, own), own, section["overrides"].get(name, {})))
         for name, own in datasets.items()
-    }
+    ]
+
+
+def analyses(datasets: Sequence[Dataset], vary: Mapping[str, Sequence[Any]]) -> list[Analysis]:
+    """Every combination of the varied values on every data set."""
+    require_few(len(datasets) * math.prod(map(len, vary.values())))
+    combinations = list(product(*_choices(vary)))
+    folders = folder_names([dataset.name for dataset in datasets])
+    found = []
+    for dataset, folder in zip(datasets, folders, strict=True):
+        for number, chosen in enumerate(combinations, start=1):
+            analysis = Analysis(
+                name=analysis_name(folder, [choice.label for choice in chosen], number),
+                dataset=dataset.name,
+                varied={key: choice.text for key, choice in zip(vary, chosen, strict=True)},
+                settings=merged(dataset.settings, *(choice.settings for choice in chosen)),
+                part=dataset.part,
+            )
+            found.append(analysis)
+    return found
 
 
 def _choices(vary: Mapping[str, Sequence[Any]]) -> Iterator[list[_Choice]]:

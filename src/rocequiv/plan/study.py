@@ -7,14 +7,17 @@ from typing import Any
 
 from rocequiv._base.errors import InputError
 from rocequiv._base.files import checksum
+from rocequiv.choice.advice import check_preferred
 from rocequiv.plan.datasets import Analysis, analyses, blaming, is_study, settled
+from rocequiv.plan.inputs import without_paths
 from rocequiv.plan.plan import Plan
 from rocequiv.plan.scorers import check_display_names, names_in_run
+from rocequiv.plan.study_parts import all_datasets
 from rocequiv.settings import Settings, resolve
 from rocequiv.store import provenance, software
 
 _CHOICE_OF_FILES = ("draw", "formats", "latex")
-# The settings that an analysis's cautions and bundles depend on.
+# The settings that an analysis's cautions and bundles depend on, and those that the methods text states.
 _NEEDED_FOR_POOLING = (
     "tests",
     "alpha",
@@ -27,17 +30,25 @@ _NEEDED_FOR_POOLING = (
     "names",
     "prefer",
     "report",
+    "input",
+    "extract",
 )
 
 
 def plan_of(
     overrides: Mapping[str, Any], *, checksum: Callable[[Path], str] = checksum, **how: Any
 ) -> "Plan | StudyPlan":
-    """The plan of a study or of a single run, as the settings say. The arguments are those of `Plan`."""
+    """The plan of a study or of a single run, as the settings say. The arguments are those of `Plan`.
+
+    A table with several classes becomes a study of each class against the rest.
+    """
     settings = settled(resolve(overrides), Path.cwd())
-    if is_study(settings):
-        return StudyPlan(settings, checksum=cache(checksum), **how)
-    return Plan(settings, checksum=checksum, **how)
+    checksum = cache(checksum)
+    if not is_study(settings):
+        plan = Plan(settings, checksum=checksum, **how)
+        if not plan.layout.classes:
+            return plan
+    return StudyPlan(settings, checksum=checksum, **how)
 
 
 class StudyPlan:
@@ -45,12 +56,14 @@ class StudyPlan:
 
     def __init__(self, settings: Settings, **how: Any) -> None:
         self.settings = settings
-        self.analyses = analyses(settings)
+        self.analyses = analyses(all_datasets(settings, how["checksum"]), settings["study"]["vary"])
         self.plans = [self._plan(analysis, how) for analysis in self.analyses]
+        self._require_two_scorers_in_all_or_none()
         self.environment = self.plans[0].environment
         self.resources = max((plan.resources for plan in self.plans), key=lambda each: each.cells)
         scores = list({score.name: score for plan in self.plans for score in plan.scores}.values())
         check_display_names(settings, scores)
+        check_preferred(settings["prefer"], [score.name for score in scores])
         self.figure_style = {
             key: value for key, value in settings["figures"].items() if key not in _CHOICE_OF_FILES
         }
@@ -67,11 +80,19 @@ class StudyPlan:
             )
             if not plan.is_labelled:
                 raise InputError("it has no labels. Give input.gold, or annotate it in a run of its own.")
-            if not plan.compares:
-                raise InputError("it offers one score only, and a study compares at least two.")
             if plan.inputs.is_example and self._names_files():
                 raise InputError("it names no input.candidates or input.corpus.")
         return plan
+
+    def _require_two_scorers_in_all_or_none(self) -> None:
+        """A study of one scorer gives its mean. Beside others, a lone scorer is more likely a mistake."""
+        if any(plan.compares for plan in self.plans):
+            for analysis, plan in zip(self.analyses, self.plans, strict=True):
+                if not plan.compares:
+                    raise InputError(
+                        f"Data set {analysis.dataset!r}: it offers one score only, but the others compare "
+                        "at least two. See measures and input.scores."
+                    )
 
     def _names_files(self) -> bool:
         """A row of the sheet that lacks its file must not quietly become the example."""
@@ -85,9 +106,10 @@ class StudyPlan:
                 "name": analysis.name,
                 "dataset": analysis.dataset,
                 "varied": list(analysis.varied.items()),
+                "part": analysis.part,
                 "sources": plan.inputs.sources(),
                 "report": f"analyses/{analysis.name}/report.html" if plan.presents else "",
-                "settings": {key: plan.settings[key] for key in _NEEDED_FOR_POOLING},
+                "settings": _for_pooling(plan.settings),
             }
             for analysis, plan in zip(self.analyses, self.plans, strict=True)
         ]
@@ -95,12 +117,17 @@ class StudyPlan:
     def record(self) -> dict[str, Any]:
         """All that decides the results, as provenance.json records it."""
         files = {(file["role"], file["path"]): file for plan in self.plans for file in plan.inputs.record()}
-        asked = provenance.description_of(
+        record = provenance.description_of(
             self.settings, list(files.values()), software.versions() | self.environment
         )
         # The record's maps are sorted, and these two decide the analyses' order and names.
-        return asked | {
+        return record | {
             "order": {key: list(self.settings["study"][key] or ()) for key in ("datasets", "vary")}
         }
 
-    question = record
+
+def _for_pooling(settings: Settings) -> Settings:
+    """Files are known by their content and never by their place, so no path is passed on."""
+    needed = {key: value for key, value in without_paths(settings).items() if key in _NEEDED_FOR_POOLING}
+    needed["extract"]["stop_list"] = bool(settings["extract"]["stop_list"])
+    return needed

@@ -76,6 +76,15 @@ def _are_distinct(names: Sequence[str]) -> bool:
     return len(set(map(_folded, names))) == len(names)
 
 
+def folder_names(names: Sequence[str]) -> list[str]:
+    """A folder's name for each data set. The name of a part comes from a cell, which may hold anything."""
+    if all(map(_can_name_a_folder, names)) and _are_distinct(names):
+        return list(names)
+    return [
+        f"{number}-{_fit_for_a_path(name)[:_LONGEST_VALUE]}" for number, name in enumerate(names, start=1)
+    ]
+
+
 def analysis_name(dataset: str, labels: Sequence[str], number: int) -> str:
     """Such as de,min_frequency=2. If that is too long for a folder, the combination's number stands in."""
     name = ",".join([dataset, *labels])

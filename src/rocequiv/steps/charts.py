@@ -8,4 +8,4 @@ from rocequiv.study.results import Study
 def run(job: Job) -> None:
     study = Study(job.inputs_by_published_name("tables"), job.settings)
     paths = {path.suffix[1:]: path for path in job.outputs}
-    write_study_figure(job.details["figure"], study, options_of(study), paths)
+    job.tell(*write_study_figure(job.details["figure"], study, options_of(study), paths))

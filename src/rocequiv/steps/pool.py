@@ -12,20 +12,23 @@ from rocequiv.study.writing import write_study
 
 
 def run(job: Job) -> None:
+    # These roles have one file for each analysis. scores.bin leads to the files of the role `columns`.
+    by_role = [files for role, files in job.inputs.items() if files and role != "columns"]
     members, left_out = [], []
     for index, planned in enumerate(job.settings["analyses"]):
-        paths = [of_each_analysis[index] for of_each_analysis in job.inputs.values()]
+        paths = [files[index] for files in by_role]
         if reason := skipped.reason_in(paths):
             left_out.append(LeftOut(planned["name"], planned["dataset"], reason))
             continue
-        files = {published_name(path): path for path in paths}
+        named = {published_name(path): path for path in paths}
         member = Member(
             name=planned["name"],
             dataset=planned["dataset"],
-            open=partial(Results, files, planned["settings"]),
+            open=partial(Results, named, planned["settings"]),
             varied=planned["varied"],
             sources=planned["sources"],
             report=planned["report"],
+            part=planned["part"],
         )
         members.append(member)
     notes = join_same_data(members)

@@ -1,14 +1,11 @@
 """Whether any measure of a study beats chance. If none does, the best of them is only the luckiest."""
 
-from collections.abc import Mapping
-
 import numpy as np
 import pandas as pd
 from scipy import special
 
 from rocequiv.results import Results
-from rocequiv.study.overlap import Overlap
-from rocequiv.study.pooling import error_on_these, means
+from rocequiv.study.pooling import Design, error_on_these, means
 
 
 def aurocs_of(results: Results) -> pd.DataFrame:
@@ -27,24 +24,15 @@ def variance_of_noise(rows: int, positives: int) -> float:
     return (rows + 1) / (12 * positives * (rows - positives))
 
 
-def beats_chance(
-    aurocs: pd.DataFrame,
-    degrees: Mapping[str, float],
-    overlap: Overlap,
-    *,
-    alpha: float,
-    on_both_sides: bool,
-) -> bool:
+def beats_chance(aurocs: pd.DataFrame, design: Design, *, alpha: float, on_both_sides: bool) -> bool:
     """Whether some measure's mean AUROC is above 0.5, allowing for the number of measures.
 
     `aurocs` holds the rows of `aurocs_of` for all analyses, each with its `dataset`. Where directions were
     chosen from the data, a measure has had a chance `on_both_sides`.
     """
     by_dataset = means(aurocs, ["measure", "dataset"], ["auroc", "variance"])
-    wide = by_dataset.pivot(index="measure", columns="dataset")
-    values = wide["auroc"].reindex(columns=list(degrees)).to_numpy()
-    variances = wide["variance"].reindex(columns=list(degrees)).to_numpy()
-    error, df = error_on_these(variances, np.array(list(degrees.values())), overlap)
+    values = design.spread_out(by_dataset, "measure", "auroc").to_numpy()
+    error, df = error_on_these(design.spread_out(by_dataset, "measure", "variance").to_numpy(), design)
     p = special.stdtr(df, (0.5 - np.nanmean(values, axis=1)) / error)
     tries = len(values) * (2 if on_both_sides else 1)
     return bool((p <= alpha / tries).any())

@@ -19,6 +19,8 @@ def join_same_data(members: Sequence[Member]) -> list[str]:
     by_origin: dict[str, Member] = {}
     by_checksum: dict[str, list[Member]] = {}
     for member in members:
+        if member.part:  # small folds may look alike, but are known to be other rows
+            continue
         if member.origin:
             groups.merge(member.dataset, by_origin.setdefault(member.origin, member).dataset)
         content = member.content

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict
 from itertools import combinations
 from typing import Any
 
@@ -13,74 +13,118 @@ from rocequiv.results import Results
 from rocequiv.results.cautions import cautions_of
 from rocequiv.study.chance import aurocs_of
 from rocequiv.study.members import Member
+from rocequiv.study.origin import origin_of
 from rocequiv.study.overlap import RowKeys
+from rocequiv.study.pairs import PAIR, turned
 from rocequiv.study.pooling import means
-from rocequiv.study.tables import PAIR
+
+BREAKDOWN_TEXTS = ("analysis", "dataset", "by", "level", "measure", "negatives")
+_DIFFERENCES = [*PAIR, "dataset", "difference", "standard_error", "low", "high"]
 
 
-@dataclass
 class Dataset:
-    """The gathered parts of a data set's analyses. `spelling` gives each measure's name in the study."""
+    """The gathered results of a data set's analyses. `add` each of them, and then call `average`.
 
-    name: str
-    spelling: Mapping[str, str]
-    analyses: list[dict[str, Any]] = field(default_factory=list)  # as study.json lists them
-    measures: dict[str, dict[str, Any]] = field(default_factory=dict)
-    ranks: list[pd.DataFrame] = field(default_factory=list)
-    aurocs: list[pd.DataFrame] = field(default_factory=list)
-    keys: RowKeys = field(default_factory=lambda: RowKeys(0, [], []))  # of its largest analysis
-    has_fitted_directions: bool = False
-    _differences: list[pd.DataFrame] = field(default_factory=list)
-    _together: list[pd.DataFrame] = field(default_factory=list)
+    Attributes
+    ----------
+    spelling : each measure's name in the study
+    analyses, measures : as study.json lists them
+    keys : what the rows of its largest analysis are known by
+    differences, together : each pair's mean difference, and its share of analyses in one bundle
+    """
+
+    def __init__(self, name: str, spelling: Mapping[str, str]) -> None:
+        self.name = name
+        self.spelling = spelling
+        self.analyses: list[dict[str, Any]] = []
+        self.measures: dict[str, dict[str, Any]] = {}
+        self.ranks: list[pd.DataFrame] = []
+        self.breakdowns: list[pd.DataFrame] = []
+        self.aurocs: list[pd.DataFrame] = []
+        self.keys = RowKeys(0, [], [])
+        self.has_fitted_directions = False
+        self.differences = pd.DataFrame(columns=_DIFFERENCES)
+        self.together = pd.DataFrame(columns=["a", "b", "share"])
+        self._differences: list[pd.DataFrame] = []
+        self._together: list[pd.DataFrame] = []
+        self._errors: list[pd.DataFrame] = []
 
     def add(self, member: Member) -> None:
         """Raises TooFew, and adds nothing, if the analysis has too little for the criteria."""
         results = member.open()
-        self.ranks.append(self._labelled(results.ranks, member, results))
+        ranks = self._respelt(results.ranks)
+        counts = results.summary["table"]
+        place = {"analysis": member.name, "dataset": self.name}
+        sizes = {"n": counts["candidates"], "positives": counts["positives"]}
+        # A dotted key never clashes with a column, and no top-level key has a column's name.
+        self.ranks.append(_with_front(ranks, place | dict(member.varied) | sizes))
+        # Without weights the prevalence follows from the counts, and breakdown.tsv does not have it.
+        derived = ["prevalence"] if results.weights is None else []
+        breakdown = results.breakdown.drop(columns=derived, errors="ignore")
+        self.breakdowns.append(_with_front(self._respelt(breakdown), place))
         self.aurocs.append(self._respelt(aurocs_of(results)).assign(dataset=self.name))
-        self._differences.append(self._respelt_pairs(results.differences))
-        self._together.append(self._bundled(results))
         self.analyses.append(_described(member, results))
         self.has_fitted_directions |= bool(results.summary.get("directions_from_data"))
         for name, entry in results.summary["measures"].items():
             self.measures.setdefault(self.spelling[name], entry)
         if len(results.rows) > self.keys.size:
-            self.keys = RowKeys.of(results, " ".join(member.sources))
+            self.keys = RowKeys.of(results, " ".join(member.sources), member.shared_rows)
+        quantile = results.units.quantile(results.settings["confidence"])
+        half_widths = np.maximum(ranks["high"] - ranks["value"], ranks["value"] - ranks["low"])
+        self._errors.append(ranks.assign(half_width=half_widths, error=half_widths / quantile))
+        if len(results.directions) > 1:
+            self._differences.append(self._respelt_pairs(results.differences))
+            self._together.append(self._bundled(results))
 
-    def average(self) -> tuple[pd.DataFrame, pd.DataFrame]:
-        """Each pair's mean difference, and its share of analyses in one bundle. The parts are let go."""
-        rows = pd.concat(self._differences, ignore_index=True)
-        rows["variance"] = rows["standard_error"] ** 2
-        differences = means(rows, PAIR, ["difference", "variance", "low", "high"])
-        differences["standard_error"] = np.sqrt(differences["variance"])
-        together = means(pd.concat(self._together, ignore_index=True), ["a", "b"], ["share"])
+    def average(self) -> None:
+        """Fill `differences` and `together`. Each analysis's own pairs are let go, as they may be many."""
+        if len(self.analyses) > 1 and len({(each["n"], each["positives"]) for each in self.analyses}) == 1:
+            self._add_pairs_across_analyses()
+        if self._differences:
+            rows = pd.concat(self._differences, ignore_index=True)
+            rows["variance"] = rows["standard_error"] ** 2
+            table = means(rows, PAIR, ["difference", "variance", "low", "high"])
+            table = table.assign(dataset=self.name, standard_error=np.sqrt(table["variance"]))
+            self.differences = table[_DIFFERENCES]
+        if self._together:
+            self.together = means(pd.concat(self._together, ignore_index=True), ["a", "b"], ["share"])
         self._differences.clear()
         self._together.clear()
-        return differences.assign(dataset=self.name), together
+        self._errors.clear()
+
+    def _add_pairs_across_analyses(self) -> None:
+        """Compare two scorers of the same rows that no one analysis has both of.
+
+        Their correlation is unknown, so the error of their difference is taken at its largest: the sum.
+        """
+        if all(ranks["measure"].nunique() == len(self.measures) for ranks in self.ranks):
+            return
+        errors = pd.concat(self._errors, ignore_index=True)
+        own = means(errors, ["criterion", "measure"], ["value", "half_width", "error"])
+        pairs = own.merge(own, on="criterion", suffixes=("_a", "_b"))
+        pairs = pairs.rename(columns={"measure_a": "a", "measure_b": "b"}).query("a < b")
+        known = {tuple(row) for table in self._differences for row in table[PAIR].to_numpy()}
+        pairs = pairs[[tuple(row) not in known for row in pairs[PAIR].to_numpy()]]
+        difference = pairs["value_a"] - pairs["value_b"]
+        half_width = pairs["half_width_a"] + pairs["half_width_b"]
+        if len(pairs):
+            added = pairs[PAIR].assign(
+                difference=difference,
+                standard_error=pairs["error_a"] + pairs["error_b"],
+                low=difference - half_width,
+                high=difference + half_width,
+            )
+            self._differences.append(added)
 
     def _respelt(self, table: pd.DataFrame) -> pd.DataFrame:
         columns = [column for column in ("measure", "same_as") if column in table]
         return table.assign(**{column: table[column].map(self.spelling) for column in columns})
 
-    def _labelled(self, table: pd.DataFrame, member: Member, results: Results) -> pd.DataFrame:
-        counts = results.summary["table"]
-        # A dotted key never clashes with a column, and no top-level key has a column's name.
-        front: dict[str, Any] = {"analysis": member.name, "dataset": self.name, **dict(member.varied)}
-        front |= {"n": counts["candidates"], "positives": counts["positives"]}
-        return self._respelt(table).assign(**front)[[*front, *table]]
-
     def _respelt_pairs(self, table: pd.DataFrame) -> pd.DataFrame:
         """A pair is listed in the order of its names, which another spelling may reverse."""
-        a = table["a"].map(self.spelling)
-        b = table["b"].map(self.spelling)
-        is_kept = a < b
-        return table.assign(
-            a=a.where(is_kept, b),
-            b=b.where(is_kept, a),
-            difference=table["difference"].where(is_kept, 0 - table["difference"]),
-            low=table["low"].where(is_kept, 0 - table["high"]),
-            high=table["high"].where(is_kept, 0 - table["low"]),
-        )
+        pairs = table.assign(a=table["a"].map(self.spelling), b=table["b"].map(self.spelling))
+        is_in_order = pairs["a"] < pairs["b"]
+        return pd.concat([pairs[is_in_order], turned(pairs[~is_in_order])])
 
     def _bundled(self, results: Results) -> pd.DataFrame:
         tree = results.area_tree
@@ -88,6 +132,10 @@ class Dataset:
         bundle = dict(zip(names, tree.cut(results.settings["margin"]).tolist(), strict=True))
         rows = [(a, b, bundle[a] == bundle[b]) for a, b in combinations(sorted(bundle), 2)]
         return pd.DataFrame(rows, columns=["a", "b", "share"])
+
+
+def _with_front(table: pd.DataFrame, front: Mapping[str, Any]) -> pd.DataFrame:
+    return table.assign(**front)[[*front, *table]]
 
 
 def _described(member: Member, results: Results) -> dict[str, Any]:
@@ -98,10 +146,14 @@ def _described(member: Member, results: Results) -> dict[str, Any]:
         "varied": member.varied,
         "sources": member.sources,
         "report": member.report,
+        "part": member.part,
         "n": counts["candidates"],
         "positives": counts["positives"],
-        "df": results.dependence["df"],
+        "df": results.units.df if np.isfinite(results.units.df) else None,
         "ways": list(results.dependence["ways"]),
+        "fixed_words": results.fixed_words,
+        "has_sampling_weights": results.weights is not None,
+        "data": origin_of(results),
         "warnings": results.summary["warnings"],
         "cautions": [asdict(caution) for caution in cautions_of(results)],
     }

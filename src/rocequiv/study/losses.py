@@ -38,6 +38,6 @@ def _estimated(values: Floats) -> Floats:
 
 
 def by_dataset(ranks: pd.DataFrame) -> pd.DataFrame:
-    """From study.tsv: each measure's mean `value`, `rank`, `loss` and `shortlist` in each data set."""
-    columns = ["value", "rank", "loss", "shortlist"]
+    """From study.tsv: each measure's means over the analyses of each data set."""
+    columns = ["value", "low", "high", "rank", "loss", "shortlist"]
     return means(with_losses(ranks), ["criterion", "measure", "dataset"], columns)

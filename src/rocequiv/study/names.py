@@ -1,4 +1,4 @@
-"""What a study writes."""
+"""The names of the files that a study writes."""
 
 STUDY_TABLES = (
     "study.tsv",
@@ -6,7 +6,8 @@ STUDY_TABLES = (
     "study_pairs.tsv",
     "study_differences.tsv",
     "study_bundles.tsv",
+    "study_breakdown.tsv",
     "study.json",
 )
-STUDY_FIGURES = ("heat_map", "mean_ranks", "forest", "settings", "together")
+STUDY_FIGURES = ("heat_map", "mean_ranks", "forest", "settings", "together", "breakdown")
 STUDY_LATEX = ("study_measures.tex", "study_datasets.tex", "study_pairs.tex")

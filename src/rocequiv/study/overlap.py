@@ -35,13 +35,19 @@ class RowKeys:
     units: list[Keys]
 
     @classmethod
-    def of(cls, results: Results, source: str) -> "RowKeys":
-        """`source` identifies the file. Row numbers mean the same case only within one file."""
+    def of(cls, results: Results, source: str, shared_rows: str | None = None) -> "RowKeys":
+        """`source` identifies the file, as row numbers mean the same case only within one file.
+
+        Data sets with the same `shared_rows` are known to have the same rows.
+        """
         rows = results.rows
         names = case_names(rows)
         cases = []
+        if shared_rows:
+            cases.append(_keys(pd.DataFrame({"rows": shared_rows}, index=rows.index)))
         if names is not None:
-            cases.append(_keys(names))
+            patterns = [column for column in ("pos", "relation") if column in rows]
+            cases.append(_keys(names.join(rows[patterns])))
         elif "id" in rows:
             cases.append(_keys(rows[["id"]].assign(source=source)))
         if names is None:
@@ -82,6 +88,11 @@ class Overlap:
         of_cases = _shares(sizes, [dataset.cases for dataset in datasets])
         of_either = _shares(sizes, [dataset.cases + dataset.units for dataset in datasets])
         return cls(of_either, bool((of_cases.data > _FEW_SHARED_CASES).any()))
+
+    def largest_shares(self, datasets: Sequence[str]) -> dict[str, float]:
+        """For each data set that shares any rows, the largest share that it has in one other."""
+        largest = self.shares.max(axis=1).toarray().ravel()
+        return {name: float(share) for name, share in zip(datasets, largest, strict=True) if share}
 
     def covariance(self, variances: NDArray[np.float64]) -> NDArray[np.float64]:
         """For each row of variances, the summed covariance of all ordered pairs of data sets."""

@@ -1,9 +1,13 @@
 """A finished run under other settings, worked out from its published candidates and scores."""
 
 from collections.abc import Mapping
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+import pandas as pd
+
+from rocequiv.choice.analysis import breakdown_of
 from rocequiv.inputs import dependence
 from rocequiv.results import Results
 
@@ -11,9 +15,15 @@ from rocequiv.results import Results
 _DEPEND_ON_SETTINGS = ("ranks.tsv", "ranks.json", "differences.tsv", "bundles.tsv")
 
 
+class _Reanalysed(Results):
+    @cached_property
+    def breakdown(self) -> pd.DataFrame:
+        return breakdown_of(self.rows, list(self.directions), self.ranking, self.units, self.settings).table
+
+
 def reanalysed(folder: Path, settings: Mapping[str, Any]) -> Results:
     """The run's results, with its units found and its measures ranked anew. `settings` are complete."""
-    results = Results.open(folder)
+    results = _Reanalysed.open(folder)
     results.settings = settings
     for name in _DEPEND_ON_SETTINGS:
         results.files.pop(name, None)

@@ -11,11 +11,11 @@ from rocequiv._base.errors import InputError, TooFew
 from rocequiv._base.files import write_json
 from rocequiv.study.chance import beats_chance
 from rocequiv.study.comparable import spellings
+from rocequiv.study.conclusions import Gathered, measures_table, pairs_table
 from rocequiv.study.gathering import Dataset, public_reason
 from rocequiv.study.members import LeftOut, Member
 from rocequiv.study.overlap import Overlap
-from rocequiv.study.pooling import degrees_by_dataset
-from rocequiv.study.tables import PAIR, by_criterion, measures_table, pairs_table
+from rocequiv.study.pooling import Design
 from rocequiv.tables import write_tsv
 
 
@@ -28,56 +28,73 @@ def write_study(
     notes: Sequence[str] = (),
 ) -> None:
     """Write `STUDY_TABLES`. `notes` say what was decided about the study as a whole."""
-    left_out = list(left_out)
     spelling = spellings(members)
-    datasets, differences, together = [], [], []
-    for name, own in _by_dataset(members).items():
+    datasets, too_small = _gather(members, spelling)
+    left_out = [*left_out, *too_small]
+    if not datasets:
+        raise InputError(f"No analysis has enough to compare. {left_out[0].name}: {left_out[0].reason}")
+
+    ranks = _stacked([table for dataset in datasets for table in dataset.ranks])
+    criteria = _criteria(ranks, settings["criteria"])
+    differences = _in_order(_stacked([dataset.differences for dataset in datasets]), criteria)
+    analyses = [analysis for dataset in datasets for analysis in dataset.analyses]
+    parts = _parts(members)
+    design = Design.of(analyses, Overlap.of([dataset.keys for dataset in datasets]), is_sample=not parts)
+    facts = {
+        "criteria": criteria,
+        "analyses": analyses,
+        "left_out": [asdict(each) | {"reason": public_reason(each.reason)} for each in left_out],
+        "notes": [*notes, *_notes_on_spelling(spelling)],
+        "measures": _measures(datasets),
+        "parts": parts,
+        "shared": design.overlap.largest_shares(design.datasets),
+        "has_shared_cases": design.overlap.has_shared_cases,
+        "beats_chance": beats_chance(
+            _stacked([table for dataset in datasets for table in dataset.aurocs]),
+            design,
+            alpha=1 - settings["confidence"],
+            on_both_sides=any(dataset.has_fitted_directions for dataset in datasets),
+        ),
+    }
+    gathered = Gathered(ranks, differences, facts, design, settings)
+    pairs = pairs_table(gathered)
+    measures, conclusions = measures_table(gathered, pairs)
+    shares = _stacked([dataset.together for dataset in datasets]).groupby(["a", "b"])["share"]
+    tables = {
+        "study.tsv": ranks,
+        "study_measures.tsv": measures,
+        "study_pairs.tsv": pairs,
+        "study_differences.tsv": differences,
+        "study_bundles.tsv": shares.agg(datasets="size", together="mean").reset_index(),
+        "study_breakdown.tsv": _stacked([table for dataset in datasets for table in dataset.breakdowns]),
+    }
+    for name, table in tables.items():
+        write_tsv(table, path_of(name))
+    write_json(path_of("study.json"), facts | conclusions)
+
+
+def _gather(members: Sequence[Member], spelling: Mapping[str, str]) -> tuple[list[Dataset], list[LeftOut]]:
+    grouped: dict[str, list[Member]] = {}
+    for member in members:
+        grouped.setdefault(member.dataset, []).append(member)
+    datasets = []
+    too_small = []
+    for name, own in grouped.items():
         dataset = Dataset(name, spelling)
         for member in own:
             try:
                 dataset.add(member)
             except TooFew as error:
-                left_out.append(LeftOut(member.name, name, str(error)))
+                too_small.append(LeftOut(member.name, name, str(error)))
         if dataset.analyses:
-            own_differences, own_together = dataset.average()
+            dataset.average()
             datasets.append(dataset)
-            differences.append(own_differences)
-            together.append(own_together)
-    if not datasets:
-        raise InputError(f"No analysis has enough to compare. {left_out[0].name}: {left_out[0].reason}")
-
-    ranks = pd.concat([table for dataset in datasets for table in dataset.ranks], ignore_index=True)
-    criteria = _criteria(ranks, settings["criteria"])
-    by_pair = pd.concat(differences, ignore_index=True).sort_values(["a", "b"], kind="stable")
-    by_pair = by_criterion(by_pair, criteria)
-    bundles = pd.concat(together).groupby(["a", "b"])["share"].agg(datasets="size", together="mean")
-    columns = [*PAIR, "dataset", "difference", "standard_error", "low", "high"]
-    write_tsv(ranks, path_of("study.tsv"))
-    write_tsv(measures_table(ranks, criteria), path_of("study_measures.tsv"))
-    write_tsv(pairs_table(by_pair, settings["confidence"]), path_of("study_pairs.tsv"))
-    write_tsv(by_pair[columns], path_of("study_differences.tsv"))
-    write_tsv(bundles.reset_index(), path_of("study_bundles.tsv"))
-
-    overlap = Overlap.of([dataset.keys for dataset in datasets])
-    measures: dict[str, Any] = {}
-    for dataset in datasets:
-        measures = dataset.measures | measures
-    facts = {
-        "criteria": criteria,
-        "analyses": [analysis for dataset in datasets for analysis in dataset.analyses],
-        "left_out": [asdict(each) | {"reason": public_reason(each.reason)} for each in left_out],
-        "notes": [*notes, *_notes_on_spelling(spelling)],
-        "measures": dict(sorted(measures.items())),
-        "beats_chance": _beats_chance(datasets, overlap, settings["confidence"]),
-    }
-    write_json(path_of("study.json"), facts)
+    return datasets, too_small
 
 
-def _by_dataset(members: Sequence[Member]) -> dict[str, list[Member]]:
-    grouped: dict[str, list[Member]] = {}
-    for member in members:
-        grouped.setdefault(member.dataset, []).append(member)
-    return grouped
+def _stacked(tables: list[pd.DataFrame]) -> pd.DataFrame:
+    """An empty table has no types, and would turn the others' whole numbers into objects."""
+    return pd.concat([table for table in tables if len(table)] or tables[:1], ignore_index=True)
 
 
 def _criteria(ranks: pd.DataFrame, wanted: Sequence[str]) -> list[str]:
@@ -87,15 +104,26 @@ def _criteria(ranks: pd.DataFrame, wanted: Sequence[str]) -> list[str]:
     return list(dict.fromkeys(leading + found))
 
 
-def _beats_chance(datasets: Sequence[Dataset], overlap: Overlap, confidence: float) -> bool:
-    degrees = degrees_by_dataset(analysis for dataset in datasets for analysis in dataset.analyses)
-    return beats_chance(
-        pd.concat([table for dataset in datasets for table in dataset.aurocs], ignore_index=True),
-        degrees,
-        overlap,
-        alpha=1 - confidence,
-        on_both_sides=any(dataset.has_fitted_directions for dataset in datasets),
-    )
+def _in_order(differences: pd.DataFrame, criteria: list[str]) -> pd.DataFrame:
+    """By criterion and pair, and then in the order of the data sets."""
+    placed = differences.assign(place=differences["criterion"].map(criteria.index))
+    return placed.sort_values(["place", "a", "b"], kind="stable").drop(columns="place")
+
+
+def _parts(members: Sequence[Member]) -> dict[str, Any] | None:
+    """If data sets are parts of a table: the `columns` that split it, and whether some are its `classes`."""
+    parts = [member.part for member in members if member.part]
+    if not parts:
+        return None
+    columns = dict.fromkeys(column for part in parts for column in part["where"])
+    return {"columns": list(columns), "classes": any(part["class"] is not None for part in parts)}
+
+
+def _measures(datasets: Sequence[Dataset]) -> dict[str, Any]:
+    measures: dict[str, Any] = {}
+    for dataset in datasets:
+        measures = dataset.measures | measures
+    return dict(sorted(measures.items()))
 
 
 def _notes_on_spelling(spelling: Mapping[str, str]) -> list[str]:

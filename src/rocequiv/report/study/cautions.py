@@ -4,38 +4,50 @@ from collections.abc import Iterator
 
 from markupsafe import Markup
 
-from rocequiv.report.wording import Finding, gathered, joined, name, say
+from rocequiv.report.wording import Finding, caution_text, first_few, gathered, name, say, verb
 from rocequiv.study.results import Study
 
-_MOST_NAMED = 5
+_MOST_NAMED = 6
+# These differ between analyses only in their numbers, so a few texts stand for the rest.
+_ALIKE = ("small_class", "few_units")
+_MOST_ALIKE = 3
 
 
 def study_cautions(study: Study) -> list[Finding]:
     parts: dict[str, list[Markup]] = {}
-    for (heading, text), analyses in _of_analyses(study).items():
-        sentence = say("{where}: {text}", where=_where(study, analyses), text=text)
-        parts.setdefault(heading, []).append(sentence)
+    for (kind, heading), by_text in _of_analyses(study).items():
+        texts = list(by_text)
+        shown = _one_for_each_dataset(study, by_text)[:_MOST_ALIKE] if kind in _ALIKE else texts
+        sentences = parts.setdefault(heading, [])
+        for text in shown:
+            sentences.append(
+                say("In {where}: {text}", where=_where(study, by_text[text]), text=caution_text(text))
+            )
+        if others := [analysis for text in texts if text not in shown for analysis in by_text[text]]:
+            sentences.append(
+                say("The same holds in {where}, with other numbers.", where=_where(study, others))
+            )
     parts["Left out"] = list(_left_out(study))
     parts["The data sets"] = [say("{note}", note=note) for note in study.facts["notes"]]
-    parts["Shared data"] = list(_overlap(study))
     return gathered(parts)
 
 
-def some(names: list[Markup]) -> Markup:
-    """The first few names, and how many more there are."""
-    more = len(names) - _MOST_NAMED
-    if more < 2:
-        return joined(names)
-    return joined([*names[:_MOST_NAMED], f"{more:,} more"])
-
-
-def _of_analyses(study: Study) -> dict[tuple[str, str], list[str]]:
-    """The analyses that give each caution, by its heading and text."""
-    analyses: dict[tuple[str, str], list[str]] = {}
+def _of_analyses(study: Study) -> dict[tuple[str, str], dict[str, list[str]]]:
+    """For each kind and heading, the analyses that give each text."""
+    found: dict[tuple[str, str], dict[str, list[str]]] = {}
     for analysis in study.facts["analyses"]:
         for caution in analysis["cautions"]:
-            analyses.setdefault((caution["heading"], caution["text"]), []).append(analysis["name"])
-    return analyses
+            by_text = found.setdefault((caution["kind"], caution["heading"]), {})
+            by_text.setdefault(caution["text"], []).append(analysis["name"])
+    return found
+
+
+def _one_for_each_dataset(study: Study, by_text: dict[str, list[str]]) -> list[str]:
+    datasets = {analysis["name"]: analysis["dataset"] for analysis in study.facts["analyses"]}
+    first: dict[str, str] = {}
+    for text, analyses in by_text.items():
+        first.setdefault(datasets[analyses[0]], text)
+    return list(first.values())
 
 
 def _where(study: Study, analyses: list[str]) -> Markup:
@@ -43,27 +55,25 @@ def _where(study: Study, analyses: list[str]) -> Markup:
     meant = set(analyses)
     every = study.facts["analyses"]
     if len(meant) == len(every) > 1:
-        return say("In every analysis")
+        return say("every {}", study.words.one if len(every) == len(study.datasets) else "analysis")
     incomplete = {each["dataset"] for each in every if each["name"] not in meant}
     places = [
-        each["name"] if each["dataset"] in incomplete else each["dataset"]
+        each["name"] if each["dataset"] in incomplete else study.words.title(each["dataset"])
         for each in every
         if each["name"] in meant
     ]
-    return say("In {places}", places=some([name(place) for place in dict.fromkeys(places)]))
+    return first_few(map(name, dict.fromkeys(places)), _MOST_NAMED)
 
 
 def _left_out(study: Study) -> Iterator[Markup]:
+    by_reason: dict[str, list[str]] = {}
     for analysis in study.facts["left_out"]:
+        place = analysis["name"] if study.varied else study.words.title(analysis["dataset"])
+        by_reason.setdefault(analysis["reason"], []).append(place)
+    for reason, places in by_reason.items():
         yield say(
-            "{analysis} is left out: {reason}", analysis=name(analysis["name"]), reason=analysis["reason"]
-        )
-
-
-def _overlap(study: Study) -> Iterator[Markup]:
-    if shared := study.overlapping:
-        yield say(
-            "{datasets} come from the same file. Pooling takes data sets as independent. "
-            "If these share rows, words or subjects, its p-values are only an illustration.",
-            datasets=some([name(dataset) for dataset in shared]),
+            "{places} {are} left out. {reason}",
+            places=first_few(map(name, places), 20),
+            are=verb(len(places), "is", "are"),
+            reason=reason if len(places) == 1 else reason.replace("It has", "Each has"),
         )
