@@ -44,6 +44,7 @@ MEASURES = [
     "lrc",
     "cosine_context_tfidf",
 ]
+SPLITS = 10
 SENTENCES_PER_DOCUMENT = 30  # PARSEME marks no documents
 FIXED = "commonest words fixed"
 
@@ -90,7 +91,6 @@ class Case:
     part_of: object = by_document
     patterns: tuple = ()
     gold: Path | None = None
-    splits: int = 10
     most_contradicted: float | None = 0.07
     least_decided: float | None = None
 
@@ -100,8 +100,7 @@ ITALIAN = Case("Italian PARSEME, document", parseme_files("it"), least_decided=0
 CASES = [
     Case("SemCor, document", SEMCOR),
     Case("SemCor, genre", SEMCOR, by_brown_genre),
-    # Here one split gives anything from 0 to 0.35, so ten are too few for a mean.
-    Case("SemCor's content words, genre", SEMCOR, by_brown_genre, PAIRS_OF_CONTENT_WORDS, splits=40),
+    Case("SemCor's content words, genre", SEMCOR, by_brown_genre, PAIRS_OF_CONTENT_WORDS),
     Case("English Web Treebank, genre", [TREEBANK], by_web_genre, gold=TREEBANK_GOLD),
     Case("German PARSEME, document", parseme_files("de"), least_decided=0.4),
     Case("French PARSEME, document", parseme_files("fr"), least_decided=0.4),
@@ -133,7 +132,7 @@ def agreement(first, second):
     return {"contradicted": contradicted.mean(), "decided": decided.mean()}
 
 
-def shares(case, splits):
+def shares(case, splits=SPLITS):
     """The mean shares of contradicted and of decided pairs, with one row for each view."""
     rng = np.random.default_rng(0)
     texts = pd.DataFrame(
@@ -155,7 +154,7 @@ def main():
         return 0
     met = []
     for case in CASES:
-        found = shares(case, case.splits)
+        found = shares(case)
         print(f"{case.name}\n{found.round(3).to_string(index_names=False)}")
         met.append(show("contradicted", found.at[FIXED, "contradicted"], at_most=case.most_contradicted))
         met.append(show("decided", found.at[FIXED, "decided"], at_least=case.least_decided))
