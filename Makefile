@@ -35,7 +35,8 @@ lint: .venv/.dev
 	.venv/bin/snakemake --lint
 
 BENCHMARKS ?= pair_cost reading extraction small_run whole_run scaling million_rows study report redrawing \
-	superclassifier calibration coverage_of_intervals weighted_calibration weighted_criteria sampling advice halves
+	superclassifier calibration coverage_of_intervals weighted_calibration weighted_criteria sampling advice halves \
+	study_coverage
 bench: .venv/.dev
 	@status=0; for name in $(BENCHMARKS); do \
 		echo "== $$name"; .venv/bin/python benchmarks/$$name.py || status=1; \

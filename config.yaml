@@ -221,6 +221,7 @@ combine:
 # Several data sets or settings in one run, with one pooled answer. See docs/studies.md.
 study:
   datasets: null  # such as {de: {input: {corpus: de.cupt}}, fr: fr.tsv}, or the path of a sheet
+  split: []  # one or more columns, such as fold. Each of their values becomes a data set
   vary: {}  # such as {extract.min_frequency: [2, 4]}: every combination runs on every data set
   overrides: {}  # further settings for single data sets, such as {news: {input: {missing_values: -999}}}
   reports: true  # whether each analysis also gets its own figures and report

@@ -214,6 +214,7 @@ $defs:
     additionalProperties: false
     properties:
       datasets: {anyOf: [{additionalProperties: {anyOf: [{additionalProperties: true, type: object}, {minLength: 1, type: string}, {type: 'null'}]}, type: object}, {minLength: 1, type: string}, {type: 'null'}], description: 'Each data set''s own settings or file, by name; or the path of a sheet of them.'}
+      split: {anyOf: [{type: string}, {items: {type: string}, type: array}, {type: 'null'}], description: One or more columns; each of their values becomes a data set.}
       overrides: {additionalProperties: {additionalProperties: true, type: object}, description: 'Further settings for single data sets, by name, however those were given.', type: object}
       vary: {additionalProperties: true, description: Lists of values by dotted key; every combination is analysed., type: object}
       reports: {description: Whether each analysis gets figures and a report too., type: boolean}

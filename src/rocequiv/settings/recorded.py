@@ -59,7 +59,10 @@ class Record:
             return
         datasets = settings["study"]["datasets"]
         for name, own in encodings.items():
-            _set_encodings(datasets[name] if datasets else settings, own)
+            if not datasets:
+                _set_encodings(settings, own)
+            elif name in datasets:  # the parts of a split data set have names of their own
+                _set_encodings(datasets[name], own)
 
     def require_same_inputs(self, settings: Mapping[str, Any]) -> None:
         """Refuse settings that put another file in the place of a recorded one, wherever it lies."""
