@@ -101,6 +101,16 @@ def test_a_word_is_common_by_its_share_of_the_whole_list():
     assert dependence.fixed_words(dependence.describe(rows, "auto", [])) == {"w1": ["7"]}
 
 
+def test_a_few_heavy_positives_are_recorded_as_few_degrees_of_freedom():
+    weights = np.ones(200)
+    weights[:3] = 50
+    rows = pd.DataFrame({"label": np.arange(200) < 60, "sampling_weight": weights})
+    described = dependence.describe(rows, "auto", [])
+    assert described["effective_sizes"] == pytest.approx([140, 207**2 / 7557])
+    assert described["df"] is None
+    assert described["weights_df"] < 5
+
+
 @pytest.mark.parametrize("is_scorer", [False, True])
 def test_results_use_the_weights_unless_an_earlier_release_took_them_for_a_scorer(tmp_path, is_scorer):
     labels, scores, weights = weighted_sample(0)

@@ -11,6 +11,7 @@ from rocequiv._base.errors import InputError
 from rocequiv._base.text import counted, joined
 from rocequiv.inputs.words import commonest_words, without
 from rocequiv.roc.inputs import as_unit_names, as_weights
+from rocequiv.roc.ranking import Ranking
 from rocequiv.roc.units import Units, units_of
 
 Setting = str | Sequence[str]
@@ -116,6 +117,18 @@ def describe(candidates: pd.DataFrame, setting: Setting, found: Setting | None) 
         "dropped": units.dropped,
         "df": units.df if units else None,
         "leading": units.leading if units else None,
+        **_describe_weights(units),
+    }
+
+
+def _describe_weights(units: Units) -> dict[str, Any]:
+    """Unequal sampling weights cost degrees of freedom too, even without a grouping column."""
+    if units.weights is None:
+        return {}
+    ranking = Ranking.of(units.labels, np.zeros(len(units.labels)), units.weights)
+    return {
+        "weights_df": units.df if units.uses_student else None,
+        "effective_sizes": list(ranking.effective_sizes),
     }
 
 
