@@ -60,7 +60,9 @@ class Style:
         )
         self.packers = [bytes] * 5 + [gzip.compress, bz2.compress, lambda data: lzma.compress(data, preset=0)]
         if plain:
-            self.workbook, self.encoding, self.packers = False, "utf-8", [bytes]
+            self.workbook = False
+            self.encoding = "utf-8"
+            self.packers = [bytes]
         self.spaced = self.separator == " " and not self.workbook
 
     def sometimes(self):
@@ -71,7 +73,7 @@ class Style:
 
     def score(self, value):
         if math.isnan(value):
-            return self.rng.choice(["NA", "NaN"] + [""] * (not self.spaced))
+            return self.rng.choice(["NA", "NaN"] if self.spaced else ["NA", "NaN", ""])
         return value if self.workbook and math.isfinite(value) else repr(value).replace(".", self.decimal)
 
     def label(self, value):
@@ -91,32 +93,33 @@ class Style:
             if self.sometimes():
                 place = self.rng.randint(0, len(table[0]))
                 table = [[*row[:place], "", *row[place:]] for row in table]
-        width = len(table[0])
-        for _ in range(3 * self.sometimes()):
-            table.insert(
-                self.rng.randint(0, len(table)), [""] * self.rng.choice([0, width * (not self.spaced)])
-            )
+        width = 0 if self.spaced else len(table[0])  # spaces cannot show an empty cell
+        if self.sometimes():
+            for _ in range(3):
+                table.insert(self.rng.randint(0, len(table)), [""] * self.rng.choice([0, width]))
         if self.sometimes():
             title = self.rng.choice(
                 ["Candidates", "Annotated list, spring 2024", "# made with care; do not edit"]
             )
-            table = [[title] + [""] * self.rng.choice([0, (width - 1) * (not self.spaced)]), [], *table]
+            table = [[title] + [""] * self.rng.choice([0, width - 1]), [], *table]
         return table
 
     def save(self, table):
         if self.workbook:
-            book, data = openpyxl.Workbook(), io.BytesIO()
+            book = openpyxl.Workbook()
+            data = io.BytesIO()
             for row in table:
                 book.active.append([cell if cell != "" else None for cell in row])
             book.save(data)
             return data.getvalue()
-        text, end = io.StringIO(), self.rng.choice(["\n", "\r\n", "\r"])
+        text = io.StringIO()
+        end = self.rng.choice(["\n", "\r\n", "\r"])
         if self.separator == "\t" and self.sometimes():
             text.writelines("\t".join(row) + end for row in table)
         else:
             quoting = csv.QUOTE_ALL if self.sometimes() else csv.QUOTE_MINIMAL
             csv.writer(text, delimiter=self.separator, lineterminator=end, quoting=quoting).writerows(table)
-        content = text.getvalue().removesuffix(end * self.sometimes())
+        content = text.getvalue().removesuffix(end) if self.sometimes() else text.getvalue()
         if self.encoding.startswith("utf") and self.sometimes() and "příliš šťastný" not in content:
             content = unicodedata.normalize("NFD", content)
         return self.rng.choice(self.packers)(content.encode(self.encoding))
@@ -131,7 +134,8 @@ def counts_table(rng, style):
         truth.append(
             (first, second, f, f + rng.randint(0, 9000), f + rng.randint(0, 99), 12345678, rng.randint(0, 1))
         )
-    header, rows = rng.choice(COUNT_HEADERS), []
+    header = rng.choice(COUNT_HEADERS)
+    rows = []
     for first, second, f, f1, f2, n, label in truth:
         counts = (f, f1, f2, n) if "f" in header else (f, f1 - f, f2 - f, n - f1 - f2 + f)
         rows.append([first, second, *map(style.count, counts), style.label(label)])
@@ -242,7 +246,8 @@ def test_damaged_tables_give_a_result_or_a_clear_error(save):
     for seed in seeds(700):
         rng = random.Random(seed)
         content = rng.choice([counts_table, scores_table])(rng, Style(rng, plain=seed % 5 > 0))[0]
-        path, options = save(damage(rng, content)), TableOptions.from_config(rng.choice(ODD_SETTINGS))
+        path = save(damage(rng, content))
+        options = TableOptions.from_config(rng.choice(ODD_SETTINGS))
         try:
             if seed % 4 == 0:
                 assert len(read_gold(path, options).frame)

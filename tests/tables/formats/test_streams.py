@@ -70,7 +70,8 @@ def test_text_that_cannot_be_read(content, encoding, message, save):
 @pytest.mark.parametrize("pack", [gzip.compress, bz2.compress, lzma.compress])
 def test_compression_is_found_by_content(pack, save):
     data = b"".join(b"%d\n" % n for n in range(3000))
-    packed, progress = pack(data), []
+    packed = pack(data)
+    progress = []
     with open_binary(save(packed)) as stream:
         assert stream.read() == data
     assert len(list(text_lines(save(packed), on_progress=progress.append))) == 3000

@@ -30,7 +30,8 @@ def test_a_sheet_has_text_cells_and_the_same_bytes_every_time(tmp_path, monkeypa
 
 @pytest.mark.parametrize("write", [write_sheet, write_tsv])
 def test_a_sheet_filled_in_is_valid_input(write, tmp_path):
-    frame, path = sheet_frame(), tmp_path / "sheet"
+    frame = sheet_frame()
+    path = tmp_path / "sheet"
     write(frame, path)
     with pytest.raises(InputError, match="column 'label' is empty"):
         read_candidates(path)
@@ -42,7 +43,8 @@ def test_a_sheet_filled_in_is_valid_input(write, tmp_path):
 
 
 def workbook(**sheets):
-    book, data = openpyxl.Workbook(), io.BytesIO()
+    book = openpyxl.Workbook()
+    data = io.BytesIO()
     for name, rows in sheets.items():
         sheet = book.create_sheet(name)
         for row in rows:
