@@ -1,7 +1,10 @@
 # A study's own rules. Each serves all analyses at once, and `study` is a rocequiv.plan.StudyPlan.
 
 POOL = stage(
-    "pool", whole=True, reads=["criteria", "confidence", "alpha", "margin", "prefer", "curves.partial_fpr"], facts=lambda study: {"analyses": study.described()}
+    "pool",
+    whole=True,
+    reads=["criteria", "confidence", "alpha", "margin", "prefer", "curves.partial_fpr"],
+    facts=lambda study: {"analyses": study.described()},
 )
 
 
