@@ -113,7 +113,7 @@ def test_noise_gets_no_recommendation(pooled):
 def test_noise_beats_chance_at_most_at_the_level():
     scorers = 30
     rng = np.random.default_rng(scorers)
-    variance = variance_of_noise(100, 30)
+    variance = variance_of_noise(70, 30)
     rows = pd.MultiIndex.from_product([range(scorers), list("abc")], names=["measure", "dataset"]).to_frame(
         index=False
     )

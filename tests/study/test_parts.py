@@ -109,6 +109,7 @@ def test_folds_and_classes_combine_and_one_class_is_a_plain_run(planned):
     ("study", "message"),
     [
         ({"split": "flod"}, "flod"),
+        ({"split": "A"}, "126 parts of only a few rows"),
         ({"split": "fold", "vary": {"input.where.fold": [1, 2]}}, "both choose rows by 'fold'"),
         ({"split": "fold", "overrides": {"9": {"seed": 1}}}, "there is no data set '9'"),
     ],

@@ -6,10 +6,14 @@ from pathlib import Path
 from typing import Any
 
 from rocequiv._base.errors import InputError, did_you_mean
+from rocequiv._base.text import joined
 from rocequiv.plan.datasets import Dataset, blaming, given_datasets, require_few
 from rocequiv.plan.inputs import Inputs
 from rocequiv.plan.offer import offer, parts_of
 from rocequiv.settings import Settings, merged
+
+_FEWEST_ROWS = 4  # two of each class
+_FEW_PARTS = 20  # so few are quickly tried, and then named one by one if they are too small
 
 
 def all_datasets(settings: Settings, checksum: Callable[[Path], str]) -> list[Dataset]:
@@ -20,15 +24,16 @@ def all_datasets(settings: Settings, checksum: Callable[[Path], str]) -> list[Da
     datasets = []
     for table in tables:
         with blaming(f"Data set {table.name!r}", table.name):
-            places = _places(table.settings, section["split"])
+            places = _places(table.settings, section["split"], checksum)
             classes = [] if "input.positive" in section["vary"] else _classes(table.settings, checksum)
         if not (section["split"] or classes):
             datasets.append(table)
             continue
         require_few(len(datasets) + len(places) * max(len(classes), 1))
         prefix = [table.name] if len(tables) > 1 else []
+        positives: Sequence[str | None] = classes or (None,)
         for where in places:
-            for positive in classes or [None]:
+            for positive in positives:
                 datasets.append(_part(table, prefix, where, positive, section["overrides"]))
     _check_names([dataset.name for dataset in datasets], tables, section["overrides"])
     return datasets
@@ -40,7 +45,9 @@ def _require_not_varied(columns: Sequence[str], vary: Mapping[str, Any]) -> None
             raise InputError(f"study.split and study.vary both choose rows by {column!r}. Keep one of them.")
 
 
-def _places(settings: Settings, columns: Sequence[str]) -> list[dict[str, str]]:
+def _places(
+    settings: Settings, columns: Sequence[str], checksum: Callable[[Path], str]
+) -> list[dict[str, str]]:
     """Each combination of the columns' values that occurs. Without columns, the whole table is one place."""
     if not columns:
         return [{}]
@@ -48,7 +55,13 @@ def _places(settings: Settings, columns: Sequence[str]) -> list[dict[str, str]]:
         raise InputError(
             "study.split needs a table. For parts of a corpus, set input.where under study.datasets."
         )
-    return sorted(parts_of(settings, list(columns)), key=lambda place: list(map(_natural, place.values())))
+    places = parts_of(settings, list(columns))
+    if len(places) > _FEW_PARTS and _FEWEST_ROWS * len(places) > Inputs(settings, checksum).estimated_rows():
+        raise InputError(
+            f"study.split: {joined(columns)} would make {len(places):,} parts of only a few rows each. "
+            "Split by a column such as the fold or the site. For rows that share a patient, see dependence."
+        )
+    return sorted(places, key=lambda place: list(map(_natural, place.values())))
 
 
 def _natural(value: str) -> list[str | int]:

@@ -10,18 +10,17 @@ from rocequiv.study.pooling import Design, error_on_these, means
 
 def aurocs_of(results: Results) -> pd.DataFrame:
     """Each `measure` of one analysis, with its `auroc` and the `variance` by which to judge that."""
-    labels = results.labels
-    least = variance_of_noise(len(labels), int(labels.sum()))
     rows = []
     for name in results.directions:
         curve = results.curve(name)
+        least = variance_of_noise(*curve.ranking.effective_sizes)
         rows.append((name, curve.auroc, max(curve.design_effect * curve.auroc_variance, least)))
     return pd.DataFrame(rows, columns=["measure", "auroc", "variance"])
 
 
-def variance_of_noise(rows: int, positives: int) -> float:
+def variance_of_noise(negatives: float, positives: float) -> float:
     """The variance of a random score's AUROC. A small sample's own estimate is often far below it."""
-    return (rows + 1) / (12 * positives * (rows - positives))
+    return (negatives + positives + 1) / (12 * negatives * positives)
 
 
 def beats_chance(aurocs: pd.DataFrame, design: Design, *, alpha: float, on_both_sides: bool) -> bool:

@@ -102,7 +102,7 @@ def _beats_chance(ranks: pd.DataFrame, analyses: list[Any], design: Design, conf
     if rows.empty:
         return True
     errors = (rows["high"] - rows["low"]) / (2 * _quantiles(rows, analyses, confidence))
-    variances = np.maximum(errors**2, variance_of_noise(rows["n"], rows["positives"]))
+    variances = np.maximum(errors**2, variance_of_noise(rows["n"] - rows["positives"], rows["positives"]))
     aurocs = rows.assign(auroc=rows["value"], variance=variances)
     return beats_chance(aurocs, design, alpha=1 - confidence, on_both_sides=False)
 

@@ -73,7 +73,7 @@ class Dataset:
         half_widths = np.maximum(ranks["high"] - ranks["value"], ranks["value"] - ranks["low"])
         self._errors.append(ranks.assign(half_width=half_widths, error=half_widths / quantile))
         if len(results.directions) > 1:
-            self._differences.append(self._respelt_pairs(results.differences))
+            self._differences.append(self._respelt_pairs(_differences_of(results, quantile)))
             self._together.append(self._bundled(results))
 
     def average(self) -> None:
@@ -132,6 +132,15 @@ class Dataset:
         bundle = dict(zip(names, tree.cut(results.settings["margin"]).tolist(), strict=True))
         rows = [(a, b, bundle[a] == bundle[b]) for a, b in combinations(sorted(bundle), 2)]
         return pd.DataFrame(rows, columns=["a", "b", "share"])
+
+
+def _differences_of(results: Results, quantile: float) -> pd.DataFrame:
+    """Under sampling weights an interval may be wider than its standard error implies. The wider counts."""
+    table = results.differences
+    if results.weights is None:
+        return table
+    half_widths = np.maximum(table["high"] - table["difference"], table["difference"] - table["low"])
+    return table.assign(standard_error=np.maximum(table["standard_error"], half_widths / quantile))
 
 
 def _with_front(table: pd.DataFrame, front: Mapping[str, Any]) -> pd.DataFrame:

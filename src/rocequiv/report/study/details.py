@@ -184,7 +184,7 @@ def _effect_on_the_choice(advice: StudyAdvice, losses: pd.DataFrame) -> Markup:
     ]
     sentence = say("The least loss is that of {}", first_few(listed, _MOST_NAMED))
     measure = advice.study.recommended
-    if measure in losses.index:
+    if measure and measure in losses.index:
         gap = (losses.loc[measure] - losses.min()).max()
         sentence += say("; {} is at most {:.3f} behind", advice.names.name(measure), gap)
     return sentence + "."
