@@ -1,6 +1,16 @@
 REPORT = stage(
     "report",
-    reads=[*ANALYSIS, "input", "extract", "contexts", "formulas", "combine", "figures.draw", "prefer", "report"],
+    reads=[
+        *ANALYSIS,
+        "input",
+        "extract",
+        "contexts",
+        "formulas",
+        "combine",
+        "figures.draw",
+        "prefer",
+        "report",
+    ],
     facts=lambda run: {
         "about": run.inputs.about()
         | {

@@ -75,6 +75,7 @@ def of_a_study(folder: Path) -> str:
     cautions = [plain(sentence) for finding in advice.cautions() for sentence in finding.sentences]
     return _blocks(
         _wrapped(advice.sentences()),
+        _aligned(advice.leading_table()),
         _wrapped(f"Caution: {text}" for text in cautions),
         [_report(folder)],
     )

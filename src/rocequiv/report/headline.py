@@ -181,6 +181,8 @@ class Headline:
                 units=self.terms.units(self.grouping),
                 goal=goal,
             )
+        elif self.advice.weights is not None:
+            yield say("Even labelling the whole list is unlikely to {}.", goal)
         else:
             yield say("No number of further labels is likely to {}.", goal)
 

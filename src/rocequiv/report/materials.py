@@ -30,7 +30,10 @@ def describe_data(run: Overview, version: str | None, *, is_example: bool = Fals
     if is_example:
         yield _EXAMPLE
     if summary["corpus"]:
-        yield from describe_extraction(summary["corpus"], run.settings["extract"])
+        # A job's settings hold no paths, but the summary lists every file that was read.
+        has_stop_list = bool(summary.get("encodings", {}).get("stop_list"))
+        extract = run.settings["extract"] | {"stop_list": has_stop_list}
+        yield from describe_extraction(summary["corpus"], extract)
     if not is_example:
         yield from _labels(run)
     yield from _annotators(summary)

@@ -5,7 +5,7 @@ from itertools import chain
 
 from rocequiv._base.text import joined, percent
 from rocequiv.choice.advice import preferred
-from rocequiv.choice.criteria import title
+from rocequiv.choice.criteria import list_length, title
 from rocequiv.choice.near_identical import LEAST_CORRELATION
 from rocequiv.equivalence.registry import TESTS, why_no_weights
 from rocequiv.equivalence.result import SMALL_CLASS
@@ -13,6 +13,7 @@ from rocequiv.report.combining import LEARNERS, SELECTIONS
 from rocequiv.report.materials import describe_data
 from rocequiv.report.overview import Overview
 from rocequiv.report.references import TALK, cited_in
+from rocequiv.roc.intervals import is_extreme
 
 _ADJUSTED = {
     "none": "without adjustment for multiple testing",
@@ -26,7 +27,7 @@ def methods(run: Overview, version: str | None, *, is_example: bool = False) -> 
     """Paragraphs of plain text with an empty line between them, and their references."""
     paragraphs = (
         describe_data(run, version, is_example=is_example),
-        chain(_intervals(run), _fixed_words(run)),
+        chain(_intervals(run), _dependence(run), _fixed_words(run)),
         chain(_ranks(run), _recommendation(run), _breakdown(run), _cut_offs(run)),
         chain(_tests(run), tests_left_out(run), _classes(run)),
         _combination(run),
@@ -36,15 +37,36 @@ def methods(run: Overview, version: str | None, *, is_example: bool = False) -> 
 
 
 def _intervals(run: Overview) -> Iterator[str]:
-    dependence = run.results.dependence
-    grouping = dependence["ways"]
     weighted = "" if run.advice.weights is None else ", in its weighted form"
     yield (
         f"Areas under the ROC curve (AUROC) have {percent(run.settings['confidence'])} intervals from "
         f"DeLong's variance (DeLong et al. 1988){weighted}."
     )
+    criteria = list(run.advice.tables)
+    smooth = [
+        title(criterion) for criterion in criteria if criterion in ("average_precision", "partial_auroc")
+    ]
+    yield (
+        f"Intervals for {joined([*smooth, 'all differences'])} come from each row's influence on the "
+        "estimate (the delta method)."
+    )
+    if any(map(list_length, criteria)) and _has_newer_intervals(run):
+        yield "Those for the precision at a list's top are Wilson intervals at the effective sample size."
+    smaller_class = min(run.results.ranking(run.names[0]).effective_sizes)
+    if any(is_extreme(auroc, smaller_class) for auroc in run.results.measures["auroc"]):
+        yield "The interval of an AUROC close to 0 or 1 was widened to a score interval (Newcombe 2006)."
+
+
+def _dependence(run: Overview) -> Iterator[str]:
+    dependence = run.results.dependence
+    grouping = dependence["ways"]
     if not grouping:
         yield f"The {run.item}s were taken as independent."
+        if run.results.units.uses_student:
+            yield (
+                "Because of the unequal weights, p-values and intervals were referred to Student's t with "
+                f"{run.results.units.df:.1f} degrees of freedom."
+            )
         return
     bootstrap = " (Owen 2007)" if len(grouping) > 1 else ""
     shared = " or ".join(map(run.terms.unit, grouping))
@@ -55,7 +77,7 @@ def _intervals(run: Overview) -> Iterator[str]:
         f"with {dependence['df']:.1f} degrees of freedom, "
         f"and resamples kept such {run.item}s together{bootstrap}."
     )
-    if len(grouping) > 1 and _has_corrected_cut_offs(run):  # both came with the same release
+    if len(grouping) > 1 and _has_newer_intervals(run):
         yield "The bootstrap's deviations were scaled to the two-way cluster-robust variance."
     for column, described in grouping.items():
         if not described.get("fixed"):
@@ -120,9 +142,12 @@ def _breakdown(run: Overview) -> Iterator[str]:
             f"The ranking was repeated within each level of {joined(columns, _ALL)} that had at least "
             f"{SMALL_CLASS} positives and {SMALL_CLASS} negatives."
         )
+    if any(run.results.breakdown_fixed_words.values()):
+        yield "Each level held its own commonest words fixed, which breakdown.json lists."
 
 
-def _has_corrected_cut_offs(run: Overview) -> bool:
+def _has_newer_intervals(run: Overview) -> bool:
+    """Version 0.2.0 corrected the cut-offs and changed some intervals. An earlier run's text stays true."""
     return "corrected_tpr" in run.results.operating_points
 
 
@@ -135,7 +160,7 @@ def _cut_offs(run: Overview) -> Iterator[str]:
         f"at least {percent(1 - curves['level'])}, the most specific one with a sensitivity of at least "
         f"{percent(curves['power'])}, and the one with the highest sum of the two (Youden 1950)."
     )
-    if _has_corrected_cut_offs(run):
+    if _has_newer_intervals(run):
         yield (
             "The rates of the last were corrected by the bootstrap's estimate of the optimism of that choice "
             "(Efron 1983), and have Wilson intervals at the effective sample size."

@@ -30,7 +30,7 @@ def next_sheet(results: Results) -> list[Finding]:
     labels = labels_to_draw(results)
     if not labels:
         return []
-    if results.summary.get("sample") and not results.settings["input"]["gold"]:
+    if results.summary.get("sample") and results.summary["labels"]["source"] != "gold":
         # Only the run that drew the sheet knows the whole list.
         where = "in the folder of the run that drew your sheet, with the filled sheet's path for SHEET"
         earlier_labels = " --set input.gold=SHEET"

@@ -23,6 +23,8 @@ _REFERENCES = {
     "Mogstad et al. 2024": "Mogstad, M., Romano, J. P., Shaikh, A. M. and Wilhelm, D. (2024). Inference for "
     "ranks with applications to mobility across neighbourhoods and academic achievement across countries. "
     "Review of Economic Studies 91, 476–518.",
+    "Newcombe 2006": "Newcombe, R. G. (2006). Confidence intervals for an effect size measure based on the "
+    "Mann-Whitney statistic. Part 2: asymptotic methods and evaluation. Statistics in Medicine 25, 559–573.",
     "Obuchowski 1997": "Obuchowski, N. A. (1997). Nonparametric analysis of clustered ROC curve data. "
     "Biometrics 53, 567–578.",
     "Owen 2007": "Owen, A. B. (2007). The pigeonhole bootstrap. Annals of Applied Statistics 1, 386–411.",

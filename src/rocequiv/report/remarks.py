@@ -115,35 +115,40 @@ def _left_out(run: Overview) -> Iterator[Markup]:
 
 
 def levels_left_out(results: Results) -> Iterator[Markup]:
-    """The levels of the breakdown that were not analysed."""
-    id_columns = ["id", *results.dependence["columns"]]
+    """The levels of the breakdown that were not analysed, and why."""
     for column, left_out in results.breakdown_left_out.items():
-        too_small = left_out["levels"] - left_out["too_many"]
+        one_unit = left_out["one_unit"]
+        too_small = left_out["levels"] - left_out["too_many"] - len(one_unit)
+        where = "In the breakdown by {column}," if left_out["kept"] else "There is no breakdown by {column}:"
+        start = say(where, column=say("<bdi>{}</bdi>", column))
         if too_small:
-            hides_names = column in id_columns and not results.about_words and not shows_ids(results)
-            names = [] if hides_names else left_out["too_small"][:_MOST_NAMED]
-            yield _too_small(column, too_small, names, is_all=not left_out["kept"])
-        if left_out["too_many"]:
             yield say(
-                "<bdi>{column}</bdi> has too many values, so only the {kept} commonest are analysed.",
-                column=column,
-                kept=left_out["kept"],
+                "{start} {levels} {are} too small, with fewer than {least} positives or {least} negatives.",
+                start=start,
+                levels=_levels(results, column, left_out["too_small"], too_small),
+                are=verb(too_small, "is", "are"),
+                least=SMALL_CLASS,
             )
+        if one_unit:
+            yield say(
+                "{start} {levels} {are} left out, because there one unit holds a whole class.",
+                start=start,
+                levels=_levels(results, column, one_unit, len(one_unit)),
+                are=verb(len(one_unit), "is", "are"),
+            )
+        if left_out["too_many"]:
+            yield say("{} only the {} largest parts are analysed.", start, left_out["kept"])
 
 
-def _too_small(column: str, count: int, names: list[str], *, is_all: bool) -> Markup:
-    if names:
-        shown = [say("<bdi>{}</bdi>", name) for name in names]
-        rest = [f"{count - len(names):,} more"] if count > len(names) else []
-        levels = joined([*shown, *rest])
-    else:
-        levels = say(counted(count, "value"))
-    reason = f"fewer than {SMALL_CLASS} positives or fewer than {SMALL_CLASS} negatives"
-    if is_all:
-        template = "There is no breakdown by <bdi>{column}</bdi>: {levels} {are} too small, with {reason}."
-    else:
-        template = "In the breakdown by <bdi>{column}</bdi>, {levels} {are} too small, with {reason}."
-    return say(template, column=column, levels=levels, are=verb(count, "is", "are"), reason=reason)
+def _levels(results: Results, column: str, names: list[str], count: int) -> Markup:
+    """The first few of `count` levels. Ids are not named, and earlier releases did not store the names."""
+    holds_ids = column in ("id", *results.dependence["columns"]) and not results.about_words
+    if not names or (holds_ids and not shows_ids(results)):
+        return say("{}", counted(count, "part"))
+    shown = [say("“<bdi>{}</bdi>”", name) for name in names[:_MOST_NAMED]]
+    if count > len(shown):
+        shown.append(say("{:,} more", count - len(shown)))
+    return joined(shown)
 
 
 def _statuses(run: Overview) -> Iterator[Markup]:

@@ -1,5 +1,6 @@
 """The one list of a run's cautions. The console, the run's page and a study's page all show it whole."""
 
+import math
 import shlex
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -30,11 +31,7 @@ class Caution:
 
 
 def cautions_of(results: Results) -> list[Caution]:
-    """All cautions of one run, the most serious kinds first.
-
-    They are read from summary.json, dependence.json and measures.tsv. Those about the test of whole curves
-    are added if `results` also has pairs.tsv.
-    """
+    """All cautions of one run, the most serious kinds first."""
     kinds = [
         ("direction", "A direction", _directions(results)),
         ("direction", "A direction", _fitted_directions(results)),
@@ -150,14 +147,18 @@ def _class_sizes(results: Results) -> dict[str, int]:
 
 
 def _small_class(results: Results) -> Iterator[str]:
-    sizes = _class_sizes(results)
+    sizes: dict[str, float] = dict(_class_sizes(results))
+    if results.weights is not None:
+        negatives, positives = results.ranking(results.measures.index[0]).effective_sizes
+        sizes = {"positives": positives, "negatives": negatives}
     smaller = min(sizes, key=sizes.__getitem__)
     if sizes[smaller] >= SMALL_CLASS:
         return
-    text = (
-        f"There are only {sizes[smaller]} {smaller}. "
-        f"With fewer than {SMALL_CLASS}, the asymptotic tests and the intervals are not reliable."
-    )
+    if results.weights is None:
+        text = f"There are only {sizes[smaller]} {smaller}."
+    else:
+        text = f"With their unequal weights, the {smaller} count for only {math.floor(sizes[smaller])}."
+    text += f" With fewer than {SMALL_CLASS}, the asymptotic tests and the intervals are not reliable."
     has_tests = "pairs.tsv" in results.files
     # The permutation test is not valid with sampling weights.
     if has_tests and TESTS[results.tests[0]].null != "permutation" and results.weights is None:
