@@ -8,7 +8,6 @@ from commands import rocequiv_run
 from playwright.sync_api import sync_playwright
 from timing import show
 
-RELEASED_BYTES = 2_669_182  # the example's report in version 0.1.0
 # From the event to the frame after it, in which the new view has been laid out and painted.
 TIMED = """async ([selector, action, turn]) => {
   const target = document.querySelector(selector);
@@ -31,29 +30,25 @@ ACTIONS = {
 }
 
 
-def main(home):
-    rocequiv_run(home / "out", "--set", "pairs_per_job=auto")
-    page, met = home / "out/report.html", []
-    size = page.stat().st_size
-    met.append(
-        show("its size / that of 0.1.0", size / RELEASED_BYTES, at_most=1.5, detail=f"{size / 1e6:.2f} MB")
-    )
+def measure(page):
+    """Whether the page meets every target."""
+    met = [show("its size", page.stat().st_size / 1e6, unit=" MB", at_most=4)]
     with sync_playwright() as playwright:
         tab = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
         tab.goto(page.as_uri())
         tab.locator("#verdict h3").wait_for()
+        # With everything unfolded, a click has the most to lay out again.
+        tab.evaluate("document.querySelectorAll('details').forEach((fold) => (fold.open = true))")
         for what, (selector, action) in ACTIONS.items():
             times = sorted(tab.evaluate(TIMED, [selector, action, turn]) for turn in range(9))
-            met.append(
-                show(
-                    f"{what}, median of nine",
-                    times[4],
-                    unit=" ms",
-                    at_most=100,
-                    detail=f"slowest {times[-1]:.0f}",
-                )
-            )
+            slowest = f"slowest {times[-1]:.0f}"
+            met.append(show(f"{what}, median of nine", times[4], unit=" ms", at_most=100, detail=slowest))
     return all(met)
+
+
+def main(home):
+    rocequiv_run(home / "out", "--set", "pairs_per_job=auto")
+    return measure(home / "out/report.html")
 
 
 if __name__ == "__main__":

@@ -25,7 +25,8 @@ def make_results(folder, scores, labels, **settings):
 def analyse(folder, table, **settings):
     """Analyse any table."""
     settings = merged({"input": {"candidates": str(table)}, "pairs_per_job": 10**6}, settings)
-    (config := Path(folder) / "made-up.json").write_text(json.dumps(settings))
+    config = Path(folder) / "made-up.json"
+    config.write_text(json.dumps(settings))
     out = Path(folder) / f"made-up-{len(list(Path(folder).iterdir()))}"
     call("rocequiv", "run", "--config", config, "-o", out, "-c", 1, "--", "--omit-from", "figures")
     files = (path for path in out.glob("work/*-*/**/[!.]*") if path.is_file())

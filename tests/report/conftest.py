@@ -4,9 +4,15 @@ import pytest
 from made_up_results import analyse, make_results
 from pages import browser  # noqa: F401
 from running import ROOT
+from varied_runs import run_all
 
 from rocequiv.equivalence import METHODS
 from rocequiv.tables import write_tsv
+
+
+@pytest.fixture(scope="session")
+def varied(tmp_path_factory):
+    return run_all(tmp_path_factory.mktemp("varied"))
 
 
 @pytest.fixture(scope="session")
@@ -41,8 +47,9 @@ def scorers(tmp_path_factory):
 @pytest.fixture(scope="session")
 def bigrams(tmp_path_factory):
     """Few bigrams with awkward words, three annotators, every test, and a simulated null."""
-    rng, folder = np.random.default_rng(2), tmp_path_factory.mktemp("bigrams")
-    labels = (np.arange(90) < 15) * 1
+    rng = np.random.default_rng(2)
+    folder = tmp_path_factory.mktemp("bigrams")
+    labels = (np.arange(90) < 15).astype(int)
     words = ["<b>x</b>", "</script>", "$a_{$", "50%", "__proto__", "příliš", *(f"w{i}" for i in range(84))]
     f = rng.integers(3, 9, 90) + 40 * labels
     f[:6] += 100
@@ -69,6 +76,7 @@ def example(tmp_path_factory):
     """The bundled example, with the measures that readers look for."""
     measures = ["fifth_sokal_sneath", "pmi", "log_likelihood_ratio", "chi_squared", "z_score", "log_dice"]
     measures += ["t_test", "joint_probability", "fisher_p", "u_cost", "cosine_context_tfidf"]
+    measures += ["log_frequency_biased_md", "delta_p_y_given_x"]
     table = ROOT / "data/wordnet-glosses.tsv"
     contexts = {"contexts": str(table.with_suffix(".contexts.npz"))}
     return analyse(tmp_path_factory.mktemp("example"), table, input=contexts, measures=measures)
@@ -77,11 +85,12 @@ def example(tmp_path_factory):
 @pytest.fixture(scope="session")
 def clinic(tmp_path_factory):
     """A clinician's table without ids: a named outcome, a yes/no test, and a marker that runs backwards."""
-    rng, folder = np.random.default_rng(5), tmp_path_factory.mktemp("clinic")
+    rng = np.random.default_rng(5)
+    folder = tmp_path_factory.mktemp("clinic")
     poor = rng.random(600) < 0.4
     table = {
         "outcome": np.where(poor, "Poor", "Good"),
-        "swab": (rng.random(600) < np.where(poor, 0.6, 0.05)) * 1,
+        "swab": (rng.random(600) < np.where(poor, 0.6, 0.05)).astype(int),
         "s100b": np.round(rng.normal(size=600) + 1.2 * poor, 2),
         "albumin": np.round(rng.normal(size=600) - 2 * poor, 2),
     }

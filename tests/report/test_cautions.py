@@ -3,6 +3,7 @@
 import html
 import json
 import re
+import shlex
 from types import SimpleNamespace
 
 import numpy as np
@@ -60,7 +61,7 @@ def ward(tmp_path_factory):
 
 
 def on_one_line(text):
-    return " ".join(re.sub(r"</?(bdi|code|pre)\b[^>]*>", " ", text).split())
+    return " ".join(re.sub(r"</?(bdi|code)\b[^>]*>", " ", text).split())
 
 
 def test_the_console_and_the_page_give_every_caution(ward):
@@ -71,17 +72,29 @@ def test_the_console_and_the_page_give_every_caution(ward):
         assert on_one_line(caution.text) in on_one_line(ward.page)
 
 
-def test_a_study_gets_the_same_cautions_from_three_small_files(ward):
-    results = ward.results
-    files = {name: results.files[name] for name in ("summary.json", "dependence.json", "measures.tsv")}
-    expected = [caution for caution in cautions_of(results) if caution.kind != "test"]
-    assert cautions_of(Results(files, {"margin": results.settings["margin"]})) == expected
+def test_a_class_that_unequal_weights_make_small_gets_a_caution(varied):
+    results = Results(varied["sampled"].files, varied["sampled"].settings)
+    assert "small_class" not in {caution.kind for caution in cautions_of(results)}
+    heavy = Results(results.files, results.settings)
+    weights = np.ones(len(results.labels))
+    weights[np.flatnonzero(results.labels)[:2]] = 100
+    heavy.rows = results.rows.assign(sampling_weight=weights)
+    effective = weights[results.labels].sum() ** 2 / np.square(weights[results.labels]).sum()
+    (text,) = [caution.text for caution in cautions_of(heavy) if caution.kind == "small_class"]
+    assert f"the positives count for only {int(effective)}." in text
+    assert "venkatraman" not in text
 
 
 def test_a_reversed_score_is_given_with_its_value_and_the_setting_that_turns_it(ward):
     text = cautions_of(ward.results)[0].text
     assert f"Reversed, it would have {1 - ward.results.measures.at['albumin', 'auroc']:.3f}" in text
-    assert "input.directions" in text
+    assert text.endswith("\n  --set input.directions.albumin=lower")
+
+
+def test_the_option_that_a_caution_gives_turns_the_score(ward):
+    option = shlex.split(cautions_of(ward.results)[0].text.splitlines()[-1])
+    output = call("rocequiv", "check", "--config", ward.folder / "ward.json", *option)
+    assert re.search(r"lower.*albumin|albumin.*lower", output)
 
 
 def test_the_page_holds_no_id_and_no_path(ward):

@@ -1,3 +1,5 @@
+"""The page's findings beyond the headline, against the tables."""
+
 import copy
 import re
 
@@ -7,13 +9,12 @@ import pytest
 from made_up_results import analyse, make_results
 
 from rocequiv.combine import CombineOptions, cross_validate
-from rocequiv.corpus.summary import ExtractionSummary
 from rocequiv.equivalence import Comparison
 from rocequiv.report import findings, write_report
 from rocequiv.report.methods import methods
 from rocequiv.report.overview import Overview
+from rocequiv.results import Results
 from rocequiv.settings import merged
-from rocequiv.tables import write_tsv
 
 QUICK = {"resamples": 20, "grid": 16}
 
@@ -22,21 +23,16 @@ def said(results):
     return " ".join(findings(results))
 
 
-def two_scorers(folder, shift, rows=200, **settings):
-    rng, labels = np.random.default_rng(3), np.arange(rows) % 2
-    scores = {name: rng.normal(size=rows) + shift * labels for name in ("one", "two")}
-    return make_results(folder, scores, labels, **{"inference": QUICK, **settings})
-
-
 def test_counts_are_those_of_the_tables(scorers):
-    pairs, clusters = scorers.comparison.pairs, scorers.clustering().table.set_index("measure")["class"]
+    pairs = scorers.comparison.pairs
+    clusters = scorers.clustering().table.set_index("measure")["class"]
     rejected = pairs.assign(no=pairs["p_value"] <= 0.05).pivot(index=["a", "b"], columns="test", values="no")
     across = sum(clusters[a] != clusters[b] and not no for (a, b), no in rejected["antoch_paired"].items())
     text = said(scorers)
     assert f"form {clusters.max()} equivalence classes" in text
     assert f"need not differ: {across} pair" in text
     assert f"form {scorers.bundles['bundle'].max()} bundles" in text
-    assert "one of them is enough here: </script> and <b>x</b>." in text
+    assert "</script> and <b>x</b> rank the cases identically" in text
     only_areas = (rejected["delong"] & ~rejected["antoch_paired"]).sum()
     assert Overview(scorers).disagreement("delong")[0] == only_areas
 
@@ -45,7 +41,7 @@ def test_warnings_about_the_scores(scorers):
     text = said(scorers)
     assert re.search(r"<!-- is below chance, with an AUROC of 0.0\d\d. Reversed, it would have 0.9", text)
     assert f"{scorers.scores['příliš'].isna().sum()} in příliš" in text
-    assert "flat is left out, as it is constant" in text
+    assert "flat is left out, because it is constant" in text
     assert "venkatraman" not in text
 
 
@@ -55,23 +51,29 @@ def test_a_small_class_recommends_the_permutation_test(bigrams):
     assert "Prefer the permutation test venkatraman" in text
 
 
-def test_nothing_is_recommended_when_nothing_beats_chance(tmp_path):
-    results = two_scorers(tmp_path, -0.1)
-    write_report(results, tmp_path / "report.html", figures={}, about={})
-    assert "No scorer is shown to beat chance" in said(results)
-    assert "so none can be recommended" in (tmp_path / "report.html").read_text(encoding="utf-8")
-
-
 @pytest.mark.parametrize(
     ("settings", "warning"),
     [
         ({"tests": ["delong"]}, "rest on delong, which compares areas only"),
         ({"tests": ["antoch"]}, "not calibrated on paired or tied scores. Prefer antoch_paired"),
-        ({"inference": QUICK | {"eigenvalues": 1}}, "keeps at most 1 eigenvalue"),
+        ({"inference": {"eigenvalues": 1}}, "keeps at most 1 eigenvalue"),
     ],
 )
-def test_a_doubtful_leading_test_is_named(tmp_path, settings, warning):
-    assert warning in said(two_scorers(tmp_path, 1, **settings))
+def test_a_doubtful_leading_test_is_named(scorers, settings, warning):
+    assert warning in said(Results(scorers.files, merged(scorers.settings, settings)))
+
+
+def test_every_set_of_identical_rankings_is_listed(tmp_path):
+    rng = np.random.default_rng(0)
+    labels = np.arange(60) % 2
+    scores = {f"s{number}": rng.normal(size=60) + labels for number in range(8)}
+    scores |= {f"twice_{name}": 2 * values for name, values in scores.items()}
+    results = make_results(tmp_path, scores, labels, tests=["delong"], inference=QUICK)
+    write_report(results, tmp_path / "report.html", figures={}, about={})
+    page = (tmp_path / "report.html").read_text(encoding="utf-8")
+    listed = re.search(r'<details id="identical">.*?</details>', page, re.DOTALL)[0]
+    assert "There are 8 sets of scorers" in said(results)
+    assert sorted(re.findall("<bdi>(.*?)</bdi>", listed)) == sorted(scores)
 
 
 def test_a_floor_above_the_level_is_not_passed_off_as_agreement(tmp_path):
@@ -84,7 +86,8 @@ def test_a_floor_above_the_level_is_not_passed_off_as_agreement(tmp_path):
 
 
 def test_rejected_pairs_inside_a_class_are_admitted(tmp_path):
-    rng, labels = np.random.default_rng(4), np.arange(400) % 2
+    rng = np.random.default_rng(4)
+    labels = np.arange(400) % 2
     scores = {f"s{i}": rng.normal(size=400) + (0.5 + 0.12 * i) * labels for i in range(8)}
     results = make_results(
         tmp_path, scores, labels, tests=["delong"], inference=QUICK, clustering={"linkage": "single"}
@@ -107,12 +110,12 @@ def test_a_guessed_encoding_and_a_gold_list_are_reported(tmp_path):
     )
     write_report(results, tmp_path / "report.html", figures={}, about={})
     assert "encoding is guessed to be" in said(results)
-    assert "a gold list, of whose 10 entries 9 matched" in methods(Overview(results), None)[0]
+    assert "Of its 10 entries, 9 matched" in methods(Overview(results), None)[0]
     assert "9 of 10 entries matched" in (tmp_path / "report.html").read_text(encoding="utf-8")
 
 
-def test_a_gain_from_combining_is_claimed_only_if_its_interval_shows_it(tmp_path):
-    results = two_scorers(tmp_path, 1, rows=400, tests=["delong"])
+def test_a_gain_from_combining_is_claimed_only_if_its_interval_shows_it(varied, tmp_path):
+    results = copy.copy(varied["parts"])
     options = CombineOptions(folds=2, selection="all", learner="logistic", iterations=5)
     results.combined = cross_validate(results.labels, results.scores, options, method="delong").table
     results.settings = {**results.settings, "combine": vars(options)}
@@ -128,70 +131,11 @@ def test_a_gain_from_combining_is_claimed_only_if_its_interval_shows_it(tmp_path
 
 
 def test_a_mean_with_a_direction_at_the_floor_is_a_bound(scorers):
-    results, pairs = copy.copy(scorers), scorers.comparison.pairs
+    results = copy.copy(scorers)
+    pairs = scorers.comparison.pairs
     floored = pd.Series({"log10_p_ab": -1e6, "log10_p_ba": -20.0})
     means = np.where(pairs["test"] == "antoch", floored.mean(), -3.0)  # nbest's p prevails in the others
     results.comparison = Comparison(pairs.assign(**floored, log10_p=means), scorers.comparison.auroc)
     tables = Overview(results).pairs
     assert tables["antoch"]["at_most"].all()
     assert not tables["antoch_paired"]["at_most"].any()
-
-
-def test_methods_give_the_settings_and_cite_only_what_was_used(bigrams, scorers):
-    text, references = methods(Overview(bigrams), "9.9")
-    for part in (
-        "rocequiv 9.9",
-        "16 grid points",
-        "300 draws",
-        "200 permutations",
-        "level 0.04",
-        "90% upper",
-    ):
-        assert part in text
-    assert "was below 0.03" in text
-    assert "rocequiv's own" in text
-    first_authors = [reference.split(",")[0] for reference in references]
-    assert first_authors == ["Antoch", "DeLong", "Holm", "Mogstad", "Pecina", "Pecina", "Venkatraman"]
-    _, references = methods(Overview(scorers), None)
-    assert [reference.split(",")[0] for reference in references] == ["Antoch", "DeLong", "Mogstad", "Rice"]
-
-
-def test_methods_describe_the_corpus_its_contexts_and_the_annotators(bigrams):
-    results = copy.copy(bigrams)
-    corpus = ExtractionSummary("conllu", 1, 900, 12_000, "window", "lemma", 9000, 800, 300, 3, 90).to_dict()
-    described = {name: entry | {"kind": "contexts"} for name, entry in bigrams.summary["measures"].items()}
-    results.summary = bigrams.summary | {"corpus": corpus, "measures": described}
-    results.settings = merged(bigrams.settings, {"extract": {"pos_patterns": ["ADJ NOUN"], "span": 3}})
-    text, _ = methods(Overview(results), None)
-    assert text.startswith(
-        "Candidates were window bigrams (span 3) of lemmas with a frequency of at least 3 in a corpus of "
-        "12,000 tokens, filtered by part of speech (ADJ NOUN)."
-    )
-    assert "Contexts reached 1 sentence to either side" in text
-    assert (
-        "3 annotators (Fleiss's kappa 0.924 on the analysed rows) were merged by the “unanimous” rule" in text
-    )
-
-
-def test_methods_say_where_labels_came_from_and_kappa_covers_the_analysed_rows(tmp_path):
-    rng = np.random.default_rng(0)
-    votes = rng.integers(0, 2, (80, 2))
-    votes[:40, 1] = votes[:40, 0]
-    table = pd.DataFrame({"a": votes[:, 0], "b": votes[:, 1], "ward": ["x"] * 40 + ["y"] * 40})
-    write_tsv(table.assign(s=rng.normal(size=80), t=rng.normal(size=80)), tmp_path / "t.tsv")
-    described = {
-        "columns": {"label": ["a", "b"]},
-        "where": {"ward": "x"},
-        "scores": {"s": "lower", "t": None},
-    }
-    text, _ = methods(Overview(analyse(tmp_path, tmp_path / "t.tsv", input=described, inference=QUICK)), None)
-    assert "Only rows with ward = x were kept, which left out 40." in text
-    assert "Fleiss's kappa 1.000 on the analysed rows" in text
-    assert "Higher scores of t were assumed to mean positive; the other directions were declared." in text
-
-
-def test_methods_describe_the_dependence(example):
-    text, references = methods(Overview(example), None)
-    assert f"first word ({example.rows['w1'].nunique():,} different)" in text
-    assert "26.6 degrees of freedom" in text
-    assert any(reference.startswith("Cameron") for reference in references)

@@ -1,15 +1,14 @@
-"""The report in Chromium. Every page is watched for console errors and for requests."""
+"""The numbers that the page shows for a pair, against pairs.tsv and differences.tsv."""
 
 import math
 import re
-from contextlib import contextmanager
 from decimal import Decimal
 
 import numpy as np
-import pages
 import pytest
+from pages import report_page
 
-from rocequiv.report import findings, payload, write_report
+from rocequiv.report import findings, payload
 
 SVG = '<svg xmlns="http://www.w3.org/2000/svg" width="900" height="9"><style>*{fill:red}</style></svg>'
 # Picks two measures as the menus do, and reads what is then shown.
@@ -21,27 +20,25 @@ READ_PAIR = """([first, second]) => {
   }
   const read = (root) => Object.fromEntries(
     [...root.querySelectorAll("[data-column]")].map((cell) => [cell.dataset.column, cell.textContent]));
-  const effects = read(document.querySelector(".effects"));
+  const [area, spearman] = document.querySelectorAll(".effects > :not([data-criterion])");
+  const effects = { ...read(area), ...(spearman && read(spearman)) };
   const tests = [...document.querySelectorAll("[data-test]")];
+  const criteria = [...document.querySelectorAll("[data-criterion]")];
   return {
-    verdict: document.querySelector("#verdict h3").textContent,
+    verdict: [...document.querySelectorAll("#verdict .pill")].at(-1)?.textContent ?? "the same",
+    criteria: Object.fromEntries(criteria.map((entry) => [entry.dataset.criterion, read(entry)])),
     tests: Object.fromEntries(tests.map((body) => [body.dataset.test, {...read(body), ...effects}])),
   };
 }"""
 ALWAYS = {"p_value", "area", "area_upper"}
-DETAILS = {"p_holm", "p_bh", "statistic", "critical_value", "spearman", "auroc_difference"}
-DETAILS |= {"auroc_difference_low", "auroc_difference_high"}
+DETAILS = {"p_holm", "p_bh", "statistic", "critical_value", "spearman"}
 
 
-@contextmanager
 def opened(browser, results, folder, **options):
     (folder / "roc.svg").write_text(SVG)
     about = {"inputs": [{"role": "candidates", "name": "long" * 40, "sha256": "0" * 64}]}
-    write_report(results, folder / "report.html", figures={"roc": folder / "roc.svg"}, about=about)
-    with pages.opened(browser, folder / "report.html", **options) as page:
-        if options.get("java_script_enabled", True):
-            page.locator("#verdict h3").wait_for()
-        yield page
+    figures = {"roc": folder / "roc.svg"}
+    return report_page(browser, results, folder, figures=figures, about=about, unfolded=True, **options)
 
 
 @pytest.fixture(scope="module")
@@ -68,20 +65,28 @@ def check_number(column, text, row):
         assert -1e-6 <= error < 1 if text.startswith("at most") else abs(error) <= 0.5 + 1e-6
 
 
-def turned(row):
-    """A row of pairs.tsv as b less a."""
-    middle, low, high = (f"auroc_difference{end}" for end in ("", "_low", "_high"))
-    statistic = -row["statistic"] if row["test"] == "delong" else row["statistic"]
-    return row | {middle: -row[middle], low: -row[high], high: -row[low], "statistic": statistic}
+def check_differences(shown, results, pair, is_swapped):
+    rows = results.differences.set_index(["a", "b"]).sort_index().loc[[pair]].set_index("criterion")
+    assert list(shown) == list(results.criteria)
+    for criterion, row in rows.to_dict("index").items():
+        if is_swapped:
+            row = {"difference": -row["difference"], "low": -row["high"], "high": -row["low"]}
+        for column in ("difference", "low", "high"):
+            check_number(column, shown[criterion][column], row)
 
 
 def check_pairs(page, results, deciding, floors):
-    verdicts, texts = set(), []
+    verdicts = set()
+    texts = []
     for number, ((a, b), rows) in enumerate(results.comparison.pairs.groupby(["a", "b"])):
-        shown = page.evaluate(READ_PAIR, list(map(results.name, [a, b] if number % 2 else [b, a])))
+        is_swapped = number % 2 == 0
+        shown = page.evaluate(READ_PAIR, list(map(results.name, [b, a] if is_swapped else [a, b])))
         assert list(shown["tests"]) == results.tests
+        check_differences(shown["criteria"], results, (a, b), is_swapped)
         for row in rows.to_dict("records"):
-            cells, row = shown["tests"][row["test"]], row if number % 2 else turned(row)
+            cells = shown["tests"][row["test"]]
+            if is_swapped and row["test"] == "delong":
+                row["statistic"] *= -1
             rejected = row[deciding] <= results.settings["alpha"]
             assert cells.pop("decision") == ("rejected" if rejected else "not rejected")
             expected = ALWAYS | DETAILS
@@ -96,9 +101,9 @@ def check_pairs(page, results, deciding, floors):
                 assert not cells["p_value"].startswith("at most")
             texts.append(cells["p_value"])
             if row["test"] == results.tests[0]:
-                assert row["verdict"] in shown["verdict"].lower()
+                assert row["verdict"] in shown["verdict"].replace("the same", "equivalent")
                 assert ("differ" in shown["verdict"]) == rejected
-        verdicts.add(shown["verdict"].split(results.name(b if number % 2 else a))[-1])
+        verdicts.add(shown["verdict"])
     return verdicts, texts
 
 
@@ -118,16 +123,19 @@ def test_simulated_floors_adjustment_and_words(browser, bigrams, tmp_path):
         table = bigrams.candidates.sort_values("f", ascending=False, kind="stable")
         assert [row[0] for row in rows] == (table["w1"] + " kůň").tolist()[:20]
         assert [row[1] == "positive" for row in rows] == table["label"].astype(bool).tolist()[:20]
-        assert [int(row[3]) for row in rows] == table["f"].rank(method="min", ascending=False).tolist()[:20]
+        first_ranks = table["f"].rank(method="min", ascending=False).tolist()[:20]
+        assert [int(row[3].split("–")[0]) for row in rows] == first_ranks
         assert "</script> kůň" in [row[0] for row in rows]
         tied = table[table["f"] == table["f"].iloc[19]]
-        assert f"{len(tied)} candidates share the last score, 0 of" in page.inner_text("#top-first-list")
+        assert f"{len(tied)} candidates share the last score, and 0 of" in page.inner_text("#top-first-list")
 
 
 @pytest.mark.parametrize("pair", [("</script>", "příliš"), ("<!--", "50%")])
 def test_thresholds_on_the_curves_give_the_rates_shown(page, scorers, pair):
     page.evaluate(READ_PAIR, pair)
-    curves, labels, readouts = page.locator("#curves"), scorers.labels, []
+    curves = page.locator("#curves")
+    labels = scorers.labels
+    readouts = []
     for x, y in [(70, 250), (110, 60), (400, 20)]:
         curves.hover(position={"x": x, "y": y})
         readouts.append(page.locator("#curves-readout p").all_inner_texts())
@@ -150,7 +158,7 @@ def test_thresholds_on_the_curves_give_the_rates_shown(page, scorers, pair):
             )
 
 
-def test_the_difference_is_first_less_second(page):
+def test_the_difference_is_first_minus_second(page):
     def heights(pair):
         page.evaluate(READ_PAIR, pair)
         return [float(y) for y in re.findall(r" ([\d.]+)", page.get_attribute("#difference .gap", "d"))]
@@ -161,7 +169,8 @@ def test_the_difference_is_first_less_second(page):
 
 
 def test_the_matrix_by_mouse_and_keyboard(page, scorers):
-    order, matrix = scorers.clustering().table["measure"].tolist(), page.locator("#matrix")
+    order = scorers.clustering().table["measure"].tolist()
+    matrix = page.locator("#matrix")
 
     def chosen():
         return [page.inner_text(f"#{side} option:checked") for side in ("first", "second")]
@@ -191,7 +200,7 @@ def test_sorting_searching_and_opening_a_row(page, scorers):
         assert values == sorted(values, reverse=not ascending)
     page.fill("#search", "PRILIS")
     assert listed() == ["příliš"]
-    page.locator("#measure-table tbody a:visible").press("Enter")
+    page.locator("#measure-table tbody a.pill:visible").press("Enter")
     page.locator("#verdict h3", has_text="příliš").wait_for()
     assert page.inner_text("#second option:checked") == "příliš"
     page.fill("#search", "")
@@ -203,7 +212,7 @@ def test_names_stay_text_and_nothing_overflows_a_phone(page):
     assert page.locator("script").count() == 2
     assert page.evaluate("document.querySelector('figure img').naturalWidth") == 900
     policy = page.get_attribute("meta[http-equiv=Content-Security-Policy]", "content")
-    assert policy.startswith("default-src 'none'; img-src data:; style-src 'sha256-")
+    assert policy.startswith("default-src 'none'; img-src data:; font-src data:; style-src 'sha256-")
     before = page.viewport_size
     page.set_viewport_size({"width": 320, "height": 640})
     assert page.evaluate("document.documentElement.scrollWidth") == 320
@@ -212,8 +221,8 @@ def test_names_stay_text_and_nothing_overflows_a_phone(page):
 
 def test_findings_and_the_table_need_no_javascript_and_print_whole(browser, scorers, tmp_path):
     with opened(browser, scorers, tmp_path, java_script_enabled=False) as page:
-        text = page.inner_text("main")
-        assert [sentence for sentence in findings(scorers) if sentence not in text] == []
+        text = " ".join(page.inner_text("main").split())
+        assert [sentence for sentence in findings(scorers) if " ".join(sentence.split()) not in text] == []
         assert (
             page.locator("#measure-table tbody .name").all_inner_texts()
             == scorers.ranks["measure"].tolist()[:7]
@@ -230,7 +239,8 @@ def test_findings_and_the_table_need_no_javascript_and_print_whole(browser, scor
 def test_a_large_run_says_what_it_leaves_out(browser, scorers, tmp_path, monkeypatch):
     monkeypatch.setattr(payload, "DETAILED", 3)
     monkeypatch.setattr(payload, "EVERY_TEST", 5)
-    names, pairs = scorers.measures.index, scorers.comparison.pairs.set_index(["test", "a", "b"])
+    names = scorers.measures.index
+    pairs = scorers.comparison.pairs.set_index(["test", "a", "b"])
     with opened(browser, scorers, tmp_path) as page:
         assert "among the best 3 scorers. Beyond the best 5" in page.inner_text("#size-note")
         for worse, tests, columns in ((2, 4, ALWAYS | DETAILS), (3, 4, ALWAYS), (5, 1, ALWAYS)):
