@@ -14,7 +14,12 @@ from running import ROOT
 from rocequiv.cli.arguments import parse_arguments
 from rocequiv.settings import from_assignment, from_file, from_preset
 
-PAGES = [ROOT / "README.md", ROOT / "data" / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [
+    ROOT / "README.md",
+    ROOT / "CHANGELOG.md",
+    ROOT / "data" / "README.md",
+    *sorted((ROOT / "docs").glob("*.md")),
+]
 
 
 def blocks(page, language):
@@ -41,7 +46,9 @@ def test_configurations_are_valid(page, tmp_path):
 
 def test_every_command_has_valid_options_and_settings():
     text = "\n".join(page.read_text() for page in PAGES).replace("\\\n", " ")
-    commands = re.findall(r"^ *rocequiv ((?:run|check|compare|apply|measures)\b.*)$", text, re.MULTILINE)
+    commands = re.findall(
+        r"^ *rocequiv ((?:run|check|compare|apply|draw|verify|pack|clean|measures)\b.*)$", text, re.MULTILINE
+    )
     assert len(commands) > 12
     for command in commands:
         without_optional_marks = re.sub(r"\[(-[^\]]*)\]", r"\1", command)
