@@ -102,11 +102,16 @@ def test_a_local_run_with_a_number_of_jobs_is_no_cluster_run(first_run, tmp_path
         assert jobs(output)["pair"] == 3
 
 
-def test_the_layout_that_snakedeploy_writes_loads(tmp_path):
+def test_the_layout_that_snakedeploy_writes_loads_from_a_git_source(tmp_path):
+    shutil.copytree(ROOT / "workflow", tmp_path / "source" / "workflow")
+    git = ["git", "-C", tmp_path / "source", "-c", "user.name=Test", "-c", "user.email=test@example.org"]
+    for step in (["init", "-q"], ["add", "."], ["commit", "-q", "-m", "All"], ["tag", "v1"]):
+        subprocess.run([*git, *step], check=True)
     shutil.copytree(ROOT / "config", tmp_path / "config")
+    source = f'gitfile("{tmp_path / "source"}", path="workflow/Snakefile", tag="v1")'
     (tmp_path / "Snakefile").write_text(
         'configfile: "config/config.yaml"\n'
-        f'module rocequiv:\n    snakefile: "{ROOT}/workflow/Snakefile"\n    config: config\n'
+        f"module rocequiv:\n    snakefile: {source}\n    config: config\n"
         "use rule * from rocequiv\n"
     )
     assert jobs(call("snakemake", "-n", "--config", "measures=[pmi,dice]", cwd=tmp_path))["pair"] == 1
