@@ -34,8 +34,12 @@ def write(table, path):
 
 
 def settings(*assignments, measures=MEASURES):
+    """The options for a quick run with these further settings."""
     chosen = [f"measures=[{','.join(measures)}]"] if measures else []
-    return [part for assignment in (*QUICK, *chosen, *assignments) for part in ("--set", assignment)]
+    options = []
+    for assignment in [*QUICK, *chosen, *assignments]:
+        options += ["--set", assignment]
+    return options
 
 
 ENDLESS = settings("tests=[venkatraman]", "inference.permutations=100000000")
@@ -85,6 +89,17 @@ def jobs(output):
     """The number of jobs of each rule, from the table that Snakemake prints."""
     table = output.partition("Job stats:")[2].partition("total")[0]
     return {rule: int(count) for rule, count in re.findall(r"^(\w+) +(\d+)$", table, re.MULTILINE)}
+
+
+def stages(output):
+    """The table of a dry run's summary."""
+    rows = re.findall(r"^(\w+) +([\d,]+) +([\d,]+) +([\d,]+) ", output, re.MULTILINE)
+    return {
+        stage: dict(
+            zip(("jobs", "done", "to submit"), (int(x.replace(",", "")) for x in counts), strict=True)
+        )
+        for stage, *counts in rows
+    }
 
 
 def published(folder, pattern="*"):

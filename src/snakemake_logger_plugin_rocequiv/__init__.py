@@ -64,7 +64,7 @@ class LogHandler(LogHandlerBase):
             self._folder = Path(fields["cwd"])
         if event == LogEvent.JOB_ERROR:
             self._job_failed(fields)
-        elif self.common_settings.dryrun or self.common_settings.verbose:
+        elif self.common_settings.verbose or (self.common_settings.dryrun and not self.common_settings.quiet):
             self._show(self.format(record))
         elif event == LogEvent.RUN_INFO:
             if self.settings.table:

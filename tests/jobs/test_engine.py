@@ -20,6 +20,7 @@ INTERNALS = {
     "workflow.modifier": "is_main_snakefile path_modifier pathvars rules",
     "workflow.modifier.pathvars": "apply",
     "workflow.modifier.path_modifier": "replace_prefix",
+    "workflow.executor_plugin": "name",
     "workflow.deployment_settings": "deployment_method",
     "workflow.execution_settings": "keep_incomplete",
     "workflow.output_settings": "log_handler_settings verbose",

@@ -1,13 +1,14 @@
 """The workflow outside a clone: from a wheel, and in its conda environment."""
 
+import json
 import os
+import platform
 import subprocess
 import sys
 import zipfile
 
-import pandas as pd
 import pytest
-from running import ROOT, call, published, read, run, settings
+from running import ROOT, call, published, run, settings
 
 
 def test_the_wheel_does_the_same_job(first_run, tmp_path):
@@ -38,6 +39,8 @@ def test_script_rules_run_in_the_conda_environment(first_run, tmp_path):
         env={"PATH": f"{decoy}:{os.environ['PATH']}"},
     )
     assert next(tmp_path.glob(".snakemake/conda/*/lib/python*/site-packages/matplotlib"))
-    assert "conda_environment" in (tmp_path / "provenance.json").read_text()
-    for name in ("pairs.tsv", "clusters.tsv", "measures.tsv"):
-        pd.testing.assert_frame_equal(read(tmp_path / name), read(first_run.folder / name))
+    record = json.loads((tmp_path / "provenance.json").read_text())
+    (in_conda,) = tmp_path.glob(".snakemake/conda/*/conda-meta/python-3*.json")
+    assert record["job_environment"]["python"].split()[1] == json.loads(in_conda.read_text())["version"]
+    assert record["environment"]["python"].split()[1] == platform.python_version()
+    call("rocequiv", "verify", tmp_path, first_run.folder)

@@ -97,6 +97,9 @@ def test_the_cache_shares_work_and_never_changes_a_byte(first_run, tmp_path):
     assert len(list(cache.glob("*.*"))) == 14 + 18
     assert tables(tmp_path / "cold") == tables(tmp_path / "twin") == expected
 
+    forecast = running.stages(run(first_run.table, tmp_path / "new", "--cache", cache, "-n", *settings()))
+    assert (forecast["pair"]["done"], forecast["gather"]["done"]) == (6, 0)
+
     written = {path: path.stat().st_ino for path in cache.glob("*.*")}
     run(first_run.table, "warm", "--cache", "cache", *settings(), cwd=tmp_path)
     assert {path: path.stat().st_ino for path in cache.glob("*.*")} == written

@@ -1,6 +1,7 @@
 """What one run leaves, and that nothing but input and settings decides its bytes."""
 
 import json
+import re
 
 import numpy as np
 import pandas as pd
@@ -13,18 +14,11 @@ import rocequiv
 from rocequiv.roc import Bootstrap, roc_band
 
 
-def test_every_stage_runs_with_a_job_a_pair(first_run):
-    counted = jobs(first_run.output)
-    assert [counted[rule] for rule in ("ingest", "score", "curve", "pair", "figures", "report")] == [
-        1,
-        4,
-        4,
-        6,
-        4,
-        1,
-    ]
+def test_every_stage_runs_with_one_job_per_pair(first_run):
+    expected_jobs = {"ingest": 1, "score": 4, "curve": 4, "pair": 6, "figures": 4, "report": 1}
+    assert jobs(first_run.output).items() >= expected_jobs.items()
     assert f"Report: {first_run.folder / 'report.html'}" in first_run.output
-    assert "240 candidates" in first_run.output and len(first_run.output.splitlines()) < 30
+    assert "240 candidates" in first_run.output
     names = {"candidates", "scores", "measures", "pairs", "proximity", "clusters", "by_test/delong/clusters"}
     expected = {f"{name}.tsv" for name in names} | {
         "figures/roc.svg",
@@ -32,6 +26,26 @@ def test_every_stage_runs_with_a_job_a_pair(first_run):
         "report.html",
     }
     assert expected < set(published(first_run.folder))
+
+
+def test_a_run_leaves_no_empty_log_and_no_record_of_each_pair(first_run):
+    logs = list(first_run.folder.glob("work/logs/*/*"))
+    assert logs and all(log.stat().st_size for log in logs)
+    records = [path.read_text() for path in first_run.folder.glob(".snakemake/metadata/*") if path.is_file()]
+    assert {"gather", "figures"} <= {json.loads(record)["rule"] for record in records}
+    assert not {"score", "curve", "pair"} & {json.loads(record)["rule"] for record in records}
+    assert len([path for path in first_run.folder.glob("work/pair-*/**/*") if path.is_file()]) == 6 + 1
+
+
+def test_snakemakes_table_appears_only_on_request(first_run, earlier):
+    as_a_user = {"SNAKEMAKE_LOGGER_ROCEQUIV_TABLE": "false"}
+    (earlier / "pairs.tsv").unlink()
+    output = run(first_run.table, earlier, *settings(), env=as_a_user)
+    assert "Report: " in output and not re.search(
+        "Job stats|profile|[Ss]nakemake", output.replace(str(earlier), "")
+    )
+    (earlier / "pairs.tsv").unlink()
+    assert jobs(run(first_run.table, earlier, *settings(), "-v", env=as_a_user)) == {"publish": 1, "all": 1}
 
 
 def test_the_tables_hold_what_the_library_and_scikit_learn_compute(first_run):
@@ -90,6 +104,7 @@ def test_a_dry_run_of_the_example_lists_a_job_for_each_pair(tmp_path):
     output = call("snakemake", "-n", "--snakefile", ROOT / "Snakefile", cwd=tmp_path)
     assert (jobs(output)["score"], jobs(output)["pair"]) == (86, 3655)
     assert output.count("rule pair:") == 3655 and "a=jaccard, b=pmi" in output
+    assert running.stages(output)["pair"]["jobs"] == 3655 and "Disk space" in output.splitlines()[-1]
     assert not (tmp_path / "results").exists()
 
 

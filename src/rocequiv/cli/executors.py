@@ -32,6 +32,8 @@ def executor_options(arguments: argparse.Namespace, hpc: Mapping[str, Any]) -> l
         return [*options, "--workflow-profile", str(PROFILES / "default"), "--cores", arguments.cores]
     profile = arguments.executor if arguments.executor in _EXTRAS else "cluster"
     options += ["--workflow-profile", str(PROFILES / profile), "--jobs", str(hpc["jobs"])]
+    if any(word.startswith("--cluster-generic-submit") for word in arguments.snakemake):
+        options += ["--cluster-generic-cancel-cmd", ""]  # the profile's command is only right for Slurm
     if arguments.cores != "all":
         options += ["--local-cores", arguments.cores]
     return options

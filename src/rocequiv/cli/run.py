@@ -3,7 +3,9 @@
 import argparse
 import json
 import sys
+import tempfile
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Any
 
 from rocequiv._base.files import write_text
@@ -34,6 +36,8 @@ def main(arguments: argparse.Namespace) -> int:
     folder.require_ours_or_empty()
     if not was_up_to_date:
         ask(plan)
+    if arguments.dry_run:
+        return _dry_run(arguments, folder, settings, options)
     options += cache_options(arguments.cache)
     if arguments.verbose:
         options.append("--logger-rocequiv-table")
@@ -50,12 +54,30 @@ def _run(folder: ResultsFolder, settings: Mapping[str, Any], options: list[str],
     """Return whether the workflow succeeded. Bad input that a job has found is raised here."""
     with folder.locked():
         folder.refusal.unlink(missing_ok=True)
-        write_text(folder.configuration, json.dumps({**settings, "pathvars": {"results": "."}}))
+        _write_configuration(settings, folder.configuration)
         if run_workflow(folder.root, folder.configuration, options, _sparing_our_report(extra, folder)):
             return True
         if error := refusal.load(folder.refusal):
             raise error
     return False
+
+
+def _dry_run(
+    arguments: argparse.Namespace, folder: ResultsFolder, settings: Mapping[str, Any], options: list[str]
+) -> int:
+    """It makes no results folder and no cache. It takes no lock, so it also works while a run is going on."""
+    options = ["--dry-run", "--quiet", "rules", "progress", *options]
+    if arguments.cache and arguments.cache.is_dir():
+        options += cache_options(arguments.cache)
+    with tempfile.TemporaryDirectory() as temporary:
+        configuration = Path(temporary, "config.json")
+        _write_configuration(settings, configuration)
+        place = folder.root if folder.is_ours() else Path(temporary)
+        return 0 if run_workflow(place, configuration, options, arguments.snakemake) else 1
+
+
+def _write_configuration(settings: Mapping[str, Any], file: Path) -> None:
+    write_text(file, json.dumps({**settings, "pathvars": {"results": "."}}))
 
 
 def _sparing_our_report(extra: list[str], folder: ResultsFolder) -> list[str]:

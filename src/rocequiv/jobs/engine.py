@@ -23,7 +23,7 @@ from rocequiv.store import cache, work
 
 # The number of these jobs grows with the number of measures. They write nothing that Snakemake's report
 # shows, so Snakemake need not keep records of them.
-_NUMEROUS = ("score", "curve", "summarise", "pair")
+NUMEROUS_STAGES = ("score", "curve", "summarise", "pair")
 # The profiles set this rate, which stands for "no limit".
 _UNLIMITED_JOBS_PER_SECOND = 100_000
 # Snakemake has this many threads more than cores.
@@ -66,6 +66,7 @@ class GraphJob:
     wildcards: dict[str, str]
     outputs: list[str]
     must_run: bool
+    is_cached: bool  # looked up only in a dry run
     is_local: bool  # whether it stays on this host when there is a cluster
 
 
@@ -134,6 +135,11 @@ class Engine:
         return (settings.local_cores if self.submits_jobs else settings.cores) or 1
 
     @property
+    def cluster_jobs(self) -> int | None:
+        """How many jobs may be on the cluster at once. None if there is no cluster."""
+        return self._workflow.resource_settings.nodes if self.submits_jobs else None
+
+    @property
     def has_only_our_rules(self) -> bool:
         """True also for the module that snakedeploy sets up."""
         return len(self._workflow.rules) == len(self._rules) or not self.is_module
@@ -142,6 +148,10 @@ class Engine:
 
     def warn(self, message: str) -> None:
         self._logger.warning(message)
+
+    def show(self, text: str) -> None:
+        """Show a text after all that was logged before."""
+        self._logger.info(text)
 
     def pass_to_jobs(self, variable: str) -> None:
         """Hand an environment variable to submitted jobs. Some schedulers pass on none by themselves."""
@@ -164,11 +174,17 @@ class Engine:
                 wildcards=job.wildcards_dict,
                 outputs=[str(path) for path in job.output],
                 must_run=dag.needrun(job),
+                is_cached=self.is_dry_run and self._is_cached(job),
                 is_local=job.rule.name in self._workflow._localrules,
             )
             for job in dag.jobs
             if self._stage_of(job)
         ]
+
+    def _is_cached(self, job: Any) -> bool:
+        if self._workflow.output_file_cache is None or not job.rule.cache.output:
+            return False
+        return self._workflow.async_run(job.rule.cache.exists(job))
 
     def forget(self, files: Iterable[str]) -> None:
         """Remove Snakemake's records of these files."""
@@ -200,6 +216,15 @@ class Engine:
                 action()
 
         _wrap(self._workflow, "_build_dag", build_dag)
+
+    def after_jobs(self, action: Callable[[], None]) -> None:
+        """Call the action when a real or a dry run has ended well."""
+
+        def execute(usual: Callable[..., None], **named: Any) -> None:
+            usual(**named)
+            action()
+
+        _wrap(self._workflow, "execute", execute)
 
     def instead_of_packaging(self, action: Callable[[str], None]) -> None:
         """Call the action first, with the name of the option, under --archive and --containerize."""
@@ -242,11 +267,11 @@ class Engine:
                 await usual(job)
 
         def started(usual: Any, job: Any, external_jobid: str | None = None) -> None:
-            if self._stage_of(job) not in _NUMEROUS:
+            if self._stage_of(job) not in NUMEROUS_STAGES:
                 usual(job, external_jobid)
 
         async def finished(usual: Any, job: Any) -> None:
-            if self._stage_of(job) not in _NUMEROUS:
+            if self._stage_of(job) not in NUMEROUS_STAGES:
                 await usual(job)
 
         _wrap(self._workflow.dag, "handle_log", handle_log)
@@ -364,9 +389,18 @@ class Engine:
         shutil.rmtree(self._workflow.snakemake_tmp_dir, ignore_errors=True)
         if not self._submitted:
             return
-        # cluster-generic is the one executor that may have been given no way to cancel.
-        if vars(self._workflow.executor_settings or self).get("cancel_cmd", "") is None:
-            print("The submitted jobs go on, as there is no --cluster-generic-cancel-cmd.", file=sys.stderr)
+        if not self._can_cancel():
+            print(
+                "The submitted jobs go on, as there is no --cluster-generic-cancel-cmd.",
+                file=sys.stderr,
+            )
         else:
             self._workflow.scheduler._executor.cancel_jobs(list(self._submitted.values()))
             cancelled()
+
+    def _can_cancel(self) -> bool:
+        """cluster-generic depends on the user's command. Other executors know their own."""
+        if self._workflow.executor_plugin.name != "cluster-generic":
+            return True
+        command = self._workflow.executor_settings.cancel_cmd
+        return bool(command and shutil.which(command))

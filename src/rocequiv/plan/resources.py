@@ -7,6 +7,7 @@ docs/performance.md has the measurements.
 import math
 import sys
 from collections.abc import Mapping, Sequence
+from copy import copy
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -62,6 +63,15 @@ class Resources:
         self.rows = inputs.estimated_rows()
         self._files = inputs.files
 
+    def with_rows(self, rows: int) -> "Resources":
+        """The same analysis, once its true number of rows is known."""
+        other = copy(self)
+        other.rows = rows
+        return other
+
+    def number_of_files(self, role: str) -> int:
+        return len(self._files[role])
+
     def megabytes_of(self, role: str) -> float:
         """The unpacked size of the user's files of one kind, such as "corpus"."""
         if role == "contexts":
@@ -76,11 +86,14 @@ class Resources:
     def pairs(self) -> int:
         return math.comb(self.scorers, 2)
 
-    @cached_property
+    @property
     def seconds_per_pair(self) -> float:
         """What a pair really costs, roughly, with nothing to spare."""
-        options = TestOptions.from_settings(self.settings)
-        return sum(TESTS[test].seconds(self.rows, options) for test in self.settings["tests"])
+        return sum(TESTS[test].seconds(self.rows, self._test_options) for test in self.settings["tests"])
+
+    @cached_property
+    def _test_options(self) -> TestOptions:
+        return TestOptions.from_settings(self.settings)
 
     @property
     def seconds_in_all(self) -> float:

@@ -18,6 +18,7 @@ from rocequiv.jobs import workers
 from rocequiv.jobs.engine import Engine, GraphJob
 from rocequiv.jobs.job import run_step
 from rocequiv.locations import CACHE_VARIABLE, PACKAGE, PIPELINE
+from rocequiv.plan.forecast import Forecast
 from rocequiv.plan.graph import Graph
 from rocequiv.plan.pair_jobs import BLOCK
 from rocequiv.plan.questions import ask_in_full
@@ -78,6 +79,7 @@ class Session:
         self.uses_cache = engine.uses_cache
         self._submissions = Submissions(self.folder.state)
         self._workers: workers.Workers | None = None
+        self._forecast: Forecast | None = None
         self._own_turn = threading.Lock()
         self._conda_turns = threading.Semaphore(1)
 
@@ -92,6 +94,7 @@ class Session:
             engine.before_jobs(self._before_a_submitted_job)
             return
         engine.before_jobs(self._before_jobs)
+        engine.after_jobs(self._show_forecast)
         with one_message():
             if self.folder.is_ours() or self.folder.work.path.is_dir():
                 with suppress(InputError), self.folder.locked():  # unless it is in use, or read-only
@@ -134,8 +137,12 @@ class Session:
         engine = self._engine
         if engine.uses_containers:
             self._refuse_packaging("--sdm apptainer")
-        pending = [job for job in engine.jobs() if job.must_run]
-        if engine.is_dry_run or not pending:
+        jobs = engine.jobs()
+        pending = [job for job in jobs if job.must_run]
+        if not pending:
+            return
+        if engine.is_dry_run:
+            self._forecast = Forecast(self.graph, jobs, cores=engine.cores, cluster_jobs=engine.cluster_jobs)
             return
         with one_message():
             self.folder.lock()
@@ -151,6 +158,10 @@ class Session:
         if count:
             self._workers = workers.Workers(count)
             self._conda_turns = threading.Semaphore(count)
+
+    def _show_forecast(self) -> None:
+        if self._forecast:
+            self._engine.show(self._forecast.text())
 
     def _before_a_submitted_job(self) -> None:
         """A job that outlives its run must not touch the files of a later run."""
