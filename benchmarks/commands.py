@@ -1,12 +1,14 @@
 """Timing whole commands on two cores, with the memory of all their processes together."""
 
 import os
+import shutil
 import subprocess
 import sys
 import tempfile
 import time
 from contextlib import suppress
 from dataclasses import dataclass
+from pathlib import Path
 
 import psutil
 
@@ -31,15 +33,24 @@ def _resident_bytes(process):
 
 
 def _children_cpu():
-    """It misses a worker that its parent never waited for, which is why processes are also watched."""
-    return sum(os.times()[2:4])
+    """This misses a worker that its parent never waited for, so the processes are also watched."""
+    times = os.times()
+    return times.children_user + times.children_system
 
 
-def python(*arguments, cwd=None):
-    """Run Python to its end. Memory is the peak of the sum over its processes."""
+def python(*arguments, cwd=None, release=None):
+    """Run Python to its end, with this code or that of another `release`.
+
+    The memory is the peak of the sum over its processes.
+    """
     environment = {key: value for key, value in os.environ.items() if key != "PYTHONDONTWRITEBYTECODE"}
+    if release:
+        environment["PYTHONPATH"] = str(release / "src")
+    peak = 0
+    cpu_by_process = {}
+    cpu_before = _children_cpu()
+    start = time.perf_counter()
     with tempfile.TemporaryFile("w+") as output:
-        start, peak, used, before = time.perf_counter(), 0, {}, _children_cpu()
         command = [sys.executable, *map(str, arguments)]
         process = psutil.Popen(command, cwd=cwd, env=environment, stdout=output, stderr=subprocess.STDOUT)
         family = [process]
@@ -48,7 +59,7 @@ def python(*arguments, cwd=None):
                 family = [process, *process.children(recursive=True)]
             for member in family:
                 with suppress(psutil.Error):
-                    used[member.pid] = sum(member.cpu_times()[:2])
+                    cpu_by_process[member.pid] = sum(member.cpu_times()[:2])
             for _ in range(5):  # finding the children costs enough to slow the run, so it is done less often
                 peak = max(peak, sum(map(_resident_bytes, family)))
                 if process.poll() is None:
@@ -56,8 +67,37 @@ def python(*arguments, cwd=None):
         if process.returncode:
             output.seek(0)
             raise SystemExit(output.read())
-    return Cost(time.perf_counter() - start, peak / 1e9, max(_children_cpu() - before, sum(used.values())))
+    cpu = max(_children_cpu() - cpu_before, sum(cpu_by_process.values()))
+    return Cost(time.perf_counter() - start, peak / 1e9, cpu)
 
 
-def rocequiv_run(folder, *arguments):
-    return python("-m", "rocequiv", "run", "-c", CORES, "-o", folder, *arguments)
+def rocequiv_run(folder, *arguments, release=None):
+    return python("-m", "rocequiv", "run", "-c", CORES, "-o", folder, *arguments, release=release)
+
+
+def warm_up(home, release=None):
+    """A small run, which leaves Python's bytecode and Matplotlib's list of fonts."""
+    with tempfile.TemporaryDirectory(dir=home) as folder:
+        rocequiv_run(folder, "--set", "measures=[pmi,dice]", release=release)
+
+
+def copy_of_release(checkout, home):
+    """A copy of another release's checkout, in which Python may write its bytecode."""
+    ignored = shutil.ignore_patterns(".*", "results*", "tests", "docs")
+    return Path(shutil.copytree(checkout, home / "release", ignore=ignored))
+
+
+def footprint(folder):
+    """The number of files and folders, and their megabytes on disk, as `du` counts them."""
+    entries = [path.lstat() for path in Path(folder).rglob("*")]
+    blocks = {status.st_ino: status.st_blocks for status in entries}
+    return len(entries), 512 * sum(blocks.values()) / 1e6
+
+
+def run_parts(parts):
+    """Run the parts that the command line names, or all, each in a temporary folder. Then exit."""
+    met = []
+    for name in sys.argv[1:] or parts:
+        with tempfile.TemporaryDirectory() as home:
+            met.append(parts[name](Path(home)))
+    raise SystemExit(not all(met))

@@ -28,7 +28,8 @@ from rocequiv.roc.ranking import Ranking
 from rocequiv.settings import resolve
 from rocequiv.tables import write_tsv
 
-SETTINGS, TIMES = resolve({}), 82
+SETTINGS = resolve({})
+TIMES = 82  # the rows of `binormal`, to make a million
 STEPS = ["ingest", "units", "score", "collect", "curve", "summarise", "tabulate", "rank", "breakdown"]
 STEPS += ["pair", "gather", "cluster", "bundle", "figures", "report", "publish"]
 
@@ -47,7 +48,8 @@ def unprepared(scorer):
 def parts(home):
     """CPU seconds of a pair, of preparing a scorer, and of all else that one scorer costs."""
     y, scores = binormal(TIMES, 2)
-    draws, curve = Resamples(y == 1), roc_curve(y, scores[:, 0])
+    draws = Resamples(y == 1)
+    curve = roc_curve(y, scores[:, 0])
     own = cpu_seconds(lambda: (draws.curves(roc_curve(y, scores[:, 0]).ranking), summarise(curve, draws)))
     own += cpu_seconds(lambda: write_tsv(pd.DataFrame(scores), home / "two.tsv"))  # each is written twice
     own += sum(cpu_seconds(partial(rank, y, scores, criterion=name)) for name in SETTINGS["criteria"]) / 2
@@ -93,7 +95,9 @@ def main(home):
     _, share, gigabytes = estimate(cost, 1000)
     met = show("the share of preparing scorers", 100 * share, unit="%", at_most=20)
     met &= show("the most memory that a step asks for", gigabytes, unit=" GB", at_most=16)
-    return really_run(home, cost) & met if sys.argv[1:] == ["run"] else met
+    if sys.argv[1:] == ["run"]:
+        met &= really_run(home, cost)
+    return met
 
 
 if __name__ == "__main__":

@@ -19,7 +19,9 @@ def cost(home, times, scorers):
 
 
 def main(home):
-    base, longer, wider = cost(home, 1, SCORERS), cost(home, 10, SCORERS), cost(home, 1, 272)
+    base = cost(home, 1, SCORERS)
+    longer = cost(home, 10, SCORERS)
+    wider = cost(home, 1, 272)
     met = []
     for what, larger in (("122,320 candidates / 12,232", longer), ("36,856 pairs / 3,655", wider)):
         met.append(show(what, larger.seconds / base.seconds, at_most=12, detail=larger.against(base)))
