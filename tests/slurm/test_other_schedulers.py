@@ -5,12 +5,13 @@ import os
 import re
 import signal
 import sys
-import time
 from pathlib import Path
 
 import pytest
 import running
-from running import ROOT, run, settings, tables
+from running import ROOT, call, published, run, settings, tables
+
+from rocequiv._base.files import read_json, write_text
 
 pytestmark = pytest.mark.slurm
 
@@ -32,27 +33,18 @@ def site(tmp_path):
     return {"PATH": f"{tmp_path}:{os.environ['PATH']}", "STAND_IN": str(tmp_path)}
 
 
-def through(scheduler):
+def through(scheduler, *, can_cancel=True):
     submit, cancel = LINES[scheduler]
-    own = ["--cluster-generic-submit-cmd", submit, "--cluster-generic-cancel-cmd", cancel]
-    return [
-        "--executor",
-        "cluster-generic",
-        "--",
-        *own,
-        "--seconds-between-status-checks",
-        "1",
-        "--retries",
-        "0",
-    ]
+    options = ["--cluster-generic-submit-cmd", submit, "--seconds-between-status-checks", "1"]
+    if can_cancel:
+        options += ["--cluster-generic-cancel-cmd", cancel]
+    return ["--executor", "cluster-generic", "--", *options, "--retries", "0"]
 
 
 def calls(folder):
-    return (
-        [json.loads(line) for line in (folder / "calls").read_text().splitlines()]
-        if (folder / "calls").exists()
-        else []
-    )
+    if not (folder / "calls").exists():
+        return []
+    return [json.loads(line) for line in (folder / "calls").read_text().splitlines()]
 
 
 @pytest.mark.parametrize("scheduler", ["PBS", "SGE", "LSF"])
@@ -69,18 +61,47 @@ def test_a_job_runs_with_the_cache_and_within_its_limits(site, tmp_path, schedul
     ((_, _, arguments),) = calls(tmp_path)
     assert "pairs.tsv" in tables(tmp_path / "out") and list((tmp_path / "cache").glob("*.json"))
     assert re.search(r"mem=\d+(mb|M|MB\])", " ".join(arguments))
-    assert scheduler != "LSF" or "-o" in arguments
+    recorded = json.loads((tmp_path / "out" / "provenance.json").read_text())["files"]
+    assert set(published(tmp_path / "out")) == set(recorded)  # the scheduler left nothing among the results
+
+
+def test_a_job_that_lsf_refuses_ends_the_run_and_is_not_blamed_on_an_old_log(site, tmp_path):
+    (tmp_path / "refuse").touch()
+    arguments = ["table.tsv", "out", *COMMON, *through("LSF")]
+    first = run(*arguments, env=site, cwd=tmp_path, status=1)
+    assert "No such queue" in first and re.search(r"The job pair block\S+ failed", first)
+    (stage,) = tmp_path.glob("out/work/pair-*")
+    name = re.search(r"The job pair (\S+) failed", first)[1]
+    write_text(stage.parent / "logs" / stage.name / f"{name}.log", "Out of memory: long ago")
+    assert "long ago" not in run(*arguments, env=site, cwd=tmp_path, status=1)
+
+
+def signalled(site, folder, number, **how):
+    """Send a signal to a run whose one job waits in LSF's queue, and return what the run printed."""
+    (folder / "hold").touch()
+    process = running.started(
+        *["table.tsv", "-o", "out", *COMMON, *through("LSF", **how)],
+        until=lambda: read_json(folder / "out/.rocequiv/submitted.json").get("jobs"),
+        cwd=folder,
+        env=os.environ | site,
+    )
+    try:
+        process.send_signal(number)
+        output = process.communicate(timeout=120)[1]
+    finally:
+        process.kill()
+    assert process.returncode == 1 and "The same command finishes" in output and "Traceback" not in output
+    return output
 
 
 def test_lsf_is_told_to_kill_the_jobs_number_alone(site, tmp_path):
-    (tmp_path / "hold").touch()
-    arguments = ["table.tsv", "-o", "out", *COMMON, *through("LSF")]
-    process = running.started(*arguments, until=lambda: calls(tmp_path), cwd=tmp_path, env=os.environ | site)
-    try:
-        time.sleep(2)  # until Snakemake has read the number
-        process.send_signal(signal.SIGINT)
-        process.communicate(timeout=120)
-    finally:
-        process.kill()
+    signalled(site, tmp_path, signal.SIGINT)
     submitted, killed = calls(tmp_path)
     assert (killed[0], killed[2]) == ("bkill", [str(submitted[1])])
+    assert "on the cluster" not in call("rocequiv", "clean", tmp_path / "out")
+
+
+def test_without_a_cancel_command_sigterm_says_that_the_jobs_go_on(site, tmp_path):
+    assert "The submitted jobs go on" in signalled(site, tmp_path, signal.SIGTERM, can_cancel=False)
+    ((_, number, _),) = calls(tmp_path)
+    assert f"left 1 job on the cluster: {number}." in call("rocequiv", "clean", tmp_path / "out")

@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
-# A real one-node Slurm in a private network namespace, for tests. Needs root.
-#   single-node.sh run COMMAND...     start, run the command against it, stop
-#   single-node.sh start DIR | exec DIR COMMAND... | stop DIR
+# A real Slurm with two compute nodes on this machine, in a private network namespace, for tests. Needs root.
+#   local-cluster.sh run COMMAND...     start, run the command against it, stop
+#   local-cluster.sh start DIR | exec DIR COMMAND... | stop DIR
 # Slurm's clients must run through `exec`: without a configuration they look for a controller on the network.
 set -euo pipefail
 PATH=$PATH:/usr/sbin:/sbin
@@ -17,11 +17,11 @@ CommunicationParameters=NoCtldInAddrAny,NoInAddrAny
 SlurmUser=root
 AuthInfo=socket=$1/munge/socket
 StateSaveLocation=$1/state
-SlurmdSpoolDir=$1/spool
+SlurmdSpoolDir=$1/spool/%n
 SlurmctldPidFile=$1/slurmctld.pid
-SlurmdPidFile=$1/slurmd.pid
+SlurmdPidFile=$1/slurmd-%n.pid
 SlurmctldLogFile=$1/slurmctld.log
-SlurmdLogFile=$1/slurmd.log
+SlurmdLogFile=$1/slurmd-%n.log
 JobCompType=jobcomp/filetxt
 JobCompLoc=$1/jobs.log
 ProctrackType=proctrack/linuxproc
@@ -33,7 +33,9 @@ SchedulerParameters=batch_sched_delay=0
 SlurmdParameters=config_overrides
 ReturnToService=2
 MinJobAge=900
-NodeName=$host NodeAddr=127.0.0.1 CPUs=2 RealMemory=8000
+JobRequeue=0
+NodeName=one NodeHostname=$host NodeAddr=127.0.0.1 Port=6821 CPUs=1 RealMemory=8000
+NodeName=two NodeHostname=$host NodeAddr=127.0.0.1 Port=6822 CPUs=1 RealMemory=8000
 PartitionName=main Nodes=ALL Default=YES State=UP
 PartitionName=other Nodes=ALL State=UP
 CONFIGURATION
@@ -49,7 +51,8 @@ start_daemons() {
   munged --key-file="$1/munge/key" --socket="$1/munge/socket" --pid-file="$1/munged.pid" \
     --log-file="$1/munged.log" --seed-file="$1/munge/seed"
   slurmctld
-  slurmd
+  slurmd -N one
+  slurmd -N two
   for _ in $(seq 60); do
     [[ $(sinfo --noheader --partition=main --format=%t 2> /dev/null) == idle ]] && return
     sleep 0.5
@@ -63,7 +66,7 @@ start() {
   for program in slurmctld slurmd sbatch munged ip unshare nsenter; do
     command -v $program > /dev/null || { echo "$program is not installed." >&2 && exit 1; }
   done
-  mkdir -p "$1"/{state,spool,munge,bin}
+  mkdir -p "$1"/{state,spool/one,spool/two,munge,bin}
   chmod 755 "$1" "$1/munge"
   (umask 077 && head -c 128 /dev/urandom > "$1/munge/key")
   write_configuration "$1"
@@ -77,7 +80,7 @@ inside() {
 
 stop() {
   [[ ! -f $1/slurmctld.pid ]] || inside "$1" scancel --user=root || true
-  for daemon in slurmd slurmctld munged; do
+  for daemon in slurmd-one slurmd-two slurmctld munged; do
     [[ -f $1/$daemon.pid ]] || continue
     pid=$(cat "$1/$daemon.pid")
     kill "$pid" 2> /dev/null || continue
