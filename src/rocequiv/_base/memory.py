@@ -1,17 +1,19 @@
 """How much memory there is, refusing at once what cannot fit, and arrays that need not fit."""
 
+import json
 import math
 import os
 import tempfile
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 from rocequiv._base.errors import InputError
-from rocequiv._base.files import atomic
+from rocequiv._base.files import write_text
 
 _ALWAYS_FITS = 1e8
 MAPPED_FROM_BYTES = 2.5e8
@@ -61,7 +63,10 @@ def scratch(shape: tuple[int, ...], dtype: DTypeLike = np.float64) -> NDArray:
 
 @dataclass(frozen=True)
 class StoredColumns:
-    """Columns of doubles, one after another in a file, of which only what is asked for is read."""
+    """Columns of numbers in .npy files, of which only what is asked for is read.
+
+    The file at `path` holds no copy of them. It says where each column lies.
+    """
 
     path: Path
     names: list[str]
@@ -69,20 +74,25 @@ class StoredColumns:
 
     @staticmethod
     def write(path: Path, files: list[Path]) -> None:
-        """Make the file for these columns, each of which is in a .npy file."""
-        with atomic(path) as partial, partial.open("wb") as joined:
-            for file in files:
-                joined.write(np.load(file).astype("<f8").tobytes())
+        places = []
+        for file in files:
+            column = np.load(file, mmap_mode="r")
+            places.append([os.path.relpath(file, path.parent), column.offset, column.dtype.str])
+        write_text(path, json.dumps(places))
+
+    @cached_property
+    def _places(self) -> list[tuple[str, int, str]]:
+        return json.loads(self.path.read_bytes())
+
+    def _read(self, number: int, start: int, stop: int) -> np.ndarray:
+        file, offset, dtype = self._places[number]
+        offset += start * np.dtype(dtype).itemsize
+        values = np.fromfile(self.path.parent / file, dtype, min(stop, self.rows) - start, offset=offset)
+        return values.astype(np.float64, copy=False)
 
     def column(self, name: str) -> np.ndarray:
-        return np.fromfile(self.path, "<f8", self.rows, offset=8 * self.rows * self.names.index(name))
+        return self._read(self.names.index(name), 0, self.rows)
 
     def between(self, start: int, stop: int) -> list[np.ndarray]:
         """These rows of every column."""
-        count = min(stop, self.rows) - start
-        parts = []
-        with self.path.open("rb", buffering=0) as file:
-            for at in range(len(self.names)):
-                file.seek(8 * (self.rows * at + start))
-                parts.append(np.frombuffer(file.read(8 * count), "<f8"))
-        return parts
+        return [self._read(number, start, stop) for number in range(len(self.names))]
