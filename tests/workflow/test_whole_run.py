@@ -12,6 +12,7 @@ from sklearn.metrics import average_precision_score, roc_auc_score
 
 import rocequiv
 from rocequiv.roc import Bootstrap, roc_band
+from rocequiv.tables import read_tsv
 
 
 def test_every_stage_runs_with_one_job_per_pair(first_run):
@@ -49,7 +50,7 @@ def test_snakemakes_table_appears_only_on_request(first_run, earlier):
 
 
 def test_the_tables_hold_what_the_library_and_scikit_learn_compute(first_run):
-    candidates = pd.read_csv(first_run.folder / "candidates.tsv", sep="\t", keep_default_na=False)
+    candidates = read_tsv(first_run.folder / "candidates.tsv", ["w1"])
     assert sorted(candidates["w1"]) == sorted(running.counts_table()["w1"])
     scores, y = read(first_run.folder / "scores.tsv"), candidates["label"]
     np.testing.assert_allclose(scores["pmi"], np.log2(candidates.eval("f * N / f1 / f2")))

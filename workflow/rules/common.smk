@@ -108,7 +108,9 @@ def shown_by(stage):
         tables_for(stage),
         stage.needs("<results>/work/ingest-*/rows.tsv"),
         stage.needs("<results>/work/collect-*/scores.bin"),
-        stage.needs("<results>/work/score-*/{measure}.npy", measure=each_measure),  # scores.bin points to these
+        stage.needs(
+            "<results>/work/score-*/{measure}.npy", measure=each_measure
+        ),  # scores.bin points to these
     )
 
 
