@@ -193,4 +193,4 @@ def test_results_of_earlier_releases_are_drawn_and_keep_their_meaning(draw, tmp_
     assert (record["rocequiv_provenance"], record["versions"]) == (1, before["versions"])
     assert record["settings"].get("dependence") == before["settings"].get("dependence")
     assert record["drawn_with"]["rocequiv"] != "0.1.0"
-    assert "0.1.0" in min(folder.rglob("report.html")).read_text(encoding="utf-8")
+    assert "0.1.0" in (folder / "report.html").read_text(encoding="utf-8")

@@ -144,7 +144,7 @@ def _operating_points(results: Results) -> Table:
         f"differ from those of the {terms.threshold}.",
         columns=text_column(0.36) + "lrlr",
         head=[
-            ["", *(rf"\multicolumn{{2}}{{c}}{{{use}}}" for use in uses)],
+            ["", *(typeset.spanning(use, 2) for use in uses)],
             [terms.measure.title(), threshold, "TPR", threshold, "FPR"],
         ],
         rows=rows,

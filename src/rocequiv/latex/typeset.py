@@ -49,7 +49,7 @@ def escape(text: str) -> str:
             parts.append(r"\allowbreak{}")
             unbroken = 0
         parts.append(escapes.get(letter, letter))
-        if letter == " ":
+        if letter in " -":  # a line may break here anyway
             unbroken = 0
         elif letter == "_" and unbroken:
             unbroken = _LONGEST_UNBROKEN  # a good place for a break
@@ -62,8 +62,13 @@ def bold(text: str) -> str:
     return rf"\textbf{{{text}}}"
 
 
+def spanning(text: str, columns: int) -> str:
+    """A heading over several columns."""
+    return rf"\multicolumn{{{columns}}}{{c}}{{{text}}}"
+
+
 def number(value: float, digits: int = 3) -> str:
-    return "--" if math.isnan(value) else f"{value:.{digits}f}".replace("-", "$-$")
+    return "--" if math.isnan(value) else f"{value:z.{digits}f}".replace("-", "$-$")
 
 
 def interval(low: float, high: float) -> str:
@@ -96,4 +101,4 @@ def per_cent(share: float) -> str:
 
 def text_column(share: float) -> str:
     """A column that takes this share of the line, and whose text wraps."""
-    return rf">{{\raggedright\arraybackslash}}p{{{share:g}\linewidth}}"
+    return rf">{{\raggedright\arraybackslash}}p{{{share:.3g}\linewidth}}"

@@ -51,7 +51,7 @@ class FolderDrawing:
             messages = self._draw_analyses(study, cores)
             files["study.json"] = self.files.get("study.json", files["study.json"])
             study = Study(files, self._settings, self.kept)
-        self.files |= present_study(study, self._scratch)
+        self.files |= present_study(study, self._scratch, self.source.record["versions"]["rocequiv"])
         return messages
 
     def _draw_analyses(self, study: Study, cores: int) -> list[str]:
@@ -61,7 +61,7 @@ class FolderDrawing:
             place = f"analyses/{entry['name']}"
             study.file(f"{place}/{provenance.NAME}")  # refuses an edited one
             finished = Finished(self.source.folder / place)
-            settings = finished.settings_with(self._presentation_of(entry["dataset"]))
+            settings = finished.settings_with(self._presentation_of(entry))
             in_study = {
                 "dataset": entry["dataset"],
                 "analysis": entry["name"],
@@ -87,10 +87,15 @@ class FolderDrawing:
         self._link_pages(study, with_pages)
         return messages
 
-    def _presentation_of(self, dataset: str) -> Settings:
+    def _presentation_of(self, analysis: Mapping[str, Any]) -> Settings:
         """As in a run, the settings of one data set win over those of the study."""
-        section = self._settings["study"]
-        own = merged((section["datasets"] or {}).get(dataset, {}), section["overrides"].get(dataset, {}))
+        datasets = self._settings["study"]["datasets"] or {}
+        overrides = self._settings["study"]["overrides"]
+        name = analysis["dataset"]
+        table = (
+            analysis["part"]["table"] if analysis.get("part") else name
+        )  # a fold or a class lies in a table
+        own = merged(datasets.get(table, {}), overrides.get(table, {}), overrides.get(name, {}))
         return merged(self._presentation, presentation_in(own))
 
     def _replace_analysis(
