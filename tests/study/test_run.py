@@ -137,5 +137,5 @@ def test_a_corpus_is_indexed_once_and_two_data_sets_give_no_p(tmp_path):
     output = call("rocequiv", "run", "--config", "study.json", *settings(measures=measures), cwd=tmp_path)
     assert (jobs(output)["index"], jobs(output)["extract"], jobs(output)["ingest"]) == (1, 2, 3)
     page = (tmp_path / "results/report.html").read_text(encoding="utf-8")
-    assert "not everywhere" in page and "In text, candidates were adjacent bigrams" in page
+    assert "not everywhere" in page and "In text, candidates were adjacent bigrams of" in page
     assert read(tmp_path / "results/study_pairs.tsv")["p_value"].isna().all()

@@ -4,6 +4,8 @@ from typing import Any
 
 from rocequiv.results import Results
 
+_ABOUT_THE_CORPUS = ("bigrams", "unit", "order", "min_frequency", "margins", "tokens")
+
 
 def origin_of(results: Results) -> dict[str, Any]:
     """Plain facts for study.json. They hold no path."""
@@ -25,10 +27,8 @@ def _extraction(results: Results) -> dict[str, Any] | None:
         return None
     extract = results.settings["extract"]
     return {
-        **{key: corpus[key] for key in ("bigrams", "unit", "min_frequency")},
-        **{key: extract[key] for key in ("span", "pos_patterns", "relations")},
-        "order": corpus.get("order", "surface"),
-        "has_stop_list": bool(extract["stop_words"] or extract.get("stop_list")),
+        "corpus": {key: corpus[key] for key in _ABOUT_THE_CORPUS if key in corpus},
+        "settings": extract | {"stop_list": bool(extract.get("stop_list"))},
     }
 
 
@@ -37,7 +37,8 @@ def _labels(results: Results) -> dict[str, Any]:
     corpus = results.summary["corpus"] or {}
     if gold := table["gold"] or corpus.get("gold"):
         is_labelled = gold.get("labelled") or corpus.get("label_rule", "").startswith("as the")
-        return {"source": "gold", "is_labelled_list": bool(is_labelled)}
+        are_negative = results.settings["input"].get("unlabelled") == "negative"
+        return {"source": "gold", "leaves_out_others": bool(is_labelled) and not are_negative}
     if corpus.get("labels") == "annotation":
         return {"source": "annotation", "rule": corpus["label_rule"]}
     votes = table["agreement"]

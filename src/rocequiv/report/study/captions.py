@@ -78,10 +78,19 @@ def _together(study: Study) -> str:
 
 
 def _breakdown(study: Study) -> str:
-    return (
-        f"Selected {study.noun}s within each level of {leading_column(study)}, in each {study.words.one}. "
+    by = leading_column(study)
+    text = (
+        f"Selected {study.noun}s within each level of {by}, in each {study.words.one}. "
         f"The darker the cell, the smaller the loss in {title(study.criterion)} against the best there."
     )
+    return f"{text} {negatives_of(by)}".strip()
+
+
+def negatives_of(by: str | None) -> str:
+    """Only positives have a category, so a reader must be told what they are compared with."""
+    if by != "category":
+        return ""
+    return "The column negatives of study_breakdown.tsv says with which negatives each category was compared."
 
 
 _CAPTIONS = {

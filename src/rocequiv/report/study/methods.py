@@ -5,11 +5,14 @@ from typing import Any
 
 from rocequiv._base.text import counted, joined, percent
 from rocequiv.choice.criteria import title
-from rocequiv.report.study.captions import size
+from rocequiv.report.materials import describe_extraction
+from rocequiv.report.study.captions import negatives_of, size
+from rocequiv.study.breakdown import leading_column
 from rocequiv.study.naming import setting_title, value_title
 from rocequiv.study.results import Study
 
 _MOST_NAMED = 20
+_WORD_ORDERS = {"head_first": ", with the head first", "unordered": ", in either word order"}
 _WORDS = {"w1": "first word", "w2": "second word"}
 
 Analysis = Mapping[str, Any]
@@ -35,7 +38,7 @@ def _data(study: Study, version: str) -> Iterator[str]:
             yield "Each class was set against all others, with each scorer's column for that class."
     for key, values in study.varied.items():
         yield f"We varied {setting_title(key)} ({key}) over {joined(map(value_title, values), _MOST_NAMED)}."
-    for describe in (_extraction, _filter, _labels, _missing_scores, _weights):
+    for describe in (_extraction, _rules_of_extraction, _filter, _labels, _missing_scores, _weights):
         yield from _in_each(study, describe)
     yield from _directions(study)
     if left_out := study.facts["left_out"]:
@@ -70,27 +73,30 @@ def _in_each(study: Study, describe: Callable[[Analysis], str | None]) -> Iterat
 
 
 def _extraction(analysis: Analysis) -> str | None:
-    corpus = analysis.get("data", {}).get("extraction")
-    if not corpus:
+    """What the candidates were, without the settings that the text has already given as varied."""
+    extraction = analysis.get("data", {}).get("extraction")
+    if not extraction:
         return None
+    corpus = extraction["corpus"]
+    settings = extraction["settings"]
     varied = dict(analysis["varied"])
     kind = "" if "extract.bigrams" in varied else f"{corpus['bigrams']} "
-    text = f"candidates were {kind}bigrams of {corpus['unit']}s"
+    case = "lower-cased " if settings["lowercase"] else ""
+    text = f"candidates were {kind}bigrams of {case}{corpus['unit']}s"
     if corpus["bigrams"] == "window" and "extract.span" not in varied:
-        text += f" within a span of {corpus['span']}"
-    if corpus["order"] != "surface":
-        text += ", with the head first,"
+        text += f" within a span of {settings['span']}"
     if "extract.min_frequency" not in varied:
         text += f" with a frequency of at least {corpus['min_frequency']}"
-    filters = []
-    if corpus["pos_patterns"] and "extract.pos_patterns" not in varied:
-        filters.append(f"part of speech ({', '.join(corpus['pos_patterns'])})")
-    if corpus["relations"] and "extract.relations" not in varied:
-        filters.append(f"relation ({', '.join(corpus['relations'])})")
-    if corpus["has_stop_list"]:
-        filters.append("a stop list")
-    text = text.removesuffix(",")
-    return f"{text}, filtered by {joined(filters)}" if filters else text
+    return text + _WORD_ORDERS.get(corpus.get("order"), "")
+
+
+def _rules_of_extraction(analysis: Analysis) -> str | None:
+    """The filters and the marginal frequencies, in the words of a run's own methods text."""
+    extraction = analysis.get("data", {}).get("extraction")
+    if not extraction:
+        return None
+    _, *rules = describe_extraction(extraction["corpus"], extraction["settings"])
+    return "; ".join(rule[0].lower() + rule[1:].removesuffix(".") for rule in rules)
 
 
 def _filter(analysis: Analysis) -> str | None:
@@ -110,10 +116,12 @@ def _labels(analysis: Analysis) -> str | None:
     if not labels:
         return None
     if labels["source"] == "gold":
-        others = "left out" if labels["is_labelled_list"] else "taken as negative"
+        others = "left out" if labels["leaves_out_others"] else "taken as negative"
         return f"labels came from a gold list, and candidates that it lacks were {others}"
     if labels["source"] == "annotation":
-        return f"labels came from the corpus's own annotation, and positive were {labels['rule']}"
+        return (
+            f"labels came from the corpus's own annotation, and a candidate was positive if {labels['rule']}"
+        )
     columns = joined(f"“{column}”" for column in labels["columns"])
     if labels["rule"]:
         return f"labels came from the columns {columns}, merged by the “{labels['rule']}” rule"
@@ -164,6 +172,8 @@ def _within_analyses(study: Study) -> Iterator[str]:
             f"An analysis's shortlist holds its best {study.noun} with "
             f"{percent(study.settings['confidence'])} confidence (Mogstad et al. 2024)."
         )
+    if by := leading_column(study):
+        yield f"The {study.noun}s were also ranked within each level of {by}. {negatives_of(by)}".strip()
 
 
 def _dependence(analysis: Analysis) -> str:
