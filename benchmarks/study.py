@@ -10,8 +10,15 @@ from timing import show
 
 from rocequiv.locations import EXAMPLE_TABLE
 
-MEASURES = ["pmi", "npmi", "mutual_dependency", "log_dice", "t_test", "t_score", "z_score", "chi_squared"]
-MEASURES += [
+MEASURES = [
+    "pmi",
+    "npmi",
+    "mutual_dependency",
+    "log_dice",
+    "t_test",
+    "t_score",
+    "z_score",
+    "chi_squared",
     "log_likelihood_ratio",
     "g2_signed",
     "odds_ratio",
@@ -19,8 +26,12 @@ MEASURES += [
     "lrc",
     "local_mi",
     "kappa",
+    "conditional_probability",
+    "delta_p_y_given_x",
+    "simpson",
+    "michael",
+    "fifth_sokal_sneath",
 ]
-MEASURES += ["conditional_probability", "delta_p_y_given_x", "simpson", "michael", "fifth_sokal_sneath"]
 SHARED = {"measures": MEASURES, "pairs_per_job": "auto"}
 
 
@@ -47,7 +58,8 @@ def main(home):
     runs = [(f, where | {"f": f">={f}"}) for f, where in zip(thresholds, datasets(5).values(), strict=True)]
     # Some before the study and some after, since the machine's speed drifts.
     separate = [alone(home, *run) for run in runs[::2]]
-    ten, hundred = study(home, "ten", 2, thresholds), study(home, "hundred", 20, thresholds)
+    ten = study(home, "ten", 2, thresholds)
+    hundred = study(home, "hundred", 20, thresholds)
     separate += [alone(home, *run) for run in runs[1::2]]
     planning = study(home, "planned", 104, range(3, 11), "--", "--dry-run", "--quiet")
     apart = 20 * sum(run.cpu for run in separate)

@@ -27,7 +27,8 @@ def test_level_power_and_the_range_for_a_new_data_set(k, power):
 @pytest.mark.parametrize("k", [3, 5, 30])
 def test_it_is_students_test_where_the_floor_does_not_bind(k):
     d = np.random.default_rng(k).normal(0.01, 0.03, (50, k))
-    found, expected = pooled_test(d, np.full_like(d, 1e-12), 0.9), stats.ttest_1samp(d, 0, axis=1)
+    found = pooled_test(d, np.full_like(d, 1e-12), 0.9)
+    expected = stats.ttest_1samp(d, 0, axis=1)
     assert found["p_value"].tolist() == pytest.approx(expected.pvalue, rel=1e-9)
     assert found[["low", "high"]].T.to_numpy() == pytest.approx(np.array(expected.confidence_interval(0.9)))
 

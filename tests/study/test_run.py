@@ -42,10 +42,8 @@ def test_an_analysis_with_too_little_is_listed_and_the_rest_finish(study):
 
 
 def test_the_tables_follow_from_the_analyses(study):
-    found, folders = (
-        Study.open(study.folder),
-        [[study.folder / f"analyses/{name},f=ge{f}" for f in (1, 3)] for name in study.names],
-    )
+    found = Study.open(study.folder)
+    folders = [[study.folder / f"analyses/{name},f=ge{f}" for f in (1, 3)] for name in study.names]
     assert list(found.ranks)[:6] == ["analysis", "dataset", "input.where.f", "n", "positives", "criterion"]
     auroc = [[Results.open(folder).measures["auroc"] for folder in own] for own in folders]
     losses = np.array([np.mean([each.max() - each["pmi"] for each in own]) for own in auroc])
@@ -106,7 +104,8 @@ def test_one_record_repeats_the_study_under_plain_snakemake_with_the_cache(study
 
 def test_an_edit_is_set_aside_and_a_failure_loses_nothing(study, copy):
     assert "Nothing to be done" in again(study, copy)
-    before, edited = published(copy), copy / "analyses/plain,f=ge1/ranks.tsv"
+    before = published(copy)
+    edited = copy / "analyses/plain,f=ge1/ranks.tsv"
     one_class = running.write(running.counts_table(5).assign(label=1), copy.parent / "ones.tsv")
     arguments = ["run", study.home / "007.tsv", one_class, *settings("seed=5"), "-o", copy]
     output = call("rocequiv", *arguments, status=2)
@@ -120,7 +119,8 @@ def test_an_edit_is_set_aside_and_a_failure_loses_nothing(study, copy):
 
 
 def test_a_corpus_is_indexed_once_and_two_data_sets_give_no_p(tmp_path):
-    rng, words = np.random.default_rng(0), [f"word{letter}" for letter in "abcdefghijkl"]
+    rng = np.random.default_rng(0)
+    words = [f"word{letter}" for letter in "abcdefghijkl"]
     (tmp_path / "text.txt").write_text(
         "\n".join(" ".join(rng.choice(words[: rng.integers(3, 13)], 5)) for _ in range(400))
     )
