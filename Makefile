@@ -17,7 +17,7 @@ test: .venv/.dev
 
 # Needs root and Debian's slurmctld, slurmd, slurm-client, munge and iproute2.
 test-slurm: .venv-slurm/.run
-	tests/slurm/single-node.sh run .venv-slurm/bin/pytest -m slurm tests/slurm $(ARGS)
+	tests/slurm/local-cluster.sh run .venv-slurm/bin/pytest -m slurm tests/slurm $(ARGS)
 
 # Needs conda on the PATH.
 test-conda: .venv/.dev
@@ -36,7 +36,7 @@ lint: .venv/.dev
 
 BENCHMARKS ?= pair_cost reading extraction small_run whole_run scaling million_rows study report redrawing \
 	superclassifier calibration coverage_of_intervals weighted_calibration weighted_criteria sampling advice halves \
-	study_coverage
+	study_coverage dry_run
 bench: .venv/.dev
 	@status=0; for name in $(BENCHMARKS); do \
 		echo "== $$name"; .venv/bin/python benchmarks/$$name.py || status=1; \

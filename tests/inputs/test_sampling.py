@@ -114,3 +114,23 @@ def test_a_mixture_of_sheets_and_an_edited_record_are_refused():
         FilledSheet([*draw(0, 20), *draw(1, 20)])
     with pytest.raises(InputError, match="was edited"):
         FilledSheet([cell[:-3] for cell in draw(0, 20)])
+
+
+def test_labelled_tops_are_not_analysed_before_the_sample_of_the_rest_has_labels():
+    second = the_top_and_then_a_sample(0)
+    with pytest.raises(InputError, match="Only 0 of the rows that were drawn"):
+        FilledSheet(second[60:]).weights()
+
+
+def test_rows_that_are_there_twice_do_not_shrink_the_weights():
+    small, large = draw(0, 40, "even"), draw(0, 100, "even")
+    assert set(FilledSheet([*large[:80], *large[:30]]).weights().values()) == {5.0}
+    assert set(FilledSheet([*small, *large]).weights().values()) == {4.0}
+
+
+def test_rows_that_an_annotator_never_reached_are_not_offered_as_negative():
+    cells = draw(0, 300)
+    for marked, answers in ((cells[::3], 2), (cells[:100:3], 1)):
+        with pytest.raises(Ambiguous) as asked:
+            FilledSheet(marked).weights()
+        assert len(asked.value.questions[0].answers) == answers

@@ -30,6 +30,8 @@ def test_a_path_is_published_as_it_was_typed_or_by_its_name(monkeypatch):
         "/users/someone/c.tsv": "c.tsv",
         "/users/someone/one/p.csv": "one/p.csv",
         "/users/someone/two/p.csv": "two/p.csv",
+        "/home/one/q.csv": "1/q.csv",
+        "/home/other/q.csv": "2/q.csv",
     }
     assert paths.portable(expected) == expected
 

@@ -138,5 +138,7 @@ def test_a_list_that_is_labelled_at_its_tops_gets_a_sample_of_the_rest(tmp_path)
 
     known = read(tmp_path / "annotated/candidates.tsv").set_index("id")
     assert len(known) == is_top.sum() + 150 and (known.loc[table["id"][is_top], "sampling_weight"] == 1).all()
+    assert known["sampling_weight"].sum() == pytest.approx(600, rel=0.15)
     for row in read(tmp_path / "annotated/measures.tsv").itertuples():
-        assert row.auroc_low < roc_auc_score(truth, table[row.measure]) < row.auroc_high
+        weighted = roc_auc_score(known["label"], known[row.measure], sample_weight=known["sampling_weight"])
+        assert row.auroc == pytest.approx(weighted)

@@ -71,6 +71,8 @@ def _extracted(corpus: Path, results: Path, overrides: Mapping[str, Any]) -> Ext
     inputs = [item for item in record.get("inputs", ()) if item["role"] in ("stop_list", "contexts")]
     places = paths.locate(inputs, file)
     settings = paths.with_paths(record.get("settings", {}), places).get("extract", {})
+    if counted := read_json(results / "summary.json").get("corpus"):
+        settings["bigrams"] = counted["bigrams"]  # the default would follow the new corpus's trees
     for item in inputs:
         if item["role"] == "contexts" and item["path"] in places:  # the run read a table from a corpus
             stored = read_contexts(places[item["path"]])

@@ -20,7 +20,7 @@ from rocequiv.deposit.wheel import WHEEL, write_wheel
 from rocequiv.store import paths, provenance, software
 from rocequiv.verification.folder import WITHHELD, CheckedFolder
 
-# The results that are known to hold no row of data, and no word or id from one. All others are withheld
+# The results that are known to hold no row of data. All others are withheld
 # from a deposit without inputs, so that a new kind of result is safe until it is added here.
 _WITHOUT_ROWS = re.compile(
     r"(analyses/[^/]+/)?("
@@ -55,6 +55,7 @@ def pack(results: Path, target: Path, *, with_inputs: bool, licence: str) -> lis
         lines += [f"  {place}" for place in inputs]
     else:
         lines.append(f"It leaves out the inputs, and the results that hold rows: {listing(withheld, 6)}.")
+        lines.append("The names of scorers, data sets and the levels of a breakdown are still in it.")
     return lines
 
 

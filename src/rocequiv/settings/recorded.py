@@ -59,10 +59,9 @@ class Record:
             return
         datasets = settings["study"]["datasets"]
         for name, own in encodings.items():
-            if not datasets:
-                _set_encodings(settings, own)
-            elif name in datasets:  # the parts of a split data set have names of their own
-                _set_encodings(datasets[name], own)
+            # A part of a split table is named TABLE,PART, or PART alone if there is one table.
+            tables = [table for table in datasets or () if f"{name},".startswith(f"{table},")]
+            _set_encodings(datasets[max(tables, key=len)] if tables else settings, own)
 
     def require_same_inputs(self, settings: Mapping[str, Any]) -> None:
         """Refuse settings that put another file in the place of a recorded one, wherever it lies."""

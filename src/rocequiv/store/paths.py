@@ -38,8 +38,21 @@ def portable(paths: Iterable[str | Path]) -> dict[str, str]:
         uses = Counter(result.values())
         for path in outside:
             if uses[result[path]] > 1:
-                result[path] = "/".join(Path(path).parts[1:][-depth:])
+                result[path] = "/".join(_below_any_home(Path(path))[-depth:])
+    uses = Counter(result.values())
+    for number, path in enumerate(sorted(outside), start=1):
+        if uses[result[path]] > 1:
+            result[path] = f"{number}/{result[path]}"
     return result
+
+
+def _below_any_home(path: Path) -> tuple[str, ...]:
+    """The parts of a path that come after the name of a user."""
+    parts = path.parts[1:]
+    for at in range(len(parts) - 1, 0, -1):
+        if parts[at - 1] == Path.home().name or (at > 1 and parts[at - 2].lower() in ("home", "users")):
+            return parts[at:]
+    return parts
 
 
 def _as_given(path: Path) -> str | None:

@@ -25,6 +25,8 @@ _REST = re.compile(
 # Annotators skip a few rows that they cannot judge. More gaps than this may depend on the label.
 _FEW_GAPS = 2
 _FEW_GAPS_SHARE = 0.05
+_FEWEST_SAMPLED = 20  # fewer rows cannot stand for the rest of a list
+_IMPROBABLE = 1e-4
 
 
 @dataclass(frozen=True)
@@ -125,7 +127,9 @@ class FilledSheet:
     """
 
     def __init__(self, cells: Iterable[str]) -> None:
-        self._rows = [(cell, _parsed(cell.strip())) for cell in cells]
+        rows = [(cell, _parsed(cell.strip())) for cell in cells]
+        numbered = {cell: row for cell, row in rows if row and row.number}  # a repeated row counts once
+        self._rows = [*numbered.items(), *((cell, row) for cell, row in rows if cell not in numbered)]
         self._drawn = [row for _, row in self._rows if row]
         self.draw = _one_draw({row.draw for row in self._drawn})
 
@@ -153,6 +157,11 @@ class FilledSheet:
         certain = {cell for cell, row in self._rows if not row or row.earlier == 1}
         weights = dict.fromkeys(certain, 1.0)
         sampled = [(cell, row) for cell, row in self._rows if row and cell not in certain]
+        if len(sampled) < min(_FEWEST_SAMPLED, self.draw.new):
+            raise InputError(
+                f"Only {len(sampled):,} of the rows that were drawn have a label, too few to stand for the "
+                "whole list. Check that this is the file that you filled in, and fill in more from the top."
+            )
         if any(each.top for each in self.draw.rounds):
             filled = self.filled
             for cell, row in sampled:
@@ -160,7 +169,8 @@ class FilledSheet:
         else:
             # Equal chances are known exactly from the counts, which is better than from the threshold.
             rest = self.draw.population - (len(self._rows) - len(sampled))
-            weights |= {cell: max(rest / len(sampled), 1) for cell, _ in sampled}
+            count = min(len(sampled), self.draw.sample)  # sheets that were pasted together overlap
+            weights |= {cell: max(rest / count, 1) for cell, _ in sampled}
         return weights if set(weights.values()) != {1.0} else None
 
     def _require_few_gaps(self, draw: Draw) -> None:
@@ -178,10 +188,12 @@ class FilledSheet:
                 f"The sheet has no label in {gaps:,} of its first {counted(reached, 'row')}. "
                 "Only a sheet that is filled in from the top is a random sample, so best fill in the gaps."
             )
-            answers = [
-                Answer("the rows were skipped at random", {"input.unlabelled": "left_out"}),
-                Answer("an empty label means negative", {"input.unlabelled": "negative"}),
-            ]
+            answers = [Answer("the rows were skipped at random", {"input.unlabelled": "left_out"})]
+            # After a long empty end, the annotator has stopped, and those rows are not negative.
+            if (gaps / reached) ** max(draw.new - reached, 0) > _IMPROBABLE:
+                answers.append(Answer("an empty label means negative", {"input.unlabelled": "negative"}))
+            else:
+                cause += " If an empty label means negative, write 0 into the rows that you have seen."
             raise Ambiguous([Question(cause, answers)])
 
     def summary(self) -> dict[str, Any] | None:

@@ -17,6 +17,8 @@ def next_steps(settings: Mapping[str, Any], folder: Path) -> str:
     arguments = _same_settings(folder) + _assignments({"input.gold": sheet})
     if settings["annotation"]["further"]:
         arguments += _assignments({"annotation.further": "false"})
+    if settings["input"]["unlabelled"]:  # it was the answer for other labels, and would hide gaps in these
+        arguments += _assignments({"input.unlabelled": "null"})
     lines = [
         f"Fill in the empty labels of {shlex.quote(str(sheet))} with 1 and 0, from the top down. Then run:",
         f"  {shlex.join(['rocequiv', 'run', *arguments, '-o', _beside(folder, 'annotated')])}",

@@ -58,8 +58,10 @@ def sheet_of(
         oriented = orient(scores, directions or {})
         cells = _drawn_cells(candidates, oriented, draw, options.sample or len(candidates), earlier)
         rows = cells.index
-    else:
+    elif "f" in candidates:
         rows = candidates.sort_values("f", ascending=False, kind="stable").index
+    else:
+        rows = candidates.index
 
     chosen = candidates.loc[rows]
     keys = key_columns(candidates)
