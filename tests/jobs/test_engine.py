@@ -24,7 +24,7 @@ INTERNALS = {
     "workflow.deployment_settings": "deployment_method",
     "workflow.execution_settings": "keep_incomplete",
     "workflow.output_settings": "log_handler_settings verbose",
-    "workflow.resource_settings": "cores local_cores nodes resources",
+    "workflow.resource_settings": "cores default_resources local_cores nodes resources",
     "workflow.scheduling_settings": "scheduler",
     "workflow.storage_settings": "default_storage_provider",
     "workflow.workflow_settings": "cache",

@@ -117,9 +117,9 @@ class Engine:
     def submits_jobs(self) -> bool:
         """Known only once the jobs are being listed."""
         if self.is_dry_run:
-            # A dry run has no real executor. Our cluster profiles limit the jobs, and leave the cores at 1.
+            # A dry run hides the executor, but Snakemake has filled in default resources if it is a cluster.
             settings = self._workflow.resource_settings
-            return settings.nodes is not None and settings.cores == 1
+            return settings.nodes is not None and settings.default_resources is not None
         return self._workflow.non_local_exec
 
     @property

@@ -13,7 +13,7 @@ from typing import Any
 
 from rocequiv._base.errors import BAD_INPUT, InputError
 from rocequiv._base.files import write_text
-from rocequiv._base.text import counted
+from rocequiv._base.text import counted, listing
 from rocequiv.jobs import workers
 from rocequiv.jobs.engine import Engine, GraphJob
 from rocequiv.jobs.job import run_step
@@ -152,7 +152,8 @@ class Session:
         if engine.submits_jobs:
             engine.pass_to_jobs(RUN_VARIABLE)
         work.announce(path for job in pending for path in job.outputs)
-        self._forget_earlier_runs()
+        self._forget_earlier_runs(pending)
+        self._describe_study()
         self._warn_of_many_jobs(pending)
         count = most_workers([plan.resources for plan in self.graph.plans], engine.cores)
         if count:
@@ -171,18 +172,28 @@ class Session:
             raise SystemExit("This job is no longer needed: a later run has taken over its folder.")
         self._engine.keep_outputs_of_failed_jobs()
 
-    def _forget_earlier_runs(self) -> None:
+    def _forget_earlier_runs(self, pending: list[GraphJob]) -> None:
         """An old log could be taken for the cause of a new failure. Snakemake's records would pile up."""
         folder = self.folder
         folder.refusal.unlink(missing_ok=True)
+        pending_stages = {work.place_of(job.outputs[0]).stage for job in pending}
         for log in folder.work.logs():
-            log.unlink(missing_ok=True)
+            if log.parent.name in pending_stages:
+                log.unlink(missing_ok=True)
         for stage in folder.work.stages() - self.graph.folders():
             files = folder.work.files(stage)
             self._engine.forget(f"{self._engine.results}/{file.relative_to(folder.root)}" for file in files)
         if not self._engine.is_module:
             for log in sorted(Path(".snakemake/log").glob("*.snakemake.log"))[:-_KEPT_SNAKEMAKE_LOGS]:
                 log.unlink(missing_ok=True)
+
+    def _describe_study(self) -> None:
+        """A single run's jobs say what they have understood. Those of a study would say too much."""
+        if isinstance(self.plan, StudyPlan):
+            datasets = list(dict.fromkeys(analysis.dataset for analysis in self.plan.analyses))
+            analyses = counted(len(self.plan.analyses), "analysis", "analyses")
+            of_datasets = counted(len(datasets), "data set")
+            self._engine.warn(f"A study with {analyses} of {of_datasets}: {listing(datasets)}.")
 
     def _warn_of_many_jobs(self, pending: list[GraphJob]) -> None:
         single_pairs = sum(job.stage == "pair" and job.wildcards["a"] != BLOCK for job in pending)
