@@ -5,7 +5,7 @@ import textwrap
 from collections.abc import Iterable
 from pathlib import Path
 
-from rocequiv._base.text import capital, percent
+from rocequiv._base.text import capital, joined, percent
 from rocequiv.choice.criteria import title
 from rocequiv.inputs.annotation.guidance import command_for_more, next_steps
 from rocequiv.plan import Plan, StudyPlan
@@ -33,7 +33,6 @@ def of_a_run(results: Results) -> str:
     from rocequiv.report.combining import combining
     from rocequiv.report.overview import Overview
     from rocequiv.report.practice import practice
-    from rocequiv.report.remarks import levels_left_out
     from rocequiv.report.wording import plain
     from rocequiv.results.cautions import cautions_of
 
@@ -49,12 +48,28 @@ def of_a_run(results: Results) -> str:
         interval = f"{row['low']:.3f} to {row['high']:.3f}"
         table.append([name, f"{row['value']:.3f}", interval, run.advice.standings[measure].words])
     details = [" ".join(map(plain, part.sentences)) for part in practice(run.advice, run.terms)]
-    details += map(plain, [*combining(run)[:1], *levels_left_out(results)])
+    details += map(plain, combining(run)[:1])
+    details += _parts_left_out(results)
     return _blocks(
         _wrapped(map(plain, run.headline)),
         _aligned(table) if len(run.names) > 1 else [],
         _wrapped(details),
         _wrapped(f"Caution: {caution.text}" for caution in cautions_of(results)),
+    )
+
+
+def _parts_left_out(results: Results) -> list[str]:
+    """In full for columns that the user asked for. The automatic ones often have dozens of small levels."""
+    from rocequiv.report.remarks import levels_left_out
+    from rocequiv.report.wording import plain
+
+    if results.settings.get("breakdown") != "auto":
+        return [plain(sentence) for sentence in levels_left_out(results)]
+    columns = [column for column, left_out in results.breakdown_left_out.items() if left_out["levels"]]
+    return (
+        [f"The breakdown by {joined(columns)} leaves out some parts; the report says which."]
+        if columns
+        else []
     )
 
 

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from itertools import permutations
 from typing import Any
 
 import numpy as np
@@ -20,7 +21,8 @@ PARTING = 6
 # Every pair reads all rows. So the more rows there are, the fewer measures get such lists.
 _MOST_MEASURES = 120
 _MOST_COMPARISONS = 10**9
-_FEWEST_DIGITS, _ALL_DIGITS = 6, 17
+_FEWEST_DIGITS = 6
+_ALL_DIGITS = 17
 
 
 def parting_limit(rows: int) -> int:
@@ -34,7 +36,6 @@ class Places:
 
     first: NDArray[np.int32]
     last: NDArray[np.int32]
-    is_scored: NDArray[np.bool_]
 
 
 class Cases:
@@ -78,7 +79,16 @@ class Cases:
         above = ranking.edges[-1] - ranking.edges
         first = np.rint(above[block + 1] + 1).astype(np.int32)
         last = np.maximum(np.rint(above[block]).astype(np.int32), first)
-        return Places(first, last, ~np.isnan(ranking.values[block]))
+        return Places(first, last)
+
+    def places_to_compare(self, ranking: Ranking) -> Places:
+        """A case without a score covers every place, so it is neither above nor below any other."""
+        places = self.places(ranking)
+        is_missing = np.isnan(ranking.values[ranking.block[self.rows]])
+        first = np.where(is_missing, 0, places.first)
+        last = np.where(is_missing, places.last.max(), places.last)
+        # Many of these are held at once, and without ties one array can serve as both.
+        return Places(first, first if np.array_equal(first, last) else last)
 
     def top(self, ranking: Ranking, sign: int) -> dict[str, Any]:
         """The best `cases` with their places and `scores`, and the size of a tie in which the list ends."""
@@ -109,19 +119,17 @@ class Cases:
         shape = (math.comb(len(places), 2), 2, PARTING)
         keys = ("case", "highFirst", "highLast", "lowFirst", "lowLast")
         found = {key: np.full(shape, -1, dtype=np.int32) for key in keys}
-        twice_the_middle = [each.first + each.last for each in places]
         for pair, (later, earlier) in enumerate(zip(*np.tril_indices(len(places), -1), strict=True)):
-            both_score = places[earlier].is_scored & places[later].is_scored
-            for side, (high, low) in enumerate([(earlier, later), (later, earlier)]):
+            for side, (high, low) in enumerate(permutations([places[earlier], places[later]])):
                 # A case counts only if its places by the two measures do not overlap.
-                is_apart = both_score & (places[high].last < places[low].first)
-                gaps = np.where(is_apart, twice_the_middle[high] - twice_the_middle[low], 0)
+                is_apart = high.last < low.first
+                gaps = np.where(is_apart, (high.first - low.first) + (high.last - low.last), 0)
                 count = min(PARTING, int(is_apart.sum()))
                 if not count:
                     continue
                 cases = fairly_first(gaps, self.labels, count)
                 found["case"][pair, side, :count] = cases
-                for name, own in (("high", places[high]), ("low", places[low])):
+                for name, own in (("high", high), ("low", low)):
                     found[f"{name}First"][pair, side, :count] = own.first[cases]
                     found[f"{name}Last"][pair, side, :count] = own.last[cases]
         return found

@@ -5,8 +5,11 @@ from numpy.typing import ArrayLike, NDArray
 
 Rounded = tuple[NDArray[np.int16], NDArray[np.int32]]
 
-P_DIGITS, DIGITS = 3, 4
-INFINITE, MISSING = 32767, -32768  # in place of a mantissa
+P_DIGITS = 3
+DIGITS = 4
+# These two stand in place of a mantissa.
+INFINITE = 32767
+MISSING = -32768
 
 
 def from_log10(log10: ArrayLike, digits: int = P_DIGITS, *, up: ArrayLike = False) -> Rounded:

@@ -213,9 +213,12 @@ def _scorers(run: Overview, version: str | None) -> Iterator[str]:
 
 def _score_sources(run: Overview) -> Iterator[str]:
     if files := run.results.summary.get("score_files"):
-        keys = dict.fromkeys(joined(file["by"]) or "row" for file in files)
-        names = joined((f"“{file['name']}”" for file in files), _MOST_LISTED)
-        yield f"Scores from {names} were matched to the same {run.item}s by {' or by '.join(keys)}."
+        for file in files[:_MOST_LISTED]:
+            key = joined(file["by"]) or "row"
+            scores = joined(file["scores"])
+            yield f"The scores of {scores} came from “{file['name']}”, matched to the {run.item}s by {key}."
+        if len(files) > _MOST_LISTED:
+            yield f"The scores of {len(files) - _MOST_LISTED:,} more files were matched likewise."
     if unused := run.results.summary["table"].get("not_scores"):
         yield f"No {run.noun} was made of {joined((f'“{name}”' for name in unused), _MOST_LISTED)}."
     for measure, entry in run.described.items():

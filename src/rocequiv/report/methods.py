@@ -142,6 +142,8 @@ def _breakdown(run: Overview) -> Iterator[str]:
             f"The ranking was repeated within each level of {joined(columns, _ALL)} that had at least "
             f"{SMALL_CLASS} positives and {SMALL_CLASS} negatives."
         )
+    if (run.results.breakdown["negatives"].fillna("") != "").any():
+        yield "A category's positives were compared with the negatives that breakdown.tsv names for it."
     if any(run.results.breakdown_fixed_words.values()):
         yield "Each level held its own commonest words fixed, which breakdown.json lists."
 

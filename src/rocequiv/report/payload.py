@@ -30,7 +30,9 @@ DETAILED = 300
 # The pairs among this many have every test's p-value. All others have only the leading test's.
 EVERY_TEST = 1000
 # The points of all curves together, and the limits for one curve.
-_ALL_POINTS, _FEWEST_POINTS, _MOST_POINTS = 100_000, 150, 2000
+_ALL_POINTS = 100_000
+_FEWEST_POINTS = 150
+_MOST_POINTS = 2000
 _TEST_DETAILS = ("statistic", "critical_value", "statistic_ba", "fpr_low", "fpr_high")
 # The bits of a pair's flags. The three lowest bits hold its status.
 _FLAGS = {"rejected": 8, "equivalent": 16, "at_most": 32, "ab_at_most": 64, "ba_at_most": 128}
@@ -142,7 +144,7 @@ def _lists(run: Overview) -> dict[str, Any]:
         ranking = run.results.ranking(measure)
         tops.append(cases.top(ranking, _sign(run, measure)))
         if number < parting_limit(len(run.results.labels)):
-            places.append(cases.places(ranking))
+            places.append(cases.places_to_compare(ranking))
     partings = cases.partings(places)
     parting = partings["case"]
     listed = np.unique(np.concatenate([parting[parting >= 0], *(top["cases"] for top in tops)]))

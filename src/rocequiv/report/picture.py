@@ -6,7 +6,8 @@ from numpy.typing import NDArray
 from rocequiv.roc.curve import RocCurve
 
 # The plotting area within the picture's viewBox, which templates/advice.html draws around.
-WIDTH, HEIGHT = 420, 290
+WIDTH = 420
+HEIGHT = 290
 _POINTS = 300
 
 

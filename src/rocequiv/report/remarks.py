@@ -41,6 +41,14 @@ def _dependence(run: Overview) -> Iterator[Markup]:
         units=" or ".join(map(run.terms.unit, dependence["ways"])),
         df=dependence["df"],
     )
+    for column, described in dependence["ways"].items():
+        if rows := described["rows_without_unit"]:
+            yield say(
+                "{rows} without a {unit} {are} taken as independent in that respect.",
+                rows=counted(rows, run.item),
+                unit=run.terms.unit(column),
+                are=verb(rows, "is", "are"),
+            )
     if len(run.names) > 1:
         yield say(
             "The variance of a typical difference is {:.1f} times that of independent rows.",

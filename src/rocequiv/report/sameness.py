@@ -10,7 +10,7 @@ from rocequiv.report.wording import Finding, code, gathered, say, verb
 
 
 def sameness(run: Overview) -> list[Finding]:
-    return gathered({"Not told apart": _classes(run), "Alike": _bundles(run), "Identical": _identical(run)})
+    return gathered({"Not told apart": _classes(run), "Bundles": _bundles(run), "Identical": _identical(run)})
 
 
 def _classes(run: Overview) -> Iterator[Markup]:
@@ -40,7 +40,7 @@ def _classes(run: Overview) -> Iterator[Markup]:
 def _bundles(run: Overview) -> Iterator[Markup]:
     margin = f"{run.settings['margin']:g}"
     if len(run.bundles) == len(run.names):
-        yield say("No two curves are alike: the area between any two is above the margin of {}.", margin)
+        yield say("There are none: the area between any two curves is above the margin of {}.", margin)
         return
     yield say(
         'The {total} form <a href="#bundles">{bundles}</a>. '

@@ -76,11 +76,11 @@ def joined(parts: Iterable[str], separator: str = ", ") -> Markup:
 
 
 def first_few(parts: Iterable[str], most: int) -> Markup:
-    """At most `most` parts, and then how many more there are: "a, b and 3 more"."""
+    """Such as "a, b and 3 more", where `most` is 2. A single further part is named, and not counted."""
     parts = list(parts)
-    shown = parts[:most]
+    shown = parts[:most] if len(parts) > most + 1 else list(parts)
     has_comma = any("," in re.sub(r"\(.*?\)", "", plain(say("{}", part))) for part in shown)
-    if len(parts) > most:
+    if len(parts) > len(shown):
         shown.append(f"{len(parts) - most:,} more")
     return joined(shown, "; " if has_comma else ", ")
 
