@@ -147,9 +147,7 @@ def test_the_statements_agree_with_the_tables_and_with_one_another(made_up_study
         assert study.facts["friedman"][criterion]["p_value"] == pytest.approx(friedman.pvalue)
 
 
-def test_a_preferred_measure_is_recommended_where_it_is_as_good(made_up_study):
-    plain_study = made_up_study(10, "auroc")
-    leader, second = plain_study.common[:2]
-    assert plain_study.recommended == leader and {leader, second} == {"good", "twin"}
-    assert made_up_study(10, "auroc", prefer=[second.upper(), "poor"]).recommended == second
-    assert "Avoid poor" in " ".join(StudyAdvice(made_up_study(10, "auroc", prefer=["poor"])).sentences())
+def test_a_preferred_measure_that_is_far_behind_is_to_be_avoided(made_up_study):
+    study = made_up_study(10, "auroc", prefer=["POOR"])
+    assert study.recommended == study.common[0]
+    assert "Avoid poor" in " ".join(StudyAdvice(study).sentences())

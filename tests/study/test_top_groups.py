@@ -7,6 +7,8 @@ import study_coverage
 from scipy import sparse, stats
 from study_coverage import design_of
 
+from rocequiv.settings import resolve
+from rocequiv.study.conclusions import Gathered, measures_table
 from rocequiv.study.content import are_row_numbers
 from rocequiv.study.overlap import Keys, Overlap, RowKeys
 from rocequiv.study.pairs import pooled_pairs, top_groups
@@ -57,6 +59,24 @@ def test_a_measure_is_out_if_another_beats_it_at_its_share_of_the_level(z, group
     table = top_groups(pairs, list("abc"), 0.05, 1.0)
     assert table.index[table["top_group"]].tolist() == group
     assert table.at["c", "behind_at_most"] == pytest.approx(0.005 + 0.01 * stats.norm.isf(0.025))
+
+
+@pytest.mark.parametrize(
+    ("behind", "error", "expected"),
+    [(0.005, 0.02, "known"), (0.005, 0.001, "best"), (0.015, 0.04, "best")],
+    ids=["as good", "shown to be behind", "beyond half the margin"],
+)
+def test_a_preferred_measure_is_recommended_where_it_is_as_good(behind, error, expected):
+    design = design_of(3, 50, 100)
+    values = [("best", 0.8, 1), ("known", 0.8 - behind, 2)]
+    rows = [(dataset, dataset, *row) for dataset in design.datasets for row in values]
+    ranks = pd.DataFrame(rows, columns=["analysis", "dataset", "measure", "value", "rank"])
+    ranks = ranks.assign(criterion="auroc", low=0.7, high=0.9, shortlist=True)
+    pairs = pooled(design, np.full(3, behind), np.full(3, error), ["best", "known"])
+    facts = {"criteria": ["auroc"], "beats_chance": True, "measures": {"best": {}, "known": {}}}
+    study = Gathered(ranks, pd.DataFrame(), facts, design, resolve({"prefer": ["Known"]}))
+    table, _ = measures_table(study, pairs)
+    assert table.loc[table["recommended"], "measure"].tolist() == [expected]
 
 
 def test_a_share_counts_the_rows_whose_case_or_unit_occurs_in_the_other():
