@@ -169,14 +169,24 @@ def test_small_data_sets_show_a_direction_together(asked):
     assert "input.directions.beta=lower" in command_in(asked("run", *names))
 
 
-def test_a_score_gets_one_direction_in_a_whole_study(asked):
+def test_only_the_user_can_give_a_score_opposite_directions_in_a_study(asked):
     names = [
         save(reversed_score(seed=1), "a.csv"),
-        save(markers(90, 2).rename(columns={"alpha": "p"}), "b.csv"),
+        save(with_code(markers(90, 2)).rename(columns={"alpha": "p"}), "b.csv"),
     ]
-    assert "input.directions.p=higher" in command_in(asked("run", *names))
+    study = planned(command_in(asked("run", *names)))
+    assert [plan.scores[1].direction for plan in study.plans] == ["lower", "higher"]
     study = planned(command_in(asked("run", *names, "--set", "input.directions=from_data")))
     assert [plan.scores[1].direction for plan in study.plans] == ["lower", "lower"]
+
+
+def test_one_poor_model_among_several_is_likeliest_to_be_poor(asked):
+    table = markers().assign(id=named("c", range(200)))
+    scores = {"good": table.pop("alpha"), "fair": table.pop("beta")}
+    scores["poor"] = -scores["good"] - scores["fair"]
+    message = asked("run", *(save(table.assign(score=own), f"{name}.csv") for name, own in scores.items()))
+    assert command_in(message).endswith("input.directions.poor=higher")
+    assert message.count("taken for models") == 1
 
 
 def test_a_misspelt_direction_is_refused(asked):

@@ -178,7 +178,7 @@ def _about_study(study: StudyPlan) -> list[str]:
             continue
         summary = found.intake.candidates.summary
         lines.append(
-            f"{names}: {counted(summary.candidates, 'candidate')}, {summary.positives:,} positive; "
+            f"{names}: {counted(summary.candidates, summary.noun)}, {summary.positives:,} positive; "
             f"{counted(len(plan.scores), 'measure')}."
         )
         lines += [f"  {line}" for line in (*summary.left_out(), *_about_rows(plan.settings, found))]

@@ -1,7 +1,9 @@
 """Questions about the data, as a command to paste and options to swap in."""
 
+import io
 import shlex
 from collections.abc import Mapping, Sequence
+from contextlib import redirect_stderr
 from typing import Any
 
 from rocequiv._base.errors import BAD_INPUT, InputError
@@ -48,7 +50,8 @@ def command_line(words: Sequence[str]) -> str:
 
 
 def _read(words: Sequence[str]) -> None:
-    ask(plan_of(given_settings(parse_arguments(words))))
+    with redirect_stderr(io.StringIO()):  # the first reading has said what it took the files for
+        ask(plan_of(given_settings(parse_arguments(words))))
 
 
 def _swap(likeliest: Mapping[str, Any], other: Mapping[str, Any]) -> str:

@@ -166,7 +166,9 @@ def _finished(
 ) -> Intake:
     rows.declared = files.declared
     unlisted = [name for file in joined for name in file.scores if name not in files.listed]
-    distances = check_scores(rows, options, unlisted)
+    columns = {column for file in joined for column in file.columns}
+    are_models = len(columns) == 1 and len(rows.scores) <= len(joined) + 1
+    distances = check_scores(rows, options, unlisted, are_models=are_models)
     without_direction = undeclared(rows, options)
     candidates = Candidates.from_rows(rows, options, two_classes=two_classes)
     return Intake(candidates, options, gold, joined, rows.drawn, without_direction, distances)

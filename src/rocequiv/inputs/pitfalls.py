@@ -5,6 +5,7 @@ They are asked in that order, and each question takes the likeliest answers to t
 
 import math
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from statistics import NormalDist
 from typing import Any
 
@@ -33,10 +34,22 @@ _CODES = np.array([*_LARGE_CODES, *(-code for code in _LARGE_CODES), *_SMALL_COD
 _LARGEST_UNASKED_SHIFT = 0.05  # in AUROC, beside measures that are not computed yet
 
 
-def check_scores(rows: Rows, options: TableOptions, joined_scores: Sequence[str] = ()) -> dict[str, float]:
+class AmbiguousScores(Ambiguous):
+    """Also holds what `check_scores` would have returned, which a study needs from every data set."""
+
+    def __init__(self, questions: Sequence[Question], distances: dict[str, float]) -> None:
+        super().__init__(questions)
+        self.args = (questions, distances)  # a worker process sends its error by these
+        self.distances = distances
+
+
+def check_scores(
+    rows: Rows, options: TableOptions, joined_scores: Sequence[str] = (), *, are_models: bool = False
+) -> dict[str, float]:
     """Raise Ambiguous if the scores can be read in two ways.
 
-    `joined_scores` are the unlisted scores from other files.
+    `joined_scores` are the unlisted scores from other files. `are_models` says that all scores are the
+    same column of different files.
     Return each score's distance from chance in standard errors, if no setting gives its direction.
     """
     labels = rows.frame.get("label")
@@ -52,14 +65,16 @@ def check_scores(rows: Rows, options: TableOptions, joined_scores: Sequence[str]
     below = [name for name, distance in distances.items() if distance < -clear_distance(len(rows.scores))]
     if below and options.directions != "from_data":
         areas = [f"{show(name)} ({_ranking(rows, name, scored_only=True).auroc:.2f})" for name in below]
-        questions.append(
-            direction_question(below, f"The AUROC is clearly below 0.5 for {joined(areas, 12)}.")
-        )
-        rows.directions |= dict.fromkeys(below, "lower")
+        question = direction_question(below, f"The AUROC is clearly below 0.5 for {joined(areas, 12)}.")
+        if are_models and 2 * len(below) < len(rows.scores):  # one column seldom runs both ways
+            question = replace(question, answers=question.answers[::-1])
+        else:
+            rows.directions |= dict.fromkeys(below, "lower")
+        questions.append(question)
     if options.missing is None:
         questions += _about_missing_scores(rows, options)
     if questions:
-        raise Ambiguous(questions)
+        raise AmbiguousScores(questions, distances)
     return distances
 
 

@@ -1,7 +1,6 @@
 """Reading all tables before the long work, so that every question comes in one message."""
 
 import json
-import math
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -10,9 +9,9 @@ from operator import getitem
 from typing import Any
 
 from rocequiv._base.errors import InputError, TooFew
-from rocequiv._base.questions import Ambiguous, Answer, Question, followed_up, nested
-from rocequiv._base.text import joined
-from rocequiv.inputs.pitfalls import clear_distance, direction_question
+from rocequiv._base.questions import Ambiguous, Question, followed_up, nested
+from rocequiv.inputs.pitfalls import AmbiguousScores
+from rocequiv.plan.directions import about_fitted, about_undeclared
 from rocequiv.plan.offer import read_table
 from rocequiv.plan.plan import Plan
 from rocequiv.plan.study import StudyPlan, plan_of
@@ -32,18 +31,29 @@ def ask(plan: Plan | StudyPlan) -> None:
         return
     questions: list[Question] = []
     distances: dict[str, _Distances] = {}
+    knows_all_scores = True
     for analysis, own in zip(plan.analyses, plan.plans, strict=True):
+        found: _Distances = {}
         try:
             with suppress(TooFew):  # the study lists such an analysis, and goes on
-                distances[analysis.dataset] = _read(own)
+                found = _read(own)
+        except AmbiguousScores as error:
+            found = error.distances
+            questions += filter(_is_for_one_dataset, error.in_dataset(analysis.dataset).questions)
         except Ambiguous as error:
+            knows_all_scores = False
             questions += error.in_dataset(analysis.dataset).questions
         except InputError as error:
             raise InputError(f"Data set {analysis.dataset!r}: {error}") from None
-    questions = [_without_sheet(question) for question in questions]
-    questions = [_heeding_the_others(question, distances) for question in _combined(questions)]
-    questions = [_shared_if_possible(question, plan) for question in questions]
-    if questions := questions or _about_common_directions(plan, distances):
+        known = distances.setdefault(analysis.dataset, {})
+        known |= {name: max(distance, known.get(name, 0), key=abs) for name, distance in found.items()}
+    questions = [_shared_if_possible(_without_sheet(question), plan) for question in _combined(questions)]
+    if knows_all_scores and plan.settings["input"]["directions"] == "from_data":
+        questions += about_fitted(distances)
+    elif knows_all_scores:
+        is_one_file = len({tuple(own.inputs.sources()) for own in plan.plans}) == 1
+        questions += about_undeclared(distances, is_one_file=is_one_file)
+    if questions:
         raise Ambiguous(questions)
 
 
@@ -71,49 +81,15 @@ def _read(plan: Plan) -> _Distances:
     return _already_read[identity]
 
 
-def _about_common_directions(study: StudyPlan, distances: Mapping[str, _Distances]) -> list[Question]:
-    """A score has one direction in all data sets, and small data sets may show it only together."""
-    by_score: dict[str, list[float]] = {}
-    for own in distances.values():
-        for name, distance in own.items():
-            by_score.setdefault(name, []).append(distance)
-    together = {name: sum(each) / math.sqrt(len(each)) for name, each in sorted(by_score.items())}
-    if study.settings["input"]["directions"] != "from_data":
-        below = [name for name in together if together[name] < -clear_distance(len(together))]
-        finding = f"In the data sets together, the AUROC is clearly below 0.5 for {joined(map(repr, below))}."
-        return [direction_question(below, finding)] if below else []
-    mixed = [name for name, each in by_score.items() if min(each) < 0 <= max(each)]
-    if not mixed:
-        return []
-    best = {name: "lower" if distance < 0 else "higher" for name, distance in together.items()}
-    cause = f"The data would give {joined(map(repr, mixed))} different directions in different data sets."
-    answer = Answer("each score has the direction that fits all data sets best", {"input.directions": best})
-    return [Question(cause, [answer], shared=True)]
+def _is_for_one_dataset(question: Question) -> bool:
+    """Directions are asked about for the whole study."""
+    return not (question.shared and "input.directions" in question.likeliest)
 
 
 def _without_sheet(question: Question) -> Question:
     """A study cannot draw a sample to label."""
     answers = [answer for answer in question.answers if "annotation.further" not in answer.settings]
     return replace(question, answers=answers)
-
-
-def _heeding_the_others(question: Question, distances: Mapping[str, _Distances]) -> Question:
-    """A score that is clearly above chance in some data sets does not simply run the other way."""
-    turned = question.answers[0].settings.get("input.directions")
-    if not (question.shared and turned):
-        return question
-    above = [
-        dataset
-        for dataset, own in distances.items()
-        if own and all(own.get(name, 0) > clear_distance(len(own)) for name in turned)
-    ]
-    if not above:
-        return question
-    cause = (
-        f"{question.cause} In {joined(map(repr, above))} it is clearly above 0.5. "
-        "If the files follow different conventions, negate the column where lower means positive."
-    )
-    return replace(question, cause=cause, answers=question.answers[::-1])
 
 
 def _combined(questions: Sequence[Question]) -> list[Question]:

@@ -93,8 +93,11 @@ class Repeats:
         """If identities repeat, add a column to the identity that tells the rows apart."""
         if self.again(*more).any() and (columns := self.distinguishing_columns(*more)):
             self.identity.append(carry(self.table, self.roles, self.rows, columns[0]))
-            title = self.table.title(columns[0])
-            self.roles.warnings.append(f"Column {title} tells apart rows with the same words or id.")
+            message = f"Column {self.table.title(columns[0])} tells apart rows with the same words or id."
+            if hints.names_runs(self.table.name(columns[0])):  # which is what a seed or a fold is for
+                self.rows.note(message)
+            else:
+                self.roles.warnings.append(message)
 
     def take_id_as_unit(self) -> None:
         """Rows that differ share an id. All are kept, with the columns that tell them apart."""

@@ -51,6 +51,12 @@ class Summary:
     not_scores: dict[str, str] = field(default_factory=dict)  # columns that are copies, with the reason
     notes: list[str] = field(default_factory=list)
 
+    @property
+    def noun(self) -> str:
+        """What messages call a row: a candidate if it has words or counts, and otherwise a case."""
+        roles = {column.role.split(" and ")[0] for column in self.columns}
+        return "candidate" if not roles or roles & {"w1", "bigram", "expression", "f", "a"} else "case"
+
     def lines(self) -> list[str]:
         """The few lines that a run prints. The warnings are not among them."""
         used = [column for column in self.columns if not column.role.startswith("not used")]
@@ -94,7 +100,7 @@ class Summary:
             return None
         cause = "too few in a class" if self.positives and self.negatives else "only one class"
         sizes = f"{self.positives or 0:,} positive and {self.negatives or 0:,} negative"
-        reason = f"{cause}: the candidates are {sizes}, and ROC curves need at least 2 of each."
+        reason = f"{cause}: the {self.noun}s are {sizes}, and ROC curves need at least 2 of each."
         advice = f"Check the labels and input.{'gold' if self.gold else 'positive'}."
         return " ".join([reason, *self.left_out(), advice])
 
@@ -131,7 +137,7 @@ class Summary:
         classes = "no labels"
         if self.positives is not None:
             classes = f"{self.positives:,} positive, {self.negatives or 0:,} negative"
-        lines = [f"{counted(self.candidates, 'candidate')}: {classes}.", *self.left_out()]
+        lines = [f"{counted(self.candidates, self.noun)}: {classes}.", *self.left_out()]
         if self.incomplete_by_score:
             lines.append(f"Missing scores, whose rows are left out: {_gaps(self.incomplete_by_score)}.")
         if self.missing_scores:
