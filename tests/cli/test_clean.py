@@ -13,7 +13,7 @@ def test_only_working_files_go_and_the_results_still_open(first_run, earlier, ca
     assert published(earlier) == published(first_run.folder)
     assert len(Results.open(earlier).measures) == 4
     assert main(["clean", str(earlier)]) == 0
-    assert "Removed 0 working files" in capsys.readouterr().out
+    assert "no working files" in capsys.readouterr().out
 
 
 def test_a_users_files_among_the_working_files_stay(earlier, capsys):

@@ -3,6 +3,7 @@
 import argparse
 import os
 import shutil
+from contextlib import suppress
 from pathlib import Path
 
 from rocequiv._base.errors import InputError
@@ -17,6 +18,9 @@ def main(arguments: argparse.Namespace) -> int:
         raise InputError(
             f"{arguments.results}: this folder holds no run of rocequiv, so nothing was removed."
         )
+    if not folder.work.path.exists() and not (folder.root / ".snakemake").exists():
+        print("There are no working files to remove.")
+        return 0
     with folder.locked():
         submissions = Submissions(folder.state)
         if message := submissions.leftover_message():
@@ -27,7 +31,7 @@ def main(arguments: argparse.Namespace) -> int:
         files_after, bytes_after = _usage(folder.root)
     removed = counted(files_before - files_after, "working file")
     print(f"Removed {removed}, which frees {(bytes_before - bytes_after) / 1e6:,.1f} MB. The results stay.")
-    if folder.work.path.exists():
+    if any(folder.work.path.glob("*")):
         print(f"{folder.work.path} is kept, because it holds files that no run wrote.")
     return 0
 
@@ -37,11 +41,7 @@ def _remove_working_files(folder: ResultsFolder) -> None:
     folder.work.sweep(kept=())
     folder.refusal.unlink(missing_ok=True)
     folder.outdated.unlink(missing_ok=True)
-    if (
-        folder.work.path.is_dir()
-        and not folder.work.path.is_symlink()
-        and not any(folder.work.path.iterdir())
-    ):
+    with suppress(OSError):  # it may hold the user's files
         folder.work.path.rmdir()
     # Only `rocequiv run` starts Snakemake inside the results folder. Otherwise .snakemake is not ours alone.
     if folder.configuration.exists():
