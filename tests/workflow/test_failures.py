@@ -115,13 +115,19 @@ class StorageObject(StorageObjectRead, StorageObjectWrite):
 """
 
 
-def test_a_storage_provider_is_refused(first_run, tmp_path):
+def test_a_storage_provider_is_refused_before_its_plugin_is_asked_for(first_run, tmp_path, capsys):
+    arguments = ["run", str(first_run.table), "-o", str(tmp_path / "out")]
+    assert main([*arguments, "--", "--default-storage-provider", "fs"]) == 2
+    assert "a file system that all jobs share" in capsys.readouterr().err and not (tmp_path / "out").exists()
+
+
+def test_plain_snakemake_refuses_a_storage_provider_too(tmp_path):
     (plugin := tmp_path / "snakemake_storage_plugin_bucket").mkdir()
     (plugin / "__init__.py").write_text(STORAGE_PLUGIN)
     storage = ["--default-storage-provider", "bucket", "--default-storage-prefix", "somewhere"]
     env = {"PYTHONPATH": f"{tmp_path}:{ROOT / 'src'}"}
-    output = run(first_run.table, tmp_path / "out", *settings(), "--", *storage, env=env, status=2)
-    assert len(output.splitlines()) == 1 and "a file system that all jobs share" in output
+    output = call("snakemake", "-s", ROOT / "Snakefile", *storage, env=env, cwd=tmp_path, status=1)
+    assert "a file system that all jobs share" in output and "Traceback" not in output
 
 
 @pytest.mark.parametrize("option", ["--archive=all.tar.gz", "--containerize", "--sdm=apptainer"])

@@ -22,7 +22,9 @@ _SNAKEMAKES_REPORT = "snakemake-report.html"
 
 
 def main(arguments: argparse.Namespace) -> int:
-    require_supported_system()
+    # Snakemake would first ask for the provider's plugin to be installed, which would not help.
+    uses_storage = any(word.startswith("--default-storage-provider") for word in arguments.snakemake)
+    require_supported_system(uses_storage=uses_storage)
     settings = given_settings(arguments)
     folder = ResultsFolder(arguments.output)
     plan = plan_of(settings, checksum=folder.checksum)

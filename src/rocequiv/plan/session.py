@@ -44,10 +44,14 @@ def one_message() -> Iterator[None]:
         raise SystemExit(f"{BAD_INPUT}{error}") from error
 
 
-def require_supported_system() -> None:
+def require_supported_system(*, uses_storage: bool) -> None:
     if sys.platform == "win32":
         raise InputError(
             "The workflow does not run on Windows itself. Please run it in WSL (`wsl --install`)."
+        )
+    if uses_storage:
+        raise InputError(
+            "rocequiv needs a file system that all jobs share, so it cannot use a storage provider."
         )
 
 
@@ -56,12 +60,8 @@ class Session:
 
     def __init__(self, workflow: Any, config: Mapping[str, Any]) -> None:
         with one_message():
-            require_supported_system()
             self._engine = engine = Engine(workflow)
-            if engine.uses_storage:
-                raise InputError(
-                    "rocequiv needs a file system that all jobs share, so it cannot use a storage provider."
-                )
+            require_supported_system(uses_storage=engine.uses_storage)
             if not engine.is_module:  # a workflow that imports ours keeps its own process as it is
                 workers.prepare_process()
                 engine.hide_needless_warnings()
