@@ -6,6 +6,7 @@ import re
 from dataclasses import replace
 
 import numpy as np
+import pytest
 from made_up_results import make_results
 from varied_runs import with_settings
 
@@ -51,6 +52,15 @@ def test_fixed_words_and_a_choice_for_counts_alone_are_named(example):
     assert len(headline) == 5
     assert headline[0].endswith("if you have only counts, use Pointwise mutual information.")
     assert "in which “der” and “sich” are about as common as here" in headline[-1]
+
+
+@pytest.mark.parametrize(
+    ("setting", "scope"), [("none", "these very words only"), ("auto", "lists like this")]
+)
+def test_the_advice_is_limited_to_these_words_only_if_shared_words_were_ignored(example, setting, scope):
+    results = copy.copy(example)
+    results.dependence = example.dependence | {"setting": setting, "ways": {}, "df": None}
+    assert sentences(results)[-1].startswith(f"This holds for {scope}")
 
 
 def test_an_open_answer_says_what_more_labels_would_buy(varied):

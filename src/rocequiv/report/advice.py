@@ -45,6 +45,13 @@ class Advice:
         self.size = float(len(results.labels) if self.weights is None else self.weights.sum())
         self.positive_share = results.prevalence
 
+    @property
+    def ignores_shared_words(self) -> bool:
+        """Whether the rows are word pairs, and were taken as independent although they may share words."""
+        dependence = self.results.dependence
+        is_ignored = dependence["setting"] == "none" or bool(dependence["dropped"])
+        return self.results.about_words and not dependence["ways"] and is_ignored
+
     def chance(self, criterion: str, positive_share: float | None = None) -> float:
         """What a random order gives."""
         if criterion == "auroc":

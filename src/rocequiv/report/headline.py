@@ -157,9 +157,9 @@ class Headline:
             )
         if self.grouping:
             return say("{}, also with other {}", similar, terms.units(self.grouping))
-        if terms.about_words:
+        if self.advice.ignores_shared_words:
             return say("these very words only")
-        return say("{}, if the cases are independent", similar)
+        return say("{}, if the {}s are independent", similar, terms.item)
 
     def _what_would_settle_it(self) -> Iterator[Markup]:
         if self.recommendation.status == "settled":

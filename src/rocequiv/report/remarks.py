@@ -32,7 +32,7 @@ def remarks(run: Overview) -> list[Finding]:
 def _dependence(run: Overview) -> Iterator[Markup]:
     dependence = run.results.dependence
     if not dependence["ways"]:
-        scope = ", so the intervals hold for these very words only" if run.terms.about_words else ""
+        scope = ", so the intervals hold for these very words only" if run.advice.ignores_shared_words else ""
         yield say("The {}s are taken as independent{}.", run.item, scope)
         return
     yield say(
