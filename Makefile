@@ -17,7 +17,7 @@ test: .venv/.dev
 
 # Needs root and Debian's slurmctld, slurmd, slurm-client, munge and iproute2.
 test-slurm: .venv-slurm/.run
-	tests/slurm/local-cluster.sh run .venv-slurm/bin/pytest -m slurm tests/slurm $(ARGS)
+	tests/slurm/local-cluster.sh run .venv-slurm/bin/pytest -m slurm tests/slurm tests/test_walkthroughs.py $(ARGS)
 
 # Needs conda on the PATH.
 test-conda: .venv/.dev
@@ -81,4 +81,4 @@ endef
 
 # The Slurm plugin looks for a controller at every Snakemake start, so it stays out of .venv.
 .venv-slurm/.run: requirements/slurm.lock pyproject.toml
-	$(call environment,--constraint requirements/dev.lock pytest)
+	$(call environment,--constraint requirements/dev.lock pytest filelock)
