@@ -19,6 +19,8 @@ from rocequiv.study.losses import by_dataset
 from rocequiv.study.naming import DatasetWords
 from rocequiv.study.pairs import is_beaten, turned
 
+_VISIBLE_DIFFERENCE = 0.001  # a smaller one is that of near-identical measures, and shows as 0.000
+
 
 class Study(ResultFiles):
     """The tables of a study, each read on first use. `Study.open(folder)` reads its results folder.
@@ -204,7 +206,8 @@ class Study(ResultFiles):
         for first in order:
             gaps = self.against(first)["difference"]
             if present := [name for name in rivals if name in gaps]:
-                return [first, next((name for name in present if gaps[name] != 0), present[0])]
+                telling = [name for name in present if abs(gaps[name]) >= _VISIBLE_DIFFERENCE]
+                return [first, (telling or present)[0]]
         return []
 
     def undivided(self, names: list[str]) -> list[tuple[int, int]]:
