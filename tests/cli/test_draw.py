@@ -74,11 +74,13 @@ def true_record(folder):
     return record
 
 
-def test_unchanged_settings_give_the_same_bytes(original, results, draw):
+@pytest.mark.parametrize("cores", [1, 2])
+def test_unchanged_settings_give_the_same_bytes(original, results, draw, monkeypatch, cores):
+    monkeypatch.setattr("rocequiv.cli.draw.run._FEWEST_FIGURES_PER_PROCESS", 1)
     shutil.rmtree(results / "figures")
     shutil.rmtree(results / "tables")
     (results / "report.html").unlink()
-    output = draw(results)
+    output = draw(results, "-c", cores)
     assert published(results) == published(original)
     assert "Drew 5 figures and 7 LaTeX tables." in output
     assert "breakdown is left out" in output and not list(results.glob("figures/breakdown.*"))

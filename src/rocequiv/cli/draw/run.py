@@ -1,8 +1,9 @@
 """The figures, LaTeX tables and page of one finished run, made as the workflow's steps make them."""
 
 import os
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -18,7 +19,7 @@ from rocequiv.report import write_report
 from rocequiv.results import Results
 from rocequiv.settings import Settings
 
-_FEWEST_FIGURES_PER_WORKER = 6  # starting a worker costs as much as drawing about three
+_FEWEST_FIGURES_PER_PROCESS = 6  # starting a process costs as much as drawing about three
 
 
 @dataclass(frozen=True)
@@ -121,21 +122,28 @@ def id_among(name: str, measures: Collection[str]) -> str | None:
 def draw_all(drawings: Sequence[RunDrawing], cores: int) -> list[str]:
     """Write all files of these runs. Return messages for the user."""
     figure_count = sum(len(drawing.figures) for drawing in drawings)
-    workers = min(cores, figure_count // _FEWEST_FIGURES_PER_WORKER)
-    if workers <= 1:
-        return [line for drawing in drawings for line in drawing.write(drawing.figures, with_page=True)]
-    with ProcessPoolExecutor(workers, env=ONE_THREAD, initializer=end_with, initargs=(os.getpid(),)) as pool:
-        if len(drawings) > 1:
-            jobs = [pool.submit(drawing.write, drawing.figures, with_page=True) for drawing in drawings]
-        else:
-            (drawing,) = drawings
-            shares = (drawing.figures[start::workers] for start in range(workers))
-            jobs = [pool.submit(drawing.write, share, with_page=False) for share in shares]
+    processes = max(1, min(cores, figure_count // _FEWEST_FIGURES_PER_PROCESS))
+    if processes == 1 or len(drawings) > 1:
+        return _perform([partial(run.write, run.figures, with_page=True) for run in drawings], processes)
+    (run,) = drawings
+    shares = [run.figures[start::processes] for start in range(processes)]
+    messages = _perform([partial(run.write, share, with_page=False) for share in shares], processes)
+    run.write([], with_page=True)
+    return messages
+
+
+def _perform(tasks: Sequence[Callable[[], list[str]]], processes: int) -> list[str]:
+    """This process takes its share of the tasks too, as it has already loaded the libraries."""
+    if processes == 1:
+        return [message for task in tasks for message in task()]
+    own = tasks[::processes]
+    with ProcessPoolExecutor(
+        processes - 1, env=ONE_THREAD, initializer=end_with, initargs=(os.getpid(),)
+    ) as pool:
+        jobs = [pool.submit(task) for task in tasks if task not in own]
         try:
-            messages = [line for job in jobs for line in job.result()]
-        except BaseException:  # also Ctrl-C: the remaining jobs need not finish
+            messages = [message for task in own for message in task()]
+            return messages + [message for job in jobs for message in job.result()]
+        except BaseException:  # also Ctrl-C: the remaining tasks need not finish
             pool.shutdown(kill_workers=True)
             raise
-    if len(drawings) == 1:
-        drawings[0].write([], with_page=True)
-    return messages
