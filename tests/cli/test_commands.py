@@ -48,7 +48,7 @@ def test_tables_without_labels_are_understood_and_a_run_says_what_they_lack(
         (["run", "--preset", "papre"], "Did you mean 'paper'"),
         (["run", "--executor", "nowhere"], "not installed"),
         (["check", "absent.tsv"], "absent.tsv"),
-        (["apply", ".", "mine.tsv"], "combine.enabled"),
+        (["apply", ".", "mine.tsv"], "no finished run"),
         (["apply", ".", "mine.tsv", "-o", "mine.tsv"], "one of the inputs"),
     ],
 )

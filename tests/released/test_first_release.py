@@ -105,7 +105,7 @@ def test_a_configuration_runs_into_the_releases_own_folder(first):
 
 
 def test_its_configuration_is_still_valid(first):
-    assert resolve(from_file(first / "defaults.yaml"))["input"]["missing"] == "lowest"
+    assert resolve(from_file(first / "defaults.yaml"))["measures"] == resolve({})["measures"]
 
 
 def test_the_model_and_the_contexts_give_the_same_answers(first):

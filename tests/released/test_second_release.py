@@ -57,7 +57,10 @@ def test_a_study_opens_and_repeats(second):
     for name in ("north", "south", "east"):
         assert_same_meaning(second / "study/analyses" / name, second / "again/analyses" / name)
     before, after = (read(second / folder / "study_pairs.tsv") for folder in ("study", "again"))
-    pd.testing.assert_frame_equal(after[list(before)], before, rtol=1e-6)
+    same = ["criterion", "a", "b", "datasets", "difference"]
+    pd.testing.assert_frame_equal(after[same], before[same], rtol=1e-6)
+    # The three tables have the same ids, which that release overlooked. The correction widens the intervals.
+    assert (after["low"] < before["low"]).all() and (after["high"] > before["high"]).all()
 
 
 def test_an_earlier_output_of_apply_is_replaced_by_the_same(second):
