@@ -116,7 +116,7 @@ def ranks_of(
     for criterion in chosen_criteria(settings, longest_list(ranking_of(names[0]))):
         estimates = adviser.estimates(criterion)
         if stored is None:
-            table = _with_limits_of_n_best(estimates.ranks(seed), estimates)
+            table = _with_digits_of_n_best(estimates.ranks(seed), estimates)
         else:
             table = stored[stored["criterion"] == criterion.name]
         recommendation = _with_forecast(adviser.recommend(table), estimates, seed)
@@ -133,14 +133,18 @@ def ranks_of(
     return Ranks(pd.concat(tables, ignore_index=True), pd.concat(differences, ignore_index=True), facts)
 
 
-def _with_limits_of_n_best(ranks: pd.DataFrame, estimates: Estimates) -> pd.DataFrame:
+def _with_digits_of_n_best(ranks: pd.DataFrame, estimates: Estimates) -> pd.DataFrame:
     """n_best.tsv adds up the rows in another order, and the two tables should agree to the last digit."""
     length = estimates.criterion.length
     if not length:
         return ranks
     curves = (RocCurve(estimates.ranking_of(name), estimates.units) for name in ranks["measure"])
     lists = [n_best_precision(curve, length, confidence=estimates.confidence) for curve in curves]
-    return ranks.assign(low=[each.low for each in lists], high=[each.high for each in lists])
+    return ranks.assign(
+        value=[each.precision for each in lists],
+        low=[each.low for each in lists],
+        high=[each.high for each in lists],
+    )
 
 
 def _with_forecast(recommendation: Recommendation, estimates: Estimates, seed: int) -> Recommendation:
