@@ -45,7 +45,7 @@ def test_variants(reference_file, tmp_path):
         "FatHMM-W": [0.917, 0.938, 0.713],
     }
     scores = {name: "lower" if name == "FatHMM-W" else "higher" for name in expected}
-    described = {"columns": {"label": "True Label"}, "scores": scores}
+    described = {"columns": {"label": "True Label"}, "scores": scores, "missing": "lowest"}
     _, sizes = studied(tmp_path, input=described, dependence="Ensembl-Gene-ID", study={"datasets": datasets})
     assert sizes == [[8850, 5156], [10266, 4309], [12729, 4526]]
     found = [Results.open(tmp_path / "results/analyses" / name).measures["auroc_scored"] for name in datasets]
