@@ -9,7 +9,8 @@ signal.signal(signal.SIGINT, signal.SIG_DFL)  # Ctrl-C then ends this process wi
 request = json.loads(Path(sys.argv[1]).read_bytes())
 sys.path.append(request["package"])  # last, so that the environment's own libraries are the ones used
 
-from rocequiv.jobs.job import record_environment, run_step  # noqa: E402
+from rocequiv.jobs.environment import record_environment  # noqa: E402
+from rocequiv.jobs.job import run_step  # noqa: E402
 from rocequiv.jobs.workers import end_with  # noqa: E402
 
 end_with(request["parent"])

@@ -125,7 +125,7 @@ def test_scores_with_awkward_names_in_awkward_places_and_their_combination(tmp_p
     assert "constant on this input: flat" in output
     assert sorted(path.name for path in home.iterdir()) == ["a {b} <temp>.csv", "out {1}"]
     assert list(tmp_path.iterdir()) == [home]
-    measures = read(out / "measures.tsv").set_index("measure")
+    measures = read_tsv(out / "measures.tsv", ["measure"]).set_index("measure")
     assert sorted(measures.index) == sorted(names)
     assert measures.at["50%", "auroc"] == pytest.approx(roc_auc_score(y, -table["50%"]))
     for point in read(out / "operating_points.tsv").query("measure == '50%'").itertuples():

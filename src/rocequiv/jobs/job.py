@@ -10,13 +10,10 @@ from pathlib import Path
 from typing import Any
 
 from rocequiv._base.errors import InputError, TooFew, explanation
-from rocequiv._base.files import checksum, write_json
+from rocequiv._base.files import checksum
 from rocequiv._base.questions import Ambiguous
 from rocequiv.jobs import refusal, skipped
 from rocequiv.store import work
-
-# Under conda, a stage's folder has a hidden file with the versions of the software that really ran.
-ENVIRONMENT_FILE = ".environment.json"
 
 
 @dataclass(frozen=True)
@@ -90,17 +87,6 @@ def run_step(inputs: Mapping[str, Any], outputs: Sequence[str], key: str, log: S
         with suppress(OSError):  # the disk may be full
             _report(error, job)
         raise
-
-
-def record_environment(output: str) -> None:
-    """Note this process's software in the folder of the stage that writes this file."""
-    from rocequiv.store.software import installed
-
-    place = work.place_of(output)
-    file = Path(place.root, "work", place.stage, ENVIRONMENT_FILE)
-    if not file.exists():
-        write_json(file, installed())
-        work.record([file])
 
 
 def _as_paths(value: str | Sequence[str]) -> list[Path]:

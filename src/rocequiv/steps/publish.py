@@ -5,7 +5,8 @@ from pathlib import Path
 from typing import Any
 
 from rocequiv._base.files import checksum, read_json, write_text
-from rocequiv.jobs.job import ENVIRONMENT_FILE, Job
+from rocequiv.jobs.environment import recorded_environment
+from rocequiv.jobs.job import Job
 from rocequiv.store import provenance, work
 from rocequiv.store.access import ResultsFolder
 from rocequiv.store.migrations import encodings_in
@@ -29,7 +30,7 @@ def run(job: Job) -> None:
     checksums = {
         path.absolute(): sha256 for path, sha256 in work.require_intact(job.working_inputs()).items()
     }
-    environment = _environment_of_jobs(folder, job.details["folders"])
+    environment = recorded_environment(folder.work.path / stage for stage in job.details["folders"])
     with folder.scratch() as scratch:
         if job.details["study"]:
             files, record = _of_a_study(job, folder.root, environment, checksums, scratch)
@@ -41,14 +42,6 @@ def run(job: Job) -> None:
         )
     folder.work.sweep(kept=job.details["folders"])
     write_text(stamp, "")
-
-
-def _environment_of_jobs(folder: ResultsFolder, stages: Iterable[str]) -> Record:
-    """Under conda: the software of the jobs, which is not that of this process."""
-    for stage in stages:
-        if environment := read_json(folder.work.path / stage / ENVIRONMENT_FILE):
-            return {"job_environment": environment}
-    return {}
 
 
 def _without_empty_figures(files: Mapping[str, Path]) -> dict[str, Path]:
