@@ -71,7 +71,7 @@ def _of_a_study(
         if analysis["name"] in left_out:
             continue
         own, record = _of_an_analysis(analysis, root)
-        so_far = encodings.get(analysis["dataset"], record["encodings"])
+        so_far = encodings.setdefault(analysis["dataset"], record["encodings"])
         encodings[analysis["dataset"]] = {
             role: name for role, name in so_far.items() if record["encodings"].get(role) == name
         }
