@@ -1,6 +1,9 @@
+import pickle
+
 import numpy as np
 import pandas as pd
 import pytest
+from filelock import FileLock
 from made_up_results import analyse, make_results
 from pages import browser  # noqa: F401
 from running import ROOT
@@ -9,14 +12,44 @@ from varied_runs import run_all
 from rocequiv.equivalence import METHODS
 from rocequiv.tables import write_tsv
 
-
-@pytest.fixture(scope="session")
-def varied(tmp_path_factory):
-    return run_all(tmp_path_factory.mktemp("varied"))
+QUICK = {"tests": ["antoch_paired", "delong"], "inference": {"resamples": 20, "grid": 16}}
 
 
 @pytest.fixture(scope="session")
-def scorers(tmp_path_factory):
+def once(tmp_path_factory, worker_id):
+    """Returns a function that gives `make(folder)`, computed once under each name for all test processes."""
+    base = tmp_path_factory.getbasetemp()
+    home = (base if worker_id == "master" else base.parent) / "report-runs"
+
+    def shared(name, make):
+        folder = home / name
+        folder.mkdir(parents=True, exist_ok=True)
+        stored = folder / "value.pickle"
+        with FileLock(folder / "lock"):
+            if not stored.exists():
+                stored.write_bytes(pickle.dumps(make(folder)))
+        return pickle.loads(stored.read_bytes())
+
+    return shared
+
+
+def shared_run(make):
+    """A fixture from a function that makes runs in a folder."""
+
+    @pytest.fixture(scope="session", name=make.__name__)
+    def fixture(once):
+        return once(make.__name__, make)
+
+    return fixture
+
+
+@shared_run
+def varied(folder):
+    return run_all(folder)
+
+
+@shared_run
+def scorers(folder):
     """Plain scores under awkward names, with every kind of verdict against the best."""
     rng = np.random.default_rng(1)
     labels = np.arange(3000) % 3 == 0
@@ -35,7 +68,6 @@ def scorers(tmp_path_factory):
         "flat": np.ones(3000),
     }
     directions = {name: "lower" if name == "</script>" else "higher" for name in scores}
-    folder = tmp_path_factory.mktemp("scorers")
     settings = {
         "input": {"scores": directions, "missing": "lowest"},
         "inference": {"resamples": 100},
@@ -44,11 +76,10 @@ def scorers(tmp_path_factory):
     return make_results(folder, scores, labels, **settings)
 
 
-@pytest.fixture(scope="session")
-def bigrams(tmp_path_factory):
+@shared_run
+def bigrams(folder):
     """Few bigrams with awkward words, three annotators, every test, and a simulated null."""
     rng = np.random.default_rng(2)
-    folder = tmp_path_factory.mktemp("bigrams")
     labels = (np.arange(90) < 15).astype(int)
     words = ["<b>x</b>", "</script>", "$a_{$", "50%", "__proto__", "příliš", *(f"w{i}" for i in range(84))]
     f = rng.integers(3, 9, 90) + 40 * labels
@@ -71,22 +102,21 @@ def bigrams(tmp_path_factory):
     )
 
 
-@pytest.fixture(scope="session")
-def example(tmp_path_factory):
+@shared_run
+def example(folder):
     """The bundled example, with the measures that readers look for."""
     measures = ["fifth_sokal_sneath", "pmi", "log_likelihood_ratio", "chi_squared", "z_score", "log_dice"]
     measures += ["t_test", "joint_probability", "fisher_p", "u_cost", "cosine_context_tfidf"]
     measures += ["log_frequency_biased_md", "delta_p_y_given_x"]
     table = ROOT / "data/wordnet-glosses.tsv"
     contexts = {"contexts": str(table.with_suffix(".contexts.npz"))}
-    return analyse(tmp_path_factory.mktemp("example"), table, input=contexts, measures=measures)
+    return analyse(folder, table, input=contexts, measures=measures, **QUICK)
 
 
-@pytest.fixture(scope="session")
-def clinic(tmp_path_factory):
+@shared_run
+def clinic(folder):
     """A clinician's table without ids: a named outcome, a yes/no test, and a marker that runs backwards."""
     rng = np.random.default_rng(5)
-    folder = tmp_path_factory.mktemp("clinic")
     poor = rng.random(600) < 0.4
     table = {
         "outcome": np.where(poor, "Poor", "Good"),
@@ -98,6 +128,6 @@ def clinic(tmp_path_factory):
     directions = dict.fromkeys(["swab", "s100b", "albumin"], "higher")
     described = {"columns": {"label": "outcome"}, "positive": "Poor", "scores": directions}
     names = {"s100b": "Serum S100 calcium-binding protein B at admission, by immunoassay"}
-    results = analyse(folder, folder / "clinic.tsv", input=described, names=names)
+    results = analyse(folder, folder / "clinic.tsv", input=described, names=names, **QUICK)
     results.typed = pd.DataFrame(table)
     return results

@@ -19,9 +19,12 @@ ROWS = 300
 
 
 @pytest.fixture(scope="module")
-def ward(tmp_path_factory):
+def ward(once):
+    return once("home-of-someone", run_ward)
+
+
+def run_ward(folder):
     rng = np.random.default_rng(7)
-    folder = tmp_path_factory.mktemp("home-of-someone")
     grade = rng.integers(0, 7, ROWS)
     poor = grade >= 3
     table = pd.DataFrame(

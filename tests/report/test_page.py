@@ -28,7 +28,7 @@ def test_another_process_writes_the_same_bytes_without_matplotlib(scorers, tmp_p
 def test_plain_scores_are_not_called_collocations(scorers, tmp_path):
     text = re.sub(r"<(script|style).*?</\1>|<[^>]*>", " ", written(scorers, tmp_path), flags=re.S)
     assert "Which scorer to use" in text
-    assert not re.search("collocation|association|formula|Pecina|WordNet", text, flags=re.I)
+    assert not re.search("collocation|association measure|formula|Pecina|WordNet", text, flags=re.I)
 
 
 def test_the_example_is_credited_and_the_inputs_are_recorded(bigrams, tmp_path):

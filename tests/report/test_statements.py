@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from functools import partial
 from itertools import combinations
 
 import pytest
@@ -47,16 +48,19 @@ PAIRS = list(combinations("abcd", 2))
 
 
 @pytest.fixture(scope="module")
-def pages_read(browser, varied, tmp_path_factory):
-    """For each case its results, its rows of ranks.tsv, and what its page shows."""
-    found = {}
-    for name, criterion in CASES:
+def read_page(browser, varied, once):
+    """Returns a function that gives a case's results, its rows of ranks.tsv, and what its page shows."""
+    context = browser.new_context()
+
+    def read(name, criterion, folder):
         results = varied[name] if criterion == "auroc" else with_settings(varied[name], criteria=[criterion])
-        with report_page(browser, results, tmp_path_factory.mktemp("page")) as page:
+        with report_page(context, results, folder) as page:
             shown = page.evaluate(READ_PAGE, PAIRS)
         ranks = results.ranks[results.ranks["criterion"] == criterion].set_index("measure")
-        found[name, criterion] = results, ranks, shown
-    return found
+        return results, ranks, shown
+
+    yield lambda name, criterion: once(f"{name}-{criterion}", partial(read, name, criterion))
+    context.close()
 
 
 def expected_standings(ranks, margin):
@@ -81,8 +85,8 @@ def margin_of(criterion):
 
 
 @pytest.mark.parametrize("case", CASES, ids="-".join)
-def test_both_tables_give_the_values_and_standings_of_ranks_tsv(pages_read, case):
-    _, ranks, shown = pages_read[case]
+def test_both_tables_give_the_values_and_standings_of_ranks_tsv(read_page, case):
+    _, ranks, shown = read_page(*case)
     standings = expected_standings(ranks, margin_of(case[1]))
     assert {measure: cells[0] for measure, cells in shown["table"].items()} == standings
     for measure, row in ranks.iterrows():
@@ -96,8 +100,8 @@ def test_both_tables_give_the_values_and_standings_of_ranks_tsv(pages_read, case
 
 
 @pytest.mark.parametrize("case", CASES, ids="-".join)
-def test_the_headline_says_what_the_table_says(pages_read, case):
-    _, ranks, shown = pages_read[case]
+def test_the_headline_says_what_the_table_says(read_page, case):
+    _, ranks, shown = read_page(*case)
     standings = {measure: cells[0] for measure, cells in shown["table"].items()}
     assert 2 <= len(shown["headline"]) <= 5
     assert all(len(text.split()) <= 30 for text, _ in shown["headline"])
@@ -125,8 +129,8 @@ def test_the_headline_says_what_the_table_says(pages_read, case):
 
 
 @pytest.mark.parametrize("case", CASES, ids="-".join)
-def test_the_cards_agree_with_the_shortlist_and_explain_a_single_comparison(pages_read, case):
-    results, ranks, shown = pages_read[case]
+def test_the_cards_agree_with_the_shortlist_and_explain_a_single_comparison(read_page, case):
+    results, ranks, shown = read_page(*case)
     differences = results.differences.set_index(["criterion", "a", "b"]).loc[case[1]]
     times_beaten = Counter()
     for pair, card in zip(PAIRS, shown["cards"], strict=True):
@@ -154,8 +158,8 @@ def test_the_cards_agree_with_the_shortlist_and_explain_a_single_comparison(page
 
 
 @pytest.mark.parametrize("case", CASES, ids="-".join)
-def test_a_card_and_the_table_give_one_verdict_on_whole_curves(pages_read, case):
-    results, _, shown = pages_read[case]
+def test_a_card_and_the_table_give_one_verdict_on_whole_curves(read_page, case):
+    results, _, shown = read_page(*case)
     pairs = results.comparison.pairs.set_index(["test", "a", "b"]).loc[results.tests[0]]
     reference = next(measure for measure, cells in shown["table"].items() if not cells[-3])
     for pair, card in zip(PAIRS, shown["cards"], strict=True):
@@ -168,19 +172,19 @@ def test_a_card_and_the_table_give_one_verdict_on_whole_curves(pages_read, case)
 
 
 @pytest.mark.parametrize("case", CASES, ids="-".join)
-def test_a_table_of_scores_meets_no_broken_sentence_and_no_linguists_word(pages_read, case):
-    text = pages_read[case][2]["text"].replace("candidates.tsv", "")
+def test_a_table_of_scores_meets_no_broken_sentence_and_no_linguists_word(read_page, case):
+    text = read_page(*case)[2]["text"].replace("candidates.tsv", "")
     assert re.findall(r"(?i)candidate|n-best|collocation|\b(?:nan|none|undefined)\b(?! \w)|[{}]", text) == []
 
 
-def test_the_cases_cover_every_verdict(pages_read):
-    shown = [each for _, _, each in pages_read.values()]
+def test_the_cases_cover_every_verdict(read_page):
+    shown = [read_page(*case)[2] for case in CASES]
     assert len({cells[0] for each in shown for cells in each["table"].values()}) == 5
     cards = " ".join(card["text"] for each in shown for card in each["cards"])
     for phrase in ("same ranking", "is better than", "slightly better", "Taken alone", "Neither"):
         assert phrase in cards
 
 
-def test_a_card_follows_the_leading_criterion_where_auroc_says_the_opposite(pages_read):
-    assert pages_read["bad_top", "auroc"][2]["cards"][0]["heading"].startswith("a is better than b")
-    assert pages_read["bad_top", "precision_at_40"][2]["cards"][0]["heading"].startswith("b is better than a")
+def test_a_card_follows_the_leading_criterion_where_auroc_says_the_opposite(read_page):
+    assert read_page("bad_top", "auroc")[2]["cards"][0]["heading"].startswith("a is better than b")
+    assert read_page("bad_top", "precision_at_40")[2]["cards"][0]["heading"].startswith("b is better than a")

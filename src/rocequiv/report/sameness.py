@@ -40,7 +40,7 @@ def _classes(run: Overview) -> Iterator[Markup]:
 def _bundles(run: Overview) -> Iterator[Markup]:
     margin = f"{run.settings['margin']:g}"
     if len(run.bundles) == len(run.names):
-        yield say("There are none: the area between any two curves is above the margin of {}.", margin)
+        yield say("Each curve stands alone: the area between any two is above the margin of {}.", margin)
         return
     yield say(
         'The {total} form <a href="#bundles">{bundles}</a>. '
