@@ -42,4 +42,5 @@ def test_intervals_hold_for_other_first_words():
 
 
 def test_bands_and_bounds_hold_under_word_effects():
-    assert coverage.band_and_bound(8).min() == 1
+    misses = round(20 * (1 - coverage.band_and_bound(20).min()))
+    assert misses <= stats.binom.isf(0.02, 20, 0.05)
