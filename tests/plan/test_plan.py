@@ -14,8 +14,8 @@ from rocequiv import InputError
 from rocequiv.jobs.job import run_step
 from rocequiv.plan import plan_of
 from rocequiv.plan.blocks import blocks
+from rocequiv.plan.contents import for_ingest
 from rocequiv.plan.graph import Graph, Stage
-from rocequiv.plan.offer import for_ingest
 from rocequiv.plan.resources import Resources, most_workers
 from rocequiv.settings import resolve
 

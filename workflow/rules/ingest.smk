@@ -1,4 +1,4 @@
-from rocequiv.plan.offer import for_ingest
+from rocequiv.plan.contents import for_ingest
 
 INGEST = stage(
     "ingest",

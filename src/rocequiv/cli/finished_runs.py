@@ -1,7 +1,7 @@
 """Finished runs as the analyses of a study: their names, their data sets, and the settings they share."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -9,6 +9,7 @@ from typing import Any
 
 from rocequiv._base.errors import InputError
 from rocequiv._base.files import digest, read_json
+from rocequiv._base.maps import flattened
 from rocequiv._base.text import joined
 from rocequiv.plan.study_names import value_texts
 from rocequiv.results import Results
@@ -82,13 +83,13 @@ class FinishedRuns:
         recorded = [(run.study or run.results).settings for run in self.runs]
         values: dict[str, list[Any]] = {}
         for settings in recorded:
-            for key, value in _leaves(_picked(settings, [*_DECIDING, *_ALSO_SHARED])):
+            for key, value in flattened(_picked(settings, [*_DECIDING, *_ALSO_SHARED])):
                 values.setdefault(key, []).append(value)
-        known = dict(_leaves(defaults()))
+        known = dict(flattened(defaults()))
         agreed = {
             key: own[0] for key, own in values.items() if key in known and own.count(own[0]) == len(own)
         }
-        decided = agreed.keys() | dict(_leaves(given)).keys()
+        decided = agreed.keys() | dict(flattened(given)).keys()
         if disputed := [key for key in _DECIDING if key in values and key not in decided]:
             self.notes.append(
                 f"The runs differ in {joined(disputed)}, so all are judged under the default. "
@@ -96,15 +97,6 @@ class FinishedRuns:
             )
         names = merged({}, *(settings.get("names") or {} for settings in reversed(recorded)))
         return merged({"names": names}, *(_nested(key, value) for key, value in agreed.items()))
-
-
-def _leaves(settings: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
-    """Each value that is no map, with its dotted key."""
-    for key, value in settings.items():
-        if isinstance(value, Mapping):
-            yield from _leaves(value, f"{prefix}{key}.")
-        else:
-            yield prefix + key, value
 
 
 def _nested(key: str, value: Any) -> Settings:
@@ -200,7 +192,7 @@ def _find_varied(runs: Sequence[Run]) -> None:
         settings["input"] = {
             key: value for key, value in settings["input"].items() if key not in _NOT_SHAPING
         }
-        shaping.append(dict(_leaves(settings)))
+        shaping.append(dict(flattened(settings)))
         run.member.varied = []
     datasets = [run.member.dataset for run in runs]
     for key in dict.fromkeys(key for settings in shaping for key in settings):

@@ -95,7 +95,7 @@ def _input_files(folder: CheckedFolder) -> dict[str, Path]:
     """Each input by its place in the deposit."""
     recorded = folder.record["inputs"]
     found = paths.locate(recorded, folder.path / provenance.NAME)
-    files = {}
+    files: dict[str, Path] = {}
     for item in recorded:
         file = found.get(item["path"])
         if not file or checksum(file) != item["sha256"]:

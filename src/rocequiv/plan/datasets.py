@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from rocequiv._base.errors import InputError
+from rocequiv._base.maps import flattened
 from rocequiv._base.questions import Ambiguous
 from rocequiv.plan.inputs import with_absolute_paths
 from rocequiv.plan.study_names import (
@@ -116,7 +117,7 @@ def settled(settings: Mapping[str, Any], base: Path) -> Settings:
     if section.get("overrides"):
         section["overrides"] = {name: _override(name, own) for name, own in section["overrides"].items()}
     if section.get("vary"):
-        section["vary"] = {key: _values(key, values, base) for key, values in _flattened(section["vary"])}
+        section["vary"] = {key: _values(key, values, base) for key, values in flattened(section["vary"])}
     return result
 
 
@@ -154,14 +155,6 @@ def _layer(key: str, value: Any) -> Settings:
     if key.split(".")[0] in ("study", "hpc", "pathvars"):
         raise InputError(f"{key} holds for the whole study, so set it at the top.")
     return at_key(key, value, key)
-
-
-def _flattened(vary: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
-    for key, value in vary.items():
-        if isinstance(value, dict):
-            yield from _flattened(value, f"{prefix}{key}.")
-        else:
-            yield prefix + key, value
 
 
 def _values(key: str, values: Any, base: Path) -> list[Any]:

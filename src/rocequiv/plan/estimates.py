@@ -14,7 +14,7 @@ import numpy as np
 
 from rocequiv._base.errors import InputError
 from rocequiv.jobs.engine import NUMEROUS_STAGES
-from rocequiv.plan.offer import read_table
+from rocequiv.plan.contents import read_table
 from rocequiv.plan.plan import Plan
 from rocequiv.plan.resources import Resources
 

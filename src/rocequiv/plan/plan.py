@@ -12,9 +12,9 @@ from rocequiv.choice.criteria import criterion
 from rocequiv.equivalence.registry import tests_for_weights
 from rocequiv.figures import COMBINED_TABLE, LATEX_TABLES, FigureOptions, figure_names
 from rocequiv.inputs.intake import carried_columns
+from rocequiv.plan.contents import contents_of
 from rocequiv.plan.datasets import Analysis
 from rocequiv.plan.inputs import Inputs, with_absolute_paths
-from rocequiv.plan.offer import offer
 from rocequiv.plan.pair_jobs import PairJobs
 from rocequiv.plan.resources import Resources
 from rocequiv.plan.scorers import check_display_names, id_in, names_in_run, plan_scores, supported
@@ -55,7 +55,7 @@ class Plan:
         self.inputs = Inputs(settings, checksum)
         self.has_corpus = bool(self.inputs.files["corpus"])
         self.carried = carried_columns(settings)
-        self.layout, bigrams = offer(settings, self.inputs)
+        self.layout, bigrams = contents_of(settings, self.inputs)
         self.is_labelled = self.layout.has_labels
         self.annotators = self.layout.annotators
 

@@ -11,8 +11,8 @@ from typing import Any
 from rocequiv._base.errors import InputError, TooFew
 from rocequiv._base.questions import Ambiguous, Question, followed_up, nested
 from rocequiv.inputs.pitfalls import AmbiguousScores
+from rocequiv.plan.contents import read_table
 from rocequiv.plan.directions import about_fitted, about_undeclared
-from rocequiv.plan.offer import read_table
 from rocequiv.plan.plan import Plan
 from rocequiv.plan.study import StudyPlan, plan_of
 from rocequiv.settings import merged

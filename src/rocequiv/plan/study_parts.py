@@ -7,9 +7,9 @@ from typing import Any
 
 from rocequiv._base.errors import InputError, did_you_mean
 from rocequiv._base.text import joined
+from rocequiv.plan.contents import contents_of, parts_of
 from rocequiv.plan.datasets import Dataset, blaming, given_datasets, require_few
 from rocequiv.plan.inputs import Inputs
-from rocequiv.plan.offer import offer, parts_of
 from rocequiv.settings import Settings, merged
 
 _FEWEST_ROWS = 4  # two of each class
@@ -73,7 +73,7 @@ def _natural(value: str) -> list[str | int]:
 def _classes(settings: Settings, checksum: Callable[[Path], str]) -> list[str]:
     if settings["input"]["corpus"] or settings["input"]["positive"] is not None:
         return []
-    layout, _ = offer(settings, Inputs(settings, checksum))
+    layout, _ = contents_of(settings, Inputs(settings, checksum))
     return list(layout.classes)
 
 

@@ -106,7 +106,8 @@ def _wanted_scorers(repeats: Repeats, scorer: Cells) -> dict[str, Direction]:
     options = table.options
     wanted: dict[str, Direction] = {}
     is_complete = True
-    listed: list[tuple[Reference, Direction]] = options.score_directions or [("*", "higher")]
+    every_scorer: list[tuple[Reference, Direction]] = [("*", "higher")]
+    listed = options.score_directions or every_scorer
     for reference, direction in listed:
         pattern = str(reference)
         found = (

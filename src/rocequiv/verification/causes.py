@@ -1,9 +1,10 @@
 """What differs between the records of two runs: inputs, settings and software."""
 
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from typing import Any
 
+from rocequiv._base.maps import flattened
 from rocequiv._base.text import listing
 from rocequiv.settings import defaults, merged
 from rocequiv.store import migrations, paths
@@ -42,15 +43,7 @@ def _settings(record: Mapping[str, Any]) -> dict[str, Any]:
     settings = merged(defaults(), migrations.current_settings(record))
     files = [path for group in paths.paths_in(settings).values() for path in group]
     settings = paths.with_paths(settings, dict.fromkeys(files, "a file"))
-    return dict(_flattened({key: value for key, value in settings.items() if key not in _WITHOUT_EFFECT}))
-
-
-def _flattened(settings: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
-    for key, value in settings.items():
-        if isinstance(value, Mapping):
-            yield from _flattened(value, f"{prefix}{key}.")
-        else:
-            yield prefix + key, value
+    return dict(flattened({key: value for key, value in settings.items() if key not in _WITHOUT_EFFECT}))
 
 
 def _software(record: Mapping[str, Any], other: Mapping[str, Any]) -> dict[str, Any]:

@@ -2,12 +2,13 @@
 
 import json
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import pandas as pd
 
 from rocequiv._base.errors import InputError
+from rocequiv._base.maps import flattened
 from rocequiv._base.text import listing
 from rocequiv.tables import limits
 from rocequiv.tables.formats.arrays import array_names
@@ -102,7 +103,7 @@ def _from_document(document: Any, request: Request) -> _Columns:
 
     if _has_an_entry_per_id(document):
         return _from_map(document, request)
-    lists = {name: value for name, value in _fields(document) if isinstance(value, list) and value}
+    lists = {name: value for name, value in flattened(document) if isinstance(value, list) and value}
     tables = [name for name, value in lists.items() if isinstance(value[0], dict)]
     if len(tables) > 1:
         raise InputError(
@@ -154,21 +155,13 @@ def _kind(item: Any) -> str:
 def _from_records(records: list[dict[str, Any]], request: Request) -> _Columns:
     columns: _Columns = {}
     for row, record in enumerate(records):
-        for name, value in _fields(record):
+        for name, value in flattened(record):
             if name not in columns:
                 limits.check_size(request.path, len(records), len(columns) + 1)
                 limits.check_bytes(request.path, len(records) * len(columns), limits.MAX_JSON_BYTES)
                 columns[name] = [None] * len(records)
             columns[name][row] = value
     return columns
-
-
-def _fields(record: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
-    for name, value in record.items():
-        if isinstance(value, dict):
-            yield from _fields(value, f"{prefix}{name}.")
-        else:
-            yield prefix + name, value
 
 
 def _from_columns(lists: _Columns, request: Request) -> _Columns:

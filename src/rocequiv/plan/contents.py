@@ -28,7 +28,7 @@ from rocequiv.tables.reading import distinct_values, read_rows
 from rocequiv.tables.table import Table
 
 
-def offer(settings: Settings, inputs: Inputs) -> tuple[Layout, str | None]:
+def contents_of(settings: Settings, inputs: Inputs) -> tuple[Layout, str | None]:
     """What the input holds, and the kind of bigram in its contexts if it has any."""
     options = table_options(settings)
     gold = inputs.paths("gold")
@@ -124,7 +124,7 @@ def _layout_of_table(settings: Settings, inputs: Inputs) -> Layout:
 
 
 def _has_earlier_labels(options: TableOptions, inputs: Inputs, layout: Layout) -> bool:
-    """Whether some rows were labelled by hand. A corpus's own annotation does not count."""
+    """Whether some rows have labels already. A corpus's own annotation does not count."""
     if inputs.files["gold"]:
         return True
     if inputs.files["corpus"] or not layout.has_labels:
