@@ -70,6 +70,10 @@ def labelled(run):
     return run.is_labelled
 
 
+def has_earlier_labels(run):
+    return run.layout.has_earlier_labels
+
+
 def comparing(run):
     return run.compares
 

@@ -72,10 +72,6 @@ rule collect:
         perform(input, output, params.key, log, conda_env)
 
 
-def has_earlier_labels(run):
-    return run.layout.has_earlier_labels
-
-
 SHEET = stage(
     "sheet",
     reads=["annotation", "extract", "input", "seed"],
