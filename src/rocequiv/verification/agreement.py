@@ -7,7 +7,13 @@ from rocequiv._base.text import counted, listing
 from rocequiv.verification.causes import causes
 from rocequiv.verification.conclusions import changed_conclusions, holds_conclusions
 from rocequiv.verification.folder import CheckedFolder
-from rocequiv.verification.tables import TOLERANCE, Difference, largest_difference, read_result
+from rocequiv.verification.tables import (
+    NETWORK_TOLERANCE,
+    TOLERANCE,
+    Difference,
+    largest_difference,
+    read_result,
+)
 
 _MOST_SHOWN = 5
 
@@ -59,6 +65,12 @@ class Agreement:
         if not self._are_comparable:
             return [*lines, "Different: the two folders have no table of results in common."]
         lines += self._about_numbers()
+        refitted = (name for name in self.tables if self.one.checksums[name] != self.other.checksums[name])
+        if any(Path(name).name.startswith("combined") for name in refitted):
+            lines.append(
+                "Training magnifies rounding, so the classifier's networks are compared by their AUROC and "
+                f"average precision alone, within {NETWORK_TOLERANCE:g}."
+            )
         if unshared := self._unshared:
             lines.append(f"In one folder only, and not compared: {listing(unshared, 4)}.")
         if self.conclusions:

@@ -19,6 +19,11 @@ from rocequiv.tables import read_tsv
 TOLERANCE = 1e-6
 _SMALLEST_SCALE = 0.01
 
+# Training a neural network magnifies rounding. So a network is compared by its AUROC and average precision,
+# within this distance, and not by its output for each row.
+NETWORK_TOLERANCE = 0.01
+_NETWORK_OUTPUTS = r"^(probability|combined|\w+_network)$"
+
 _TEXT_KEYS = ("analysis", "dataset", "test", "criterion", "by", "level", "model", "selection", "point")
 _NAMES = ("measure", "a", "b")
 _NUMBER_KEYS = {"n_best.tsv": "n", "bands.tsv": "fpr", "combined_selections.tsv": "fold"}
@@ -45,6 +50,8 @@ def read_result(folder: Path, name: str) -> pd.DataFrame:
     file = Path(name).name
     if file in _BY_POSITION or file.startswith("to_annotate"):
         table = read_tsv(folder / name, ("w1", "w2"))
+        if file == "combined_predictions.tsv":
+            table = table.drop(columns=table.filter(regex=_NETWORK_OUTPUTS).columns)
         return table.set_axis(pd.RangeIndex(2, len(table) + 2, name="line"))
     table = read_tsv(folder / name, (*_TEXT_KEYS, *_NAMES))
     wanted = (*_TEXT_KEYS, *_NAMES, _NUMBER_KEYS.get(file))
@@ -78,9 +85,12 @@ def _in_columns(name: str, one: pd.DataFrame, other: pd.DataFrame) -> Iterator[D
     for column in one.columns.intersection(other.columns):
         first, second = one[column], other[column]
         equal = ((first == second) | (first.isna() & second.isna())).to_numpy(bool)
+        is_numeric = first.dtype.kind in "if" and second.dtype.kind in "if"
+        if is_numeric and Path(name).name == "combined.tsv":
+            is_close = (first - second).abs() <= NETWORK_TOLERANCE
+            equal = equal | ((one["learner"] == "network") & is_close).to_numpy(bool)
         if equal.all():
             continue
-        is_numeric = first.dtype.kind in "if" and second.dtype.kind in "if"
         sizes = _sizes(first.to_numpy(float), second.to_numpy(float)) if is_numeric else np.inf
         sizes = np.where(equal, 0, sizes)
         row = int(sizes.argmax())
