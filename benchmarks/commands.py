@@ -83,7 +83,7 @@ def warm_up(home, release=None):
 
 def copy_of_release(checkout, home):
     """A copy of another release's checkout, in which Python may write its bytecode."""
-    ignored = shutil.ignore_patterns(".*", "results*", "tests", "docs")
+    ignored = shutil.ignore_patterns(".*", "results", "results-*", "tests", "docs")
     return Path(shutil.copytree(checkout, home / "release", ignore=ignored))
 
 
