@@ -110,12 +110,7 @@ class Headline:
     def _what_to_use(self) -> Markup:
         terms = self.terms
         recommendation = self.recommendation
-        if recommendation.behind_at_most <= 0:
-            certainty = "and it is shown to be the best"
-        elif recommendation.status == "settled":
-            certainty = f"at most {rounded_up(recommendation.behind_at_most)} behind the best"
-        else:
-            certainty = f"but it may be up to {rounded_up(recommendation.behind_at_most)} behind the best"
+        certainty = possible_loss(recommendation)
         simpler = Markup()
         if recommendation.counts_only:
             simpler = say("; if you have only counts, use {}", terms.name(recommendation.counts_only))
@@ -258,3 +253,13 @@ def _with_standing(standing: Verdict, order: Iterable[str], standings: Mapping[s
 
 def _gap(difference: float) -> str:
     return f"{difference:.3f}" if difference >= 0.0005 else "less than 0.001"
+
+
+def possible_loss(recommendation: Recommendation) -> str:
+    """The clause that says how far the recommended measure may be behind the best."""
+    bound = rounded_up(recommendation.behind_at_most)
+    if recommendation.behind_at_most <= 0:
+        return "and it is shown to be the best"
+    if recommendation.status == "settled":
+        return f"at most {bound} behind the best"
+    return f"but it may be up to {bound} behind the best"

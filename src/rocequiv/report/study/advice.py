@@ -6,11 +6,11 @@ import numpy as np
 from markupsafe import Markup
 from scipy import special
 
-from rocequiv._base.text import capital, percent, rounded_up
+from rocequiv._base.text import capital, percent
 from rocequiv.choice.advice import Recommendation
 from rocequiv.choice.criteria import title
 from rocequiv.report import verdicts
-from rocequiv.report.headline import MOST_SENTENCES, about_the_others
+from rocequiv.report.headline import MOST_SENTENCES, about_the_others, possible_loss
 from rocequiv.report.study.cautions import study_cautions
 from rocequiv.report.terms import Names
 from rocequiv.report.verdicts import Verdict
@@ -145,13 +145,7 @@ class StudyAdvice:
         ]
 
     def _what_to_use(self, recommendation: Recommendation, measure: str) -> Markup:
-        bound = rounded_up(recommendation.behind_at_most)
-        if recommendation.behind_at_most <= 0:
-            certainty = "and it is shown to be the best"
-        elif recommendation.status == "settled":
-            certainty = f"at most {bound} behind the best"
-        else:
-            certainty = f"but it may be up to {bound} behind the best"
+        certainty = possible_loss(recommendation)
         simpler = Markup()
         if recommendation.counts_only:
             simpler = say("; if you have only counts, use {}", self.names.name(recommendation.counts_only))
