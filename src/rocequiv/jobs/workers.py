@@ -89,7 +89,7 @@ def prepare_process() -> None:
         threadpool_limits(1)
     os.environ.update(ONE_THREAD)
     # Imports and the graph of jobs are long-lived objects, which the collector would search again and again.
-    gc.set_threshold(200_000)
+    gc.set_threshold(1_000_000)
     atexit.register(gc.freeze)
     # loky warns when it replaces an idle worker. Its helper processes warn when they tidy up after a signal.
     warnings.filterwarnings("ignore", "A worker stopped while")

@@ -6,7 +6,7 @@ import platform
 import subprocess
 from contextlib import suppress
 from functools import cache
-from importlib.metadata import PackageNotFoundError, distribution, version
+from importlib.metadata import PackageNotFoundError, distribution, metadata, version
 from typing import Any
 
 from packaging.requirements import Requirement
@@ -15,7 +15,7 @@ from packaging.utils import canonicalize_name
 from rocequiv import __version__
 from rocequiv._base.files import checksum, digest
 from rocequiv.locations import CONDA_ENVIRONMENT, PIPELINE
-from rocequiv.store.source import content_digest, files_of, reach, source_files
+from rocequiv.store.source import content_digest, files_of, page_files_in, reach, source_files
 
 # The libraries that can change a result, by the name under which each is imported.
 _LIBRARIES = {
@@ -85,9 +85,9 @@ def _dependencies() -> dict[str, str]:
             continue
         seen.add((name, frozenset(requirement.extras)))
         with suppress(PackageNotFoundError):
-            package = distribution(name)
-            found[name] = package.version
-            for needed in map(Requirement, package.requires or ()):
+            package = metadata(name)
+            found[name] = package["Version"]
+            for needed in map(Requirement, package.get_all("Requires-Dist", ())):
                 extras = requirement.extras or {""}
                 if not needed.marker or any(needed.marker.evaluate({"extra": extra}) for extra in extras):
                     pending.append(needed)
@@ -114,8 +114,7 @@ def code_of(module: str) -> str:
     """A digest of all that a module can run, and of the versions of the libraries among it."""
     modules = reach(module)
     files = {file for name in modules for file in files_of(name)}
-    page_folders = {file.parent / name for file in files for name in ("assets", "templates")}
-    files |= {file for file in source_files().values() if file.parent in page_folders}
+    files |= {page_file for folder in {file.parent for file in files} for page_file in page_files_in(folder)}
     libraries = {_LIBRARIES[name] for name in modules & _LIBRARIES.keys()}
     return digest(
         [

@@ -76,6 +76,13 @@ def files_of(module: str) -> list[Path]:
     return [file for file in candidates if file in _all_parsed()]
 
 
+@cache
+def page_files_in(folder: Path) -> list[Path]:
+    """The templates, styles and scripts that the modules of a folder can load."""
+    found = [*folder.glob("assets/*"), *folder.glob("templates/*")]
+    return [file for file in found if file.suffix in _SUFFIXES]
+
+
 def _module_in(name: str) -> str:
     """Our module within a dotted name, or the top package of another library."""
     while "." in name and not files_of(name):
