@@ -45,8 +45,11 @@ def _support(numbers: NDArray[np.intp], resampled: Sequence[Any], margin: float)
     total = np.zeros(len(numbers))
     for resample in range(resamples):
         curves = np.array([own[resample] for own in resampled])
-        tree = hierarchy.linkage(pdist(curves, "cityblock") / curves.shape[1], "complete")
-        numbers_here = hierarchy.fcluster(tree, margin, "distance")
+        areas = pdist(curves, "cityblock") / curves.shape[1]
+        if areas.min() > margin:  # all stay alone, which is usual among a few scorers
+            total += partners == 0
+            continue
+        numbers_here = hierarchy.fcluster(hierarchy.linkage(areas, "complete"), margin, "distance")
         together = numbers_here == numbers_here[:, None]
         share_kept = ((together & in_same_bundle).sum(axis=1) - 1) / np.maximum(partners, 1)
         is_alone = together.sum(axis=1) == 1

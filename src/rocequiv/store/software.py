@@ -6,7 +6,7 @@ import platform
 import subprocess
 from contextlib import suppress
 from functools import cache
-from importlib.metadata import PackageNotFoundError, distribution, metadata, version
+from importlib.metadata import PackageNotFoundError, distribution, metadata
 from typing import Any
 
 from packaging.requirements import Requirement
@@ -31,6 +31,8 @@ _LIBRARIES = {
 }
 _WITH_EXTRAS = "rocequiv[parquet,spreadsheets,spss,slurm,cluster]"
 
+_metadata = cache(metadata)
+
 
 @cache
 def versions() -> dict[str, str]:
@@ -40,7 +42,7 @@ def versions() -> dict[str, str]:
         "rocequiv": __version__,
         "source": hashlib.sha256(json.dumps(contents).encode()).hexdigest(),
         "python": platform.python_version(),
-        **{name: version(name) for name in (*_LIBRARIES.values(), "snakemake")},
+        **{name: _metadata(name)["Version"] for name in (*_LIBRARIES.values(), "snakemake")},
     }
 
 
@@ -85,7 +87,7 @@ def _dependencies() -> dict[str, str]:
             continue
         seen.add((name, frozenset(requirement.extras)))
         with suppress(PackageNotFoundError):
-            package = metadata(name)
+            package = _metadata(name)
             found[name] = package["Version"]
             for needed in map(Requirement, package.get_all("Requires-Dist", ())):
                 extras = requirement.extras or {""}
