@@ -9,6 +9,7 @@ import time
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
+from statistics import fmean
 
 import psutil
 
@@ -23,6 +24,15 @@ class Cost:
 
     def against(self, other):
         return f"{self.seconds:.1f} s against {other.seconds:.1f} s"
+
+
+def mean(costs):
+    """The mean times of several runs, with the highest peak of memory."""
+    return Cost(
+        seconds=fmean(cost.seconds for cost in costs),
+        gigabytes=max(cost.gigabytes for cost in costs),
+        cpu=fmean(cost.cpu for cost in costs),
+    )
 
 
 def _resident_bytes(process):

@@ -3,7 +3,7 @@
 import sys
 from pathlib import Path
 
-from commands import CORES, python, rocequiv_run, run_parts, warm_up
+from commands import CORES, mean, python, rocequiv_run, run_parts, warm_up
 from timing import show
 
 from rocequiv.locations import EXAMPLE_CONTEXTS, EXAMPLE_TABLE, PROFILES
@@ -91,9 +91,11 @@ def dependence(home):
 
 def blocks(home):
     warm_up(home)
-    hundreds = rocequiv_run(home / "hundreds", "--set", "pairs_per_job=100")
-    automatic = rocequiv_run(home / "automatic", "--set", "pairs_per_job=auto")
-    library = python(__file__, "--in-one-process", home / "hundreds", home)
+    costs = {"100": [], "auto": []}
+    for turn, size in enumerate(["100", "auto", "auto", "100"]):  # so that a drift in speed counts for both
+        costs[size].append(rocequiv_run(home / str(turn), "--set", f"pairs_per_job={size}"))
+    hundreds, automatic = mean(costs["100"]), mean(costs["auto"])
+    library = python(__file__, "--in-one-process", home / "0", home)
     met = [
         ratio("pairs_per_job: auto / blocks of 100", automatic, hundreds, at_most=1.1),
         show("cores that it keeps busy", automatic.cpu / automatic.seconds),
