@@ -3,8 +3,9 @@
 import pytest
 import yaml
 
+from rocequiv._base.questions import as_options
 from rocequiv.cli.arguments import given_settings, parse_arguments
-from rocequiv.settings import as_assignment, from_assignment, from_file, from_snakemake
+from rocequiv.settings import from_assignment, from_file, from_snakemake
 
 CODES = ["010", "NO", "yes", "off", "1.50", "1e3", "0x1F", "1_000", "12:30", "+1", "NULL", "TRUE", ".5"]
 
@@ -49,9 +50,12 @@ def test_a_workflow_may_keep_our_settings_under_its_own_key(tmp_path):
     assert from_snakemake(config, [file]) == {"input": {"where": {"country": "NO", "site": "021"}}}
 
 
-@pytest.mark.parametrize("value", [*CODES, "8", 8, "a: b", "null", ["x y", -999], ">=3", "špatný", "*"])
+@pytest.mark.parametrize(
+    "value", [*CODES, "8", 8, "a: b", "null", ["x y", -999], ">=3", "špatný", "*", "../a/b.xlsx", "...", "-"]
+)
 def test_a_printed_assignment_reads_back(value):
-    assert from_assignment(as_assignment("input.positive", value)) == {"input": {"positive": value}}
+    _, assignment = as_options({"input.positive": value})
+    assert from_assignment(assignment) == {"input": {"positive": value}}
 
 
 def test_several_configurations_and_presets_are_layered_in_order(tmp_path):

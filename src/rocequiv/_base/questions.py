@@ -15,6 +15,7 @@ from rocequiv._base.text import joined
 _MOST_ROUNDS = 12
 _WIDTH = 100
 _PLAIN_KEY = re.compile(r"[^\W\d][\w+-]*")
+_WORD_OR_PATH = re.compile(r"(\.*/)*[^\W\d][\w./+-]*")
 
 
 @dataclass(frozen=True)
@@ -175,6 +176,6 @@ def _as_yaml(value: Any) -> str:
         return "{" + ", ".join(f"{_as_yaml(key)}: {_as_yaml(inner)}" for key, inner in value.items()) + "}"
     if isinstance(value, list | tuple):
         return "[" + ", ".join(map(_as_yaml, value)) + "]"
-    if isinstance(value, str) and _PLAIN_KEY.fullmatch(value) and yaml.safe_load(value) == value:
+    if isinstance(value, str) and _WORD_OR_PATH.fullmatch(value) and yaml.safe_load(value) == value:
         return value
     return json.dumps(value, ensure_ascii=False)

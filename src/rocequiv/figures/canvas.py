@@ -98,9 +98,8 @@ class Canvas:
         self._grid = [axes[start : start + columns] for start in range(0, count, columns)]
         self._aspect = aspect
         for ax in axes:
-            ax.locator_params(
-                nbins=6
-            )  # otherwise the ticks would follow the size, and change after the layout
+            # Otherwise the ticks would follow the size, and change after the layout.
+            ax.locator_params(nbins=6)
         return axes
 
     def place(self, left: float, top: float, width: float, height: float, *, below: float = 0) -> Axes:

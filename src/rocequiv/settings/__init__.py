@@ -2,7 +2,6 @@
 
 from rocequiv.settings.layers import (
     Settings,
-    as_assignment,
     defaults,
     from_assignment,
     from_file,
@@ -14,7 +13,6 @@ from rocequiv.settings.reread import from_snakemake
 
 __all__ = [
     "Settings",
-    "as_assignment",
     "defaults",
     "from_assignment",
     "from_file",

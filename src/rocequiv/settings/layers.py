@@ -1,9 +1,6 @@
 """Where settings come from, and how a later source overrides an earlier one."""
 
-import json
-import re
 from collections.abc import Mapping
-from contextlib import suppress
 from copy import deepcopy
 from functools import cache
 from pathlib import Path
@@ -69,16 +66,6 @@ def from_assignment(assignment: str) -> Settings:
         raise InputError(f"{source}: expected KEY=VALUE, such as alpha=0.01.")
     key = key.strip()
     return at_key(key, typed_value(text, source, key=key), source)
-
-
-def as_assignment(key: str, value: Any) -> str:
-    """The text from which `from_assignment` gives this key this value."""
-    is_one_word = isinstance(value, str) and re.fullmatch(r"[\w./@+>=-]+", value)
-    if is_one_word:
-        with suppress(InputError):
-            if typed_value(value, key, key=key) == value:
-                return f"{key}={value}"
-    return f"{key}={json.dumps(value, ensure_ascii=False)}"
 
 
 def typed_value(text: str, source: str, key: str = "") -> Any:

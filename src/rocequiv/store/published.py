@@ -19,7 +19,7 @@ from rocequiv.store.work import remove_empty_folders
 
 SET_ASIDE = "set_aside"
 # These are meant to be edited, so they stay in place until another sheet needs the name.
-_SHEETS = ("to_annotate.tsv", "to_annotate.xlsx")
+SHEETS = ("to_annotate.tsv", "to_annotate.xlsx")
 # A working file of this size is published as a hard link, and so takes no further space.
 _LINKED_FROM_BYTES = 1_000_000
 
@@ -92,7 +92,7 @@ class Published:
         withdrawn = []
         for name in sorted(known.keys() - checksums.keys()):
             file = self._root / name
-            is_filled_sheet = file.name in _SHEETS and file.is_file() and not _has(file, known[name])
+            is_filled_sheet = file.name in SHEETS and file.is_file() and not _has(file, known[name])
             if is_filled_sheet or file.resolve() in inputs:
                 ledger[name] = min(known[name], default=None)
             else:
@@ -125,7 +125,7 @@ class Published:
             status.st_size >= _LINKED_FROM_BYTES
             and status.st_nlink == 1
             and file.absolute().is_relative_to(self._root / "work")
-            and Path(name).name not in _SHEETS
+            and Path(name).name not in SHEETS
         )
 
     def complete(self) -> list[str]:
@@ -184,7 +184,7 @@ class Published:
 
     def _is_in_place(self, name: str, checksums: Collection[str]) -> bool:
         file = self._root / name
-        return file.is_file() if file.name in _SHEETS else _has(file, checksums)
+        return file.is_file() if file.name in SHEETS else _has(file, checksums)
 
 
 def _is_inside(name: str) -> bool:

@@ -32,9 +32,8 @@ class Rows:
     directions: dict[str, Direction] = field(default_factory=dict)
     declared: set[str] = field(default_factory=set)  # scores of other files whose direction is given
     facts: dict[str, Any] = field(default_factory=dict)  # fields of the Summary
-    drawn: list[str] = field(
-        default_factory=list
-    )  # the cells of names.DRAWN in all of a sheet's labelled rows
+    # The cells of names.DRAWN in all of a sheet's labelled rows.
+    drawn: list[str] = field(default_factory=list)
     place: str = "the candidates"  # how messages name them
 
     @classmethod

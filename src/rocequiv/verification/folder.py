@@ -8,10 +8,10 @@ from rocequiv._base.errors import InputError
 from rocequiv._base.files import checksum, read_json
 from rocequiv._base.text import counted, listing
 from rocequiv.store import provenance
+from rocequiv.store.published import SHEETS
 
 # A deposit without inputs lists here the results that it lacks because they hold rows of data.
 WITHHELD = "withheld.json"
-_MEANT_TO_BE_EDITED = ("to_annotate.tsv", "to_annotate.xlsx")
 
 
 @dataclass(frozen=True)
@@ -41,7 +41,7 @@ class CheckedFolder:
         edited = [
             name
             for name in present
-            if recorded.get(name, present[name]) != present[name] and name not in _MEANT_TO_BE_EDITED
+            if recorded.get(name, present[name]) != present[name] and name not in SHEETS
         ]
         has_checksums = "checksums" in record or "digest" in record or record["rocequiv_provenance"] != 1
         if has_checksums and not provenance.unedited(path / provenance.NAME):

@@ -92,9 +92,8 @@ class FolderDrawing:
         datasets = self._settings["study"]["datasets"] or {}
         overrides = self._settings["study"]["overrides"]
         name = analysis["dataset"]
-        table = (
-            analysis["part"]["table"] if analysis.get("part") else name
-        )  # a fold or a class lies in a table
+        # A fold or a class lies in a table.
+        table = analysis["part"]["table"] if analysis.get("part") else name
         own = merged(datasets.get(table, {}), overrides.get(table, {}), overrides.get(name, {}))
         return merged(self._presentation, presentation_in(own))
 

@@ -1,7 +1,5 @@
 """The commands that lead from a sheet to its analysis, and from an open answer to a further sheet."""
 
-import json
-import re
 import shlex
 from collections.abc import Mapping
 from itertools import count
@@ -9,16 +7,17 @@ from pathlib import Path
 from typing import Any
 
 from rocequiv._base.files import read_json
+from rocequiv._base.questions import as_options
 
 
 def next_steps(settings: Mapping[str, Any], folder: Path) -> str:
     """What a run that ends in a sheet tells the user."""
     sheet = folder / "to_annotate.xlsx"
-    arguments = _same_settings(folder) + _assignments({"input.gold": sheet})
+    arguments = _same_settings(folder) + as_options({"input.gold": str(sheet)})
     if settings["annotation"]["further"]:
-        arguments += _assignments({"annotation.further": "false"})
+        arguments += as_options({"annotation.further": False})
     if settings["input"]["unlabelled"]:  # it was the answer for other labels, and would hide gaps in these
-        arguments += _assignments({"input.unlabelled": "null"})
+        arguments += as_options({"input.unlabelled": None})
     lines = [
         f"Fill in the empty labels of {shlex.quote(str(sheet))} with 1 and 0, from the top down. Then run:",
         f"  {shlex.join(['rocequiv', 'run', *arguments, '-o', _beside(folder, 'annotated')])}",
@@ -39,24 +38,13 @@ def command_for_more(settings: Mapping[str, Any], folder: Path, labels: int) -> 
         drawn_in = Path(given["contexts"] or given["candidates"]).parent
         if "to_annotate.tsv" not in read_json(drawn_in / "provenance.json").get("files", ()):
             return None
-        arguments = _same_settings(drawn_in) + _assignments({"input.gold": given["candidates"]})
-    arguments += ["--preset", "annotate", *_assignments({"annotation.sample": labels})]
+        arguments = _same_settings(drawn_in) + as_options({"input.gold": given["candidates"]})
+    arguments += ["--preset", "annotate", *as_options({"annotation.sample": labels})]
     return shlex.join(["rocequiv", "run", *arguments, "-o", _beside(folder, "more")])
 
 
 def _same_settings(folder: Path) -> list[str]:
     return ["--config", str(folder / "provenance.json")]
-
-
-def _assignments(values: Mapping[str, Any]) -> list[str]:
-    """A path is quoted for YAML if it holds one of YAML's own signs."""
-    words = []
-    for key, value in values.items():
-        text = str(value)
-        if not re.fullmatch(r"[\w./-]+", text):
-            text = json.dumps(text, ensure_ascii=False)
-        words += ["--set", f"{key}={text}"]
-    return words
 
 
 def _beside(folder: Path, purpose: str) -> str:
