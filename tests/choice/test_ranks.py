@@ -8,6 +8,7 @@ import pytest
 from sklearn.metrics import average_precision_score, roc_auc_score
 
 from rocequiv import bundle, compare, rank, roc_curve
+from rocequiv.choice.bundles import AreaTree, bundles_table
 from rocequiv.combine.assignment import assign_folds, describe_folds
 from rocequiv.roc import n_best_precision
 from rocequiv.roc.units import Units
@@ -49,6 +50,15 @@ def test_no_two_curves_of_a_bundle_are_farther_apart_than_the_margin(data):
     assert table["bundle"].nunique() == 3 and table.at["middle", "support"] == 1
     barely_together = bundle(*data, margin=areas["best", "near"] * 1.05, resamples=50).set_index("measure")
     assert barely_together.at["best", "support"] < 0.7
+
+
+def test_support_counts_the_resamples_that_keep_a_bundle():
+    tree = AreaTree.of(["a", "b", "c"], np.array([0.01, 0.3, 0.3]), np.array([0.9, 0.89, 0.6]))
+    as_found, all_alone, all_together = [0.9, 0.89, 0.6], [0.9, 0.8, 0.6], [0.9, 0.9, 0.9]
+    heights = np.array([as_found, all_alone, all_alone, all_together])
+    flat_curves = [np.repeat(own[:, None], 5, axis=1) for own in heights.T]
+    support = bundles_table(tree, flat_curves, margin=0.02).set_index("measure")["support"]
+    assert support.to_dict() == {"a": 0.5, "b": 0.5, "c": 0.75}
 
 
 def test_folds_keep_units_whole(data):
