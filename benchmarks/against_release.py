@@ -4,7 +4,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from commands import copy_of_release, footprint, rocequiv_run, warm_up
+from commands import copy_of_release, footprint, mean, rocequiv_run, warm_up
 from timing import show
 
 
@@ -12,8 +12,10 @@ def main(home, checkout):
     release = copy_of_release(checkout, home)
     warm_up(home, release)
     warm_up(home)
-    before = rocequiv_run(home / "before", release=release)
-    now = rocequiv_run(home / "now")
+    # In turns, so that a drift in the machine's speed counts for both.
+    first = rocequiv_run(home / "before", release=release)
+    now = mean([rocequiv_run(home / "now"), rocequiv_run(home / "now-again")])
+    before = mean([first, rocequiv_run(home / "before-again", release=release)])
     files_before, megabytes_before = footprint(home / "before")
     files, megabytes = footprint(home / "now")
     cpu = f"{now.cpu:.0f} s against {before.cpu:.0f} s"

@@ -88,9 +88,9 @@ class LogHandler(LogHandlerBase):
             bar.on_cluster.discard(fields["job_id"])
             if fields["job_id"] in self._logs:
                 self._show(read_log(self._folder, self._logs.pop(fields["job_id"])))
-            else:
-                bar.rule = "pair"  # in a local run, these jobs are not announced
         elif event == LogEvent.PROGRESS:
+            if not self._logs:
+                bar.rule = "pair"  # in a local run, these jobs are not announced
             bar.update(fields["done"], fields["total"])
         elif "submitted_job" in fields:
             bar.on_cluster.add(fields["submitted_job"])

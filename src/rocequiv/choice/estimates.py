@@ -220,10 +220,14 @@ def _simultaneous_quantiles(
     draws, covariance = normal_draws(sigma, seed)
     variances = variances_of_differences(covariance)
     scales = np.divide(1, np.sqrt(variances), out=np.zeros_like(variances), where=varying & (variances > 0))
-    quantiles = np.full(len(sigma), normal_quantile(confidence))
-    for number in np.flatnonzero(np.count_nonzero(scales, axis=1) > 1):
-        gaps = draws - draws[number]
-        gaps *= scales[number, :, None]
-        largest = np.abs(gaps, out=gaps).max(axis=0)
-        quantiles[number] = max(quantiles[number], np.quantile(largest, confidence))
-    return quantiles
+    largest = np.zeros_like(draws)
+    for number in range(len(sigma) - 1):
+        later = slice(number + 1, None)  # each pair is taken once, and counts for both its measures
+        gaps = draws[later] - draws[number]
+        gaps *= scales[number, later, None]
+        np.abs(gaps, out=gaps)
+        np.maximum(largest[number], gaps.max(axis=0), out=largest[number])
+        np.maximum(largest[later], gaps, out=largest[later])
+    has_several_rivals = np.count_nonzero(scales, axis=1) > 1
+    simulated = np.where(has_several_rivals, np.quantile(largest, confidence, axis=1), 0)
+    return np.maximum(simulated, normal_quantile(confidence))

@@ -2,9 +2,10 @@
 
 import hashlib
 import json
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from pathlib import Path
 from typing import Any
+from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile
 
 import numpy as np
 
@@ -13,10 +14,13 @@ from rocequiv.jobs.memory import kept
 from rocequiv.roc.units import INDEPENDENT, Units
 
 
-def save_arrays(path: Path, arrays: Mapping[str, Any], *, compressed: bool = False) -> None:
-    save = np.savez_compressed if compressed else np.savez
-    with atomic(path) as partial, partial.open("wb") as file:
-        save(file, allow_pickle=False, **arrays)
+def save_arrays(path: Path, arrays: Mapping[str, Any], *, compressed: Collection[str] = ()) -> None:
+    """As `numpy.savez`, but the arrays named in `compressed` get the quickest compression."""
+    with atomic(path) as partial, ZipFile(partial, "w", compresslevel=1) as archive:
+        for name, array in arrays.items():
+            archive.compression = ZIP_DEFLATED if name in compressed else ZIP_STORED
+            with archive.open(f"{name}.npy", "w", force_zip64=True) as member:
+                np.save(member, array, allow_pickle=False)
 
 
 def load_arrays(path: Path, *names: str) -> list[np.ndarray]:
@@ -49,7 +53,9 @@ def save_units(path: Path, labels: np.ndarray, units: Units, **others: Any) -> N
         "way_names": as_array(list(units.ways)),
         "weights": np.zeros(0) if units.weights is None else units.weights,
     }
-    save_arrays(path, arrays | others, compressed=True)
+    arrays |= others
+    # The resampled curves would take most of the time, and shrink by only a seventh.
+    save_arrays(path, arrays, compressed=arrays.keys() - {"resampled"})
 
 
 def load_units(path: Path) -> tuple[np.ndarray, Units]:

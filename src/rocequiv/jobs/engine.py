@@ -6,6 +6,7 @@ the minor version that is tested, and tests/jobs/test_engine.py names each inter
 
 import io
 import logging
+import re
 import shutil
 import sys
 import threading
@@ -29,6 +30,8 @@ _UNLIMITED_JOBS_PER_SECOND = 100_000
 # Snakemake has this many threads more than cores.
 _SPARE_THREADS = 5
 _SECONDS_FOR_A_SUBMISSION = 10
+_STEPS_OF_PROGRESS = 200
+_ROUTINE_MESSAGE = re.compile(r"Select jobs|Execute |Shell command: None|Finished .*\(Rule: pair\)")
 _NEEDLESS_WARNINGS = ("starts with './'", "rule result were not", "Missing metadata for file")
 
 
@@ -126,7 +129,8 @@ class Engine:
     def reads_resources(self) -> bool:
         """Whether anything will look at a job's memory and time: a cluster, or a limit on this machine."""
         settings = self._workflow.resource_settings
-        return settings.nodes is not None or bool(settings.resources) or not self.is_main_process
+        has_limit = any(name not in ("_cores", "_nodes") for name in settings.resources)
+        return settings.nodes is not None or has_limit or not self.is_main_process
 
     @property
     def cores(self) -> int:
@@ -201,6 +205,16 @@ class Engine:
         return "" if job.is_group() else self._stage_of_rule.get(job.rule.name, "")
 
     # Changes that hold however the workflow was started. They touch only our own jobs.
+
+    def before_graph(self, action: Callable[[], None]) -> None:
+        """Call the action before the graph is built for a real run."""
+
+        def build_dag(usual: Callable[[], None]) -> None:
+            if self._workflow.executor_plugin is not None and not self.is_dry_run:
+                action()
+            usual()
+
+        _wrap(self._workflow, "_build_dag", build_dag)
 
     def before_jobs(self, action: Callable[[], None]) -> None:
         """Call the action once the graph is built for a real or a dry run. A module has no `onstart`."""
@@ -278,16 +292,21 @@ class Engine:
         _wrap(self._workflow.persistence, "started", started)
         _wrap(self._workflow.persistence, "finished", finished)
 
-    # Changes to a process that is ours alone. All but the first need the scheduler, and so `onstart`.
+    # Changes to a process that is ours alone. All but the first two need the scheduler, and so `onstart`.
 
     def hide_needless_warnings(self) -> None:
         """Snakemake would warn of every path that begins with "./", and of every record that is not kept."""
-        self._logger.addFilter(
-            lambda record: (
-                record.levelno != logging.WARNING
-                or not any(text in str(record.msg) for text in _NEEDLESS_WARNINGS)
-            )
-        )
+
+        def warning(usual: Any, message: Any, *arguments: Any, **named: Any) -> None:
+            if not any(text in str(message) for text in _NEEDLESS_WARNINGS):
+                usual(message, *arguments, **named)
+
+        _wrap(self._logger, "warning", warning)
+
+    def skip_search_for_conda(self) -> None:
+        """Even without conda, Snakemake would work out each job's parameters to find its environment."""
+        if not self.uses_conda:
+            self._workflow.dag.update_conda_envs = lambda: None
 
     def start_first(self, stages: Collection[str]) -> None:
         """Start no other job until these stages are done. A priority would only change their order."""
@@ -307,6 +326,8 @@ class Engine:
 
         With `queue_ahead`, a few jobs more than cores are started, so that no worker waits for the scheduler.
         """
+        from snakemake.jobs import Job
+
         scheduler, dag = self._workflow.scheduler, self._workflow.dag
         other_than_pairs = {job for job in dag.needrun_jobs() if self._stage_of(job) != "pair"}
 
@@ -322,8 +343,12 @@ class Engine:
         limiter = scheduler.job_rate_limiter
         if limiter is not None and limiter.max_jobs / limiter.timespan >= _UNLIMITED_JOBS_PER_SECOND:
             scheduler.job_rate_limiter = None
-        if queue_ahead and all(self._stage_of(job) or job.rule.norun for job in dag.needrun_jobs()):
+        if not all(self._stage_of(job) or job.rule.norun for job in dag.needrun_jobs()):
+            return
+        if queue_ahead:
             scheduler.resources["_cores"] += min(self.cores, _SPARE_THREADS)
+        # Our rules use no pipes. The search for one takes the square of the number of a job's inputs.
+        Job.is_pipe_or_service_input = lambda job, path: False
 
     def log_less(self) -> None:
         """Describing a job of one pair takes a good part of the time that testing the pair does."""
@@ -332,14 +357,16 @@ class Engine:
             if self._stage_of(job) != "pair":
                 usual(job)
 
-        settings = self._workflow.output_settings
+        def progress(usual: Any) -> None:
+            done, total = scheduler.finished_jobs, len(self._workflow.dag)
+            if (total - done) % max(total // _STEPS_OF_PROGRESS, 1) == 0:
+                usual()
+
+        scheduler, settings = self._workflow.scheduler, self._workflow.output_settings
         if "rocequiv" in settings.log_handler_settings and not settings.verbose:
-            _wrap(self._workflow.scheduler._executor, "printjob", printjob)
-            self._logger.addFilter(
-                lambda record: (
-                    not str(record.msg).startswith(("Select jobs", "Execute ", "Shell command: None"))
-                )
-            )
+            _wrap(scheduler._executor, "printjob", printjob)
+            _wrap(scheduler, "progress", progress)
+            self._logger.addFilter(lambda record: not _ROUTINE_MESSAGE.match(str(record.msg)))
 
     def watch_submissions(self, changed: Callable[[list[str]], None]) -> None:
         """Call `changed` with the cluster's ids of all unfinished jobs, whenever one is added or ends."""

@@ -28,6 +28,8 @@ from rocequiv.jobs.memory import release
 ONE_THREAD = dict.fromkeys(("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"), "1")
 # Without this, loky would replace a worker because it keeps scorers in memory.
 _NO_LEAK_CHECK = {"LOKY_MAX_MEMORY_LEAK_SIZE": "1e15"}
+# glibc would give each pair's arrays back to the system, and fetching them again takes a seventh of the time.
+_REUSE_MEMORY = {"MALLOC_MMAP_THRESHOLD_": str(2**25), "MALLOC_TRIM_THRESHOLD_": str(2**26)}
 _IDLE_SECONDS = 10  # then a worker ends, and frees its memory
 _STEPS_THAT_KEEP_SCORERS = ("score", "curve", "summarise", "pair")
 
@@ -39,6 +41,13 @@ class Workers:
         self._count = count
         self._executor = self._new_executor()
 
+    def warm_up(self) -> None:
+        """Let the workers start and import the libraries, without waiting for them."""
+        blocked = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+        for _ in range(self._count):
+            self._executor.submit(_import_libraries)
+        signal.pthread_sigmask(signal.SIG_SETMASK, blocked)
+
     def run(self, inputs: Mapping[str, Any], outputs: Sequence[str], key: str, log: Sequence[str]) -> None:
         """As `run_step`, in a worker."""
         from loky import BrokenProcessPool
@@ -47,7 +56,7 @@ class Workers:
         signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
         executor = self._executor
         try:
-            executor.submit(_work, Path.cwd(), inputs, outputs, key, log).result()
+            executor.submit(_work, os.getcwd(), inputs, outputs, key, log).result()
         except BrokenProcessPool:
             time.sleep(1)  # if a signal to the whole process group ended the worker, this process ends too
             if self._executor is executor:
@@ -65,13 +74,18 @@ class Workers:
         return ProcessPoolExecutor(
             self._count,
             timeout=_IDLE_SECONDS,
-            env=ONE_THREAD | _NO_LEAK_CHECK,
+            env=ONE_THREAD | _NO_LEAK_CHECK | _REUSE_MEMORY,
             initializer=end_with,
             initargs=(os.getpid(),),
         )
 
 
-def _work(folder: Path, inputs: Mapping[str, Any], outputs: list[str], key: str, log: list[str]) -> None:
+def _import_libraries() -> None:
+    import pandas  # noqa: F401
+    import scipy.special  # noqa: F401
+
+
+def _work(folder: str, inputs: Mapping[str, Any], outputs: list[str], key: str, log: list[str]) -> None:
     os.chdir(folder)
     if json.loads(key)["step"] in _STEPS_THAT_KEEP_SCORERS:
         run_step(inputs, outputs, key, log)
@@ -89,7 +103,7 @@ def prepare_process() -> None:
         threadpool_limits(1)
     os.environ.update(ONE_THREAD)
     # Imports and the graph of jobs are long-lived objects, which the collector would search again and again.
-    gc.set_threshold(1_000_000)
+    gc.set_threshold(500_000)
     atexit.register(gc.freeze)
     # loky warns when it replaces an idle worker. Its helper processes warn when they tidy up after a signal.
     warnings.filterwarnings("ignore", "A worker stopped while")

@@ -93,6 +93,7 @@ class Session:
         if not engine.is_main_process:
             engine.before_jobs(self._before_a_submitted_job)
             return
+        engine.before_graph(self._before_graph)
         engine.before_jobs(self._before_jobs)
         engine.after_jobs(self._show_forecast)
         with one_message():
@@ -155,8 +156,20 @@ class Session:
         self._forget_earlier_runs(pending)
         self._describe_study()
         self._warn_of_many_jobs(pending)
-        count = most_workers([plan.resources for plan in self.graph.plans], engine.cores)
-        if count:
+        self._make_workers()
+
+    def _before_graph(self) -> None:
+        """Building the graph takes seconds, in which the workers can start on the other cores."""
+        if not self._engine.is_module:
+            self._engine.skip_search_for_conda()
+        if not self._stamp.exists():
+            self._make_workers()
+        if self._workers:
+            self._workers.warm_up()
+
+    def _make_workers(self) -> None:
+        count = most_workers([plan.resources for plan in self.graph.plans], self._engine.cores)
+        if count and not self._workers:
             self._workers = workers.Workers(count)
             self._conda_turns = threading.Semaphore(count)
 
@@ -219,7 +232,9 @@ class Session:
         self, inputs: Any, outputs: Sequence[str], key: str, log: Sequence[str], conda_env: str | None = None
     ) -> None:
         """Run rocequiv/steps/NAME.py: in the rule's conda environment, in a worker, or in this process."""
-        job = (dict(inputs.items()), list(outputs), self.graph.with_context(key, outputs[0]), list(log))
+        # With Snakemake's own kind of list, each worker would have to import Snakemake.
+        paths = {name: given if isinstance(given, str) else list(given) for name, given in inputs.items()}
+        job = (paths, list(outputs), self.graph.with_context(key, outputs[0]), list(log))
         if conda_env:
             with self._conda_turns:
                 self._run_in_conda(conda_env, job)

@@ -123,8 +123,8 @@ class Cases:
             for side, (high, low) in enumerate(permutations([places[earlier], places[later]])):
                 # A case counts only if its places by the two measures do not overlap.
                 is_apart = high.last < low.first
-                gaps = np.where(is_apart, (high.first - low.first) + (high.last - low.last), 0)
-                count = min(PARTING, int(is_apart.sum()))
+                gaps = ((high.first - low.first) + (high.last - low.last)) * is_apart
+                count = min(PARTING, int(np.count_nonzero(is_apart)))
                 if not count:
                     continue
                 cases = fairly_first(gaps, self.labels, count)
