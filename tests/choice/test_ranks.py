@@ -8,7 +8,9 @@ import pytest
 from sklearn.metrics import average_precision_score, roc_auc_score
 
 from rocequiv import bundle, compare, rank, roc_curve
-from rocequiv.choice.bundles import AreaTree, bundles_table
+from rocequiv.choice.bundles import bundles_table
+from rocequiv.choice.estimates import _simultaneous_quantiles
+from rocequiv.clustering.tree import AreaTree
 from rocequiv.combine.assignment import assign_folds, describe_folds
 from rocequiv.roc import n_best_precision
 from rocequiv.roc.units import Units
@@ -50,6 +52,13 @@ def test_no_two_curves_of_a_bundle_are_farther_apart_than_the_margin(data):
     assert table["bundle"].nunique() == 3 and table.at["middle", "support"] == 1
     barely_together = bundle(*data, margin=areas["best", "near"] * 1.05, resamples=50).set_index("measure")
     assert barely_together.at["best", "support"] < 0.7
+
+
+@pytest.mark.parametrize(("measures", "dunnett"), [(2, 1.960), (3, 2.212), (6, 2.511)])
+def test_equally_noisy_measures_get_the_quantile_of_dunnetts_table(measures, dunnett):
+    differs = ~np.eye(measures, dtype=bool)
+    quantiles = _simultaneous_quantiles(np.eye(measures), differs, confidence=0.95, seed=0)
+    assert quantiles == pytest.approx(dunnett, abs=0.08)  # three standard errors of the simulation
 
 
 def test_support_counts_the_resamples_that_keep_a_bundle():

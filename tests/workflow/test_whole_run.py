@@ -156,3 +156,10 @@ def test_a_large_run_leaves_no_timers_that_would_wake_the_scheduler(tmp_path):
     profile = ["--workflow-profile", ROOT / "profiles" / "default"]
     output = call("snakemake", "all", "--until", "pair", "--configfile", "my.yaml", *profile, cwd=tmp_path)
     assert jobs(output)["pair"] == 190 and "timers: 0" in output
+
+
+def test_a_local_run_works_out_the_memory_of_its_jobs_only_under_a_limit(tmp_path):
+    table = running.write(running.counts_table(), tmp_path / "list.tsv")
+    listing = [*settings(), "--", "-n"]
+    assert "mem_mb=" not in run(table, tmp_path / "free", *listing)
+    assert "mem_mb=" in run(table, tmp_path / "limited", *listing, "--resources", "mem_mb=8000")
