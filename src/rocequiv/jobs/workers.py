@@ -56,7 +56,7 @@ class Workers:
         signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
         executor = self._executor
         try:
-            executor.submit(_work, os.getcwd(), inputs, outputs, key, log).result()
+            executor.submit(_work, str(Path.cwd()), inputs, outputs, key, log).result()
         except BrokenProcessPool:
             time.sleep(1)  # if a signal to the whole process group ended the worker, this process ends too
             if self._executor is executor:
