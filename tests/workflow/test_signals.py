@@ -72,6 +72,16 @@ def test_ctrl_c_stops_the_run_wherever_the_scheduler_is(first_run, tmp_path, mom
     interrupted(MOMENTS[moment], "SIGINT", first_run.table, tmp_path, *settings())
 
 
+@pytest.mark.parametrize("number", ["SIGINT", "SIGTERM"])
+def test_a_signal_while_the_graph_is_built_stops_the_workers(number, first_run, tmp_path):
+    moment = """
+from snakemake.workflow import DAG
+
+once_before(DAG, "check_directory_outputs", interrupt, lambda *arguments: True)
+"""
+    interrupted(moment, number, first_run.table, tmp_path, "-c", "2", *ENDLESS)
+
+
 def test_a_worker_that_starts_just_after_the_signal_is_stopped_too(first_run, tmp_path):
     moment = """
 from loky import ProcessPoolExecutor
@@ -83,12 +93,14 @@ once_before(ProcessPoolExecutor, "submit", interrupt, lambda *arguments: True)
 
 def test_ctrl_c_draws_no_traceback_from_a_worker_that_is_starting(first_run, tmp_path, monkeypatch):
     (tmp_path / "sitecustomize.py").write_text("""
-import os, signal, sys
+import glob, os, signal, sys, time
 if "loky.backend.popen_loky_posix" in sys.orig_argv:
     try:
         os.kill(os.getpid(), signal.SIGINT)
     except KeyboardInterrupt:
         print("Traceback", file=sys.stderr, flush=True)
+    while not glob.glob(".snakemake/incomplete/*"):  # until the first job has started
+        time.sleep(0.05)
     os.kill(os.getppid(), signal.SIGTERM)
 """)
     monkeypatch.setenv("PYTHONPATH", str(tmp_path), prepend=os.pathsep)

@@ -11,7 +11,7 @@ import shutil
 import sys
 import threading
 from collections.abc import Callable, Collection, Iterable, Sequence
-from contextlib import redirect_stderr
+from contextlib import ExitStack, redirect_stderr
 from dataclasses import dataclass
 from functools import partial
 from itertools import islice
@@ -99,6 +99,7 @@ class Engine:
         self._stage_of_rule: dict[str, str] = {}
         self._submitted: dict[Any, Any] = {}
         self._starting_jobs = threading.Lock()
+        self._until_the_end = ExitStack()
 
         self.is_module: bool = not modifier.is_main_snakefile()
         self.is_main_process: bool = workflow.is_main_process
@@ -235,7 +236,8 @@ class Engine:
         """Call the action when a real or a dry run has ended well."""
 
         def execute(usual: Callable[..., None], **named: Any) -> None:
-            usual(**named)
+            with self._until_the_end:
+                usual(**named)
             action()
 
         _wrap(self._workflow, "execute", execute)
@@ -292,7 +294,7 @@ class Engine:
         _wrap(self._workflow.persistence, "started", started)
         _wrap(self._workflow.persistence, "finished", finished)
 
-    # Changes to a process that is ours alone. All but the first two need the scheduler, and so `onstart`.
+    # Changes to a process that is ours alone. All but the first three need the scheduler, and so `onstart`.
 
     def hide_needless_warnings(self) -> None:
         """Snakemake would warn of every path that begins with "./", and of every record that is not kept."""
@@ -307,6 +309,10 @@ class Engine:
         """Even without conda, Snakemake would work out each job's parameters to find its environment."""
         if not self.uses_conda:
             self._workflow.dag.update_conda_envs = lambda: None
+
+    def end_on_early_signals(self) -> None:
+        """As `end_on_signals`, for the time before the scheduler sets a handler of its own."""
+        self._until_the_end.enter_context(ending_on_signals(partial(self._tidy_up, lambda: None)))
 
     def start_first(self, stages: Collection[str]) -> None:
         """Start no other job until these stages are done. A priority would only change their order."""

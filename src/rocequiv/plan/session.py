@@ -160,8 +160,10 @@ class Session:
 
     def _before_graph(self) -> None:
         """Building the graph takes seconds, in which the workers can start on the other cores."""
-        if not self._engine.is_module:
-            self._engine.skip_search_for_conda()
+        if self._engine.is_module:
+            return
+        self._engine.skip_search_for_conda()
+        self._engine.end_on_early_signals()
         if not self._stamp.exists():
             self._make_workers()
         if self._workers:
