@@ -75,7 +75,8 @@ def test_ctrl_c_stops_the_run_wherever_the_scheduler_is(first_run, tmp_path, mom
 @pytest.mark.parametrize("number", ["SIGINT", "SIGTERM"])
 def test_a_signal_while_the_graph_is_built_stops_the_workers(number, first_run, tmp_path):
     moment = """
-from snakemake.workflow import DAG
+import snakemake.api
+from snakemake.dag import DAG
 
 once_before(DAG, "check_directory_outputs", interrupt, lambda *arguments: True)
 """
