@@ -13,6 +13,8 @@ from rocequiv._base.files import atomic, write_text
 from rocequiv.jobs.memory import kept
 from rocequiv.roc.units import INDEPENDENT, Units
 
+_LONG_LIST = 10_000
+
 
 def save_arrays(path: Path, arrays: Mapping[str, Any], *, compressed: Collection[str] = ()) -> None:
     """As `numpy.savez`, but the arrays named in `compressed` get the quickest compression."""
@@ -54,8 +56,9 @@ def save_units(path: Path, labels: np.ndarray, units: Units, **others: Any) -> N
         "weights": np.zeros(0) if units.weights is None else units.weights,
     }
     arrays |= others
-    # The resampled curves would take most of the time, and shrink by only a seventh.
-    save_arrays(path, arrays, compressed=arrays.keys() - {"resampled"})
+    # Compressing the resampled curves takes the most time. Those of a long list hardly shrink.
+    left_as_it_is = {"resampled"} if len(labels) >= _LONG_LIST else set()
+    save_arrays(path, arrays, compressed=arrays.keys() - left_as_it_is)
 
 
 def load_units(path: Path) -> tuple[np.ndarray, Units]:

@@ -20,8 +20,8 @@ from rocequiv.plan.resources import Resources
 
 SECONDS_TO_START = 4.5
 SECONDS_TO_IMPORT = 2.0  # in each process that does the work
-SECONDS_TO_LIST_A_JOB = 0.002
-SECONDS_TO_SCHEDULE_A_JOB = 0.005
+SECONDS_TO_LIST_A_JOB = 0.0013
+SECONDS_TO_SCHEDULE_A_JOB = 0.003
 SECONDS_TO_START_ON_A_NODE = 10.0
 SECONDS_TO_NOTICE_THE_END = 30.0  # of a submitted job
 
@@ -70,7 +70,7 @@ _SECONDS = {
     "contexts": _Amount(text=0.08, rows=150),
     "score": _Amount(0.003, rows=0.27),
     "collect": _Amount(0.01, cells=1),
-    "curve": _Amount(0.02, draws=0.009),
+    "curve": _Amount(0.02, draws=0.005),
     "summarise": _Amount(0.02, draws=0.008),
     "tabulate": _Amount(0.03, scorers=2200),
     "rank": _Amount(0.07, cells=0.85, pairs=80),
@@ -115,7 +115,7 @@ _OTHER_MEGABYTES = _Amount(0.03, rows=3)
 def seconds(stage: str, details: Mapping[str, Any], sizes: Sequence[Resources]) -> float:
     """The CPU time of one job. `sizes` are those of the analyses that it serves."""
     if stage == "pair":
-        return len(details["pairs"]) * (0.004 + 1.3 * sizes[0].seconds_per_pair)
+        return len(details["pairs"]) * (0.003 + 1.3 * sizes[0].seconds_per_pair)
     return _share(stage, sizes) * _SECONDS.get(stage, _OTHER_SECONDS).of(sizes)
 
 
