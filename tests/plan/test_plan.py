@@ -5,6 +5,7 @@ import subprocess
 import sys
 from pathlib import Path
 from types import SimpleNamespace
+from unittest.mock import Mock
 
 import made_up_results
 import pytest
@@ -12,7 +13,7 @@ import running
 
 from rocequiv import InputError
 from rocequiv.jobs.job import run_step
-from rocequiv.plan import plan_of
+from rocequiv.plan import estimates, plan_of
 from rocequiv.plan.blocks import blocks
 from rocequiv.plan.contents import for_ingest
 from rocequiv.plan.graph import Graph, Stage
@@ -242,3 +243,14 @@ def test_a_test_that_is_not_valid_under_sampling_weights_is_left_out_with_its_re
     plan = plan_for(table, input={"candidates": str(table), "sampling_weight": "chance"})
     assert plan.tests == plan.settings["tests"] == ["antoch_paired", "nbest", "delong"]
     assert list(plan.tests_left_out) == ["antoch"]
+
+
+def test_a_dry_run_reads_only_some_tables_of_a_large_study(table, monkeypatch):
+    given = {"input": {"candidates": str(table), "where": {"f": ">=5"}}, "measures": ["pmi", "dice"]}
+    study = plan_of(resolve(given | {"study": {"vary": {"seed": list(range(50))}}}))
+    read = Mock(wraps=estimates.read_table)
+    monkeypatch.setattr(estimates, "read_table", read)
+    sizes = estimates.true_sizes(study.plans)
+    kept = (running.counts_table()["f"] >= 5).sum()
+    assert [size.rows for size in sizes.values()] == [kept] * 50 and kept < 240
+    assert read.call_count == 30

@@ -4,9 +4,9 @@ The numbers were fitted to the CPU time and the files of each stage, in runs wit
 8 to 86 scorers. benchmarks/dry_run.py compares the totals with real runs.
 """
 
+import random
 import time
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -27,6 +27,7 @@ SECONDS_TO_NOTICE_THE_END = 30.0  # of a submitted job
 
 _SECONDS_OF_THE_SPEED_TEST = 0.045  # where all these numbers were measured
 _MOST_CELLS_TO_READ = 50_000_000
+_MOST_TABLES_TO_READ = 30
 _DISK_BLOCK_MB = 0.004096
 
 
@@ -137,13 +138,26 @@ def files(stage: str, outputs: int) -> int:
     return outputs if stage in NUMEROUS_STAGES else 3 * outputs
 
 
-def true_size(plan: Plan) -> Resources:
-    """The size of an analysis with the rows that it really keeps. Those of a corpus remain a guess."""
-    if not plan.has_corpus and plan.resources.cells <= _MOST_CELLS_TO_READ:
-        with suppress(InputError):  # a study skips such an analysis, and otherwise the run says what is wrong
-            table = read_table(plan.settings, plan.inputs, require_labels=plan.is_labelled)
-            return plan.resources.with_rows(len(table.candidates.frame))
-    return plan.resources
+def true_sizes(plans: Sequence[Plan]) -> dict[Plan, Resources]:
+    """The size of each analysis, with the rows that it really keeps. Those of a corpus remain a guess.
+
+    Of a large study only some tables are read. The others are taken to keep the same share of their rows.
+    """
+    sizes = {plan: plan.resources for plan in plans}
+    tables = [plan for plan in plans if not plan.has_corpus and plan.resources.cells <= _MOST_CELLS_TO_READ]
+    sample = random.Random(0).sample(tables, min(len(tables), _MOST_TABLES_TO_READ))
+    kept = {plan: _rows_kept(plan) for plan in sample}
+    share = sum(kept.values()) / max(sum(plan.resources.rows for plan in sample), 1)
+    for plan in tables:
+        sizes[plan] = plan.resources.with_rows(kept.get(plan, round(share * plan.resources.rows)))
+    return sizes
+
+
+def _rows_kept(plan: Plan) -> int:
+    try:
+        return len(read_table(plan.settings, plan.inputs, require_labels=plan.is_labelled).candidates.frame)
+    except InputError:  # a study skips such an analysis, and otherwise the run says what is wrong
+        return plan.resources.rows
 
 
 def slowness_of_this_machine() -> float:

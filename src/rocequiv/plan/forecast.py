@@ -3,7 +3,6 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from functools import cache
 
 from rocequiv._base.text import counted
 from rocequiv.jobs.engine import GraphJob
@@ -33,7 +32,7 @@ class Forecast:
         self._cluster_jobs = cluster_jobs
         self._workers = most_workers([plan.resources for plan in graph.plans], cores)
         self._slowness = estimates.slowness_of_this_machine()
-        self._size_of = cache(estimates.true_size)
+        self._sizes = estimates.true_sizes(graph.plans)
         self._stages = {name: _StageCost() for name in graph.stages}
         self._largest = (0, "")
         self._megabytes = 0.0
@@ -44,7 +43,7 @@ class Forecast:
     def _add(self, job: GraphJob) -> None:
         stage = self._graph.stages[job.stage]
         run, details = stage.locate(job.wildcards)
-        sizes = [self._size_of(plan) for plan in (self._graph.plans if stage.is_whole else [run])]
+        sizes = [self._sizes[plan] for plan in (self._graph.plans if stage.is_whole else [run])]
         self._megabytes += estimates.megabytes(job.stage, details, sizes)
         self._files += estimates.files(job.stage, len(job.outputs))
         cost = self._stages[job.stage]
@@ -112,7 +111,7 @@ class Forecast:
 
     def _heading(self) -> str:
         plans = self._graph.plans
-        largest = max((self._size_of(plan) for plan in plans), key=lambda size: size.cells)
+        largest = max(self._sizes.values(), key=lambda size: size.cells)
         rows = counted(largest.rows, "row")
         if any(plan.has_corpus for plan in plans):
             rows = f"perhaps {_rounded(largest.rows):,.0f} candidates"
